@@ -1,0 +1,131 @@
+// Package grid is the geometry that the solvers share: a matrix of bits, and
+// the rectangles that are laid on it.
+package grid
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A Rect is H rows of W cells whose top-left cell is (Row, Col).
+type Rect struct{ Row, Col, H, W int }
+
+// A Shape stands for Count equal pieces. If Turns is set they may also lie W
+// high and H wide, and H < W; a square never turns.
+type Shape struct {
+	H, W, Count int
+	Turns       bool
+}
+
+// Area is the number of cells that one piece of the shape covers.
+func (s Shape) Area() int { return s.H * s.W }
+
+// Orientations lists the ways in which the shape may lie, as {height, width}.
+func (s Shape) Orientations() [][2]int {
+	if s.Turns {
+		return [][2]int{{s.H, s.W}, {s.W, s.H}}
+	}
+	return [][2]int{{s.H, s.W}}
+}
+
+// A Grid is a matrix of bits. Cell (row, col) is bit col%64 of
+// Words[row*Stride+col/64], and the bits past column W-1 are zero.
+type Grid struct {
+	H, W, Stride int
+	Words        []uint64
+}
+
+// New returns a grid with no cell set.
+func New(h, w int) Grid {
+	stride := (w + 63) / 64
+	return Grid{H: h, W: w, Stride: stride, Words: make([]uint64, h*stride)}
+}
+
+// Cells is a board as From reads it.
+type Cells interface {
+	Height() int
+	Width() int
+	Open(row, col int) bool
+}
+
+// From returns a grid in which the open cells of board are set.
+func From(board Cells) Grid {
+	g := New(board.Height(), board.Width())
+	for row := range g.H {
+		for col := range g.W {
+			if board.Open(row, col) {
+				g.Set(row, col)
+			}
+		}
+	}
+	return g
+}
+
+// Clone returns a copy that shares no memory with g.
+func (g Grid) Clone() Grid {
+	g.Words = slices.Clone(g.Words)
+	return g
+}
+
+// Row returns the words of one row. They are not a copy.
+func (g Grid) Row(row int) []uint64 { return g.Words[row*g.Stride : (row+1)*g.Stride] }
+
+// At reports whether a cell is set. No cell outside the grid is.
+func (g Grid) At(row, col int) bool {
+	return uint(row) < uint(g.H) && uint(col) < uint(g.W) &&
+		g.Words[row*g.Stride+col>>6]>>(col&63)&1 != 0
+}
+
+// Set sets one cell, which must be inside the grid.
+func (g Grid) Set(row, col int) { g.Words[row*g.Stride+col>>6] |= 1 << (col & 63) }
+
+// Count returns the number of cells that are set.
+func (g Grid) Count() int {
+	n := 0
+	for _, word := range g.Words {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
+// Holds reports whether r lies inside the grid on cells that are all set.
+func (g Grid) Holds(r Rect) bool {
+	if r.Row < 0 || r.Col < 0 || r.Row+r.H > g.H || r.Col+r.W > g.W {
+		return false
+	}
+	for word := r.Col >> 6; word<<6 < r.Col+r.W; word++ {
+		mask := r.mask(word)
+		for row := r.Row; row < r.Row+r.H; row++ {
+			if g.Words[row*g.Stride+word]&mask != mask {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Flip inverts the cells of r, which must be inside the grid.
+func (g Grid) Flip(r Rect) {
+	for word := r.Col >> 6; word<<6 < r.Col+r.W; word++ {
+		mask := r.mask(word)
+		for row := r.Row; row < r.Row+r.H; row++ {
+			g.Words[row*g.Stride+word] ^= mask
+		}
+	}
+}
+
+// mask returns the columns of r that fall in the given word of a row.
+func (r Rect) mask(word int) uint64 {
+	low, high := max(r.Col-word<<6, 0), min(r.Col+r.W-word<<6, 64)
+	return ^uint64(0) >> (64 - (high - low)) << low
+}
+
+// Next returns the first set cell, in reading order, from the given row on.
+func (g Grid) Next(fromRow int) (row, col int, ok bool) {
+	for i := fromRow * g.Stride; i < len(g.Words); i++ {
+		if word := g.Words[i]; word != 0 {
+			return i / g.Stride, i%g.Stride<<6 + bits.TrailingZeros64(word), true
+		}
+	}
+	return 0, 0, false
+}

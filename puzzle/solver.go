@@ -1,0 +1,112 @@
+package puzzle
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/packlab/packlab/internal/work"
+)
+
+// A Solver looks for a tiling of a valid puzzle.
+//
+// Running out of budget is an outcome, not an error: see [Stopped]. An error
+// means bad options or a broken tool. Solve returns promptly once ctx ends. On
+// one thread, the same puzzle and options give the same answer and counters.
+//
+// A Solver may assume that the pieces and the holes have equal areas, and need
+// not verify its answer: packlab.Solve sees to both.
+type Solver interface {
+	Solve(ctx context.Context, p *Puzzle, options Options) (Result, error)
+}
+
+// Options are what every solver is told. The zero value works.
+type Options struct {
+	Seed    uint64 // the source of all random choices
+	Threads int    // the most goroutines to keep busy; 0 is all cores
+	MaxWork int64  // the limit on the "work" counter; 0 is none
+	Memory  int64  // the most bytes to allocate; 0 is 2 GiB
+}
+
+// Status is a solver's verdict.
+type Status int
+
+// The verdicts.
+const (
+	Unknown    Status = iota // the solver gave up or ran out of budget
+	Solved                   // here is a tiling
+	Infeasible               // proved: there is no tiling
+)
+
+var statusNames = [...]string{"unknown", "solved", "infeasible"}
+
+func (s Status) String() string {
+	if s < 0 || int(s) >= len(statusNames) {
+		return fmt.Sprintf("Status(%d)", int(s))
+	}
+	return statusNames[s]
+}
+
+// MarshalText returns the status's name.
+func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText is the inverse of MarshalText.
+func (s *Status) UnmarshalText(text []byte) error {
+	for status, name := range statusNames {
+		if name == string(text) {
+			*s = Status(status)
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is none of solved, infeasible and unknown", text)
+}
+
+// Stats are a solver's counters, by name. "work" is the one that
+// Options.MaxWork limits. None of them is a time.
+type Stats map[string]int64
+
+// A Mark gives one weight to each cell of a block.
+type Mark struct {
+	Rect
+	Weight int64
+}
+
+// A Result is the outcome of one search.
+type Result struct {
+	Status   Status
+	Solution Solution // the tiling, if Solved
+	Reason   string   // explains any other status
+
+	// Witness shows why an Infeasible puzzle is so, where a picture can: the
+	// cells at fault, all of weight 1, or a colouring of cells by weight.
+	Witness []Mark
+
+	// Stop is the budget that ended an Unknown search, or nil if the solver gave
+	// up. Match it with errors.Is against context.DeadlineExceeded,
+	// context.Canceled, ErrWork and ErrMemory.
+	Stop error
+
+	Stats    Stats
+	Encoding time.Duration // the part of Elapsed spent before the search began
+	Elapsed  time.Duration // from puzzle to verified answer; set by packlab.Solve
+}
+
+// Budgets that can run out, beside the context's.
+var (
+	ErrWork   = work.ErrWork
+	ErrMemory = work.ErrMemory
+)
+
+// Stopped returns the result of a search that ran out of budget.
+func Stopped(cause error, stats Stats) Result {
+	return Result{Reason: cause.Error(), Stop: cause, Stats: stats}
+}
+
+// Tiled returns the result of a search that tiled p with rects.
+func Tiled(p *Puzzle, rects []Rect, stats Stats) (Result, error) {
+	solution, err := p.Assign(rects)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Status: Solved, Solution: solution, Stats: stats}, nil
+}
