@@ -1,0 +1,174 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/packlab/packlab/internal/text"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// The files of a folder, beside those of RunsFile.
+const (
+	ManifestFile = "manifest.json"
+	BoardsFile   = "boards.jsonl"
+)
+
+// RunsFile names the file for shard index of count, from 1. A count of 0 is no sharding.
+func RunsFile(index, count int) string {
+	if count == 0 {
+		return "runs.jsonl"
+	}
+	return fmt.Sprintf("runs-%d-of-%d.jsonl", index, count)
+}
+
+// A Folder is what a bench has written so far, but for the boards.
+type Folder struct {
+	Path     string
+	Manifest *Manifest // nil if there is none
+	Runs     []Run     // in the order of file names, then of lines
+	Damaged  []string  // "file:line: cause" for each line that is no run, such as a torn last one
+}
+
+// Read reads the manifest and all runs in dir, which may hold neither. It is
+// safe while a bench appends to them.
+func Read(dir string) (*Folder, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	folder := &Folder{Path: dir}
+	if folder.Manifest, err = ReadManifest(dir); err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "runs") && strings.HasSuffix(name, ".jsonl") && !entry.IsDir() {
+			if err := folder.readRuns(name); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return folder, nil
+}
+
+// ReadManifest returns the manifest in dir, or nil if there is none.
+func ReadManifest(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, ManifestFile)
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(text.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	manifest := new(Manifest)
+	if err = laterVersion(data); err == nil {
+		err = json.Unmarshal(data, manifest)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return manifest, nil
+}
+
+func (f *Folder) readRuns(name string) error {
+	path, number := filepath.Join(f.Path, name), 0
+	for line, err := range lines(path) {
+		if err != nil {
+			return err
+		}
+		if number++; len(line) == 0 {
+			continue
+		}
+		run, err := parseRun(line)
+		switch {
+		case errors.As(err, new(versionError)):
+			return fmt.Errorf("%s:%d: %w", path, number, err)
+		case err != nil:
+			f.Damaged = append(f.Damaged, fmt.Sprintf("%s:%d: %v", name, number, err))
+		default:
+			f.Runs = append(f.Runs, run)
+		}
+	}
+	return nil
+}
+
+func parseRun(line []byte) (Run, error) {
+	// No run takes -1 seconds, so an absent time does not pass for an instant one.
+	run := Run{Seconds: -1}
+	err := json.Unmarshal(line, &run)
+	if err != nil || run.Version != Version {
+		if later := laterVersion(line); later != nil {
+			return run, later
+		}
+	}
+	switch {
+	case err != nil:
+		return run, err
+	case run.Version != Version:
+		return run, errors.New("a run needs a version")
+	}
+	return run, run.check()
+}
+
+// ReadBoards returns the puzzles in dir with the given names, or all for none.
+// A folder without a boards file has no puzzles.
+func ReadBoards(dir string, names ...string) (map[string]*puzzle.Puzzle, error) {
+	wanted := map[string]bool{}
+	for _, name := range names {
+		wanted[name] = true
+	}
+	path, number, boards := filepath.Join(dir, BoardsFile), 0, map[string]*puzzle.Puzzle{}
+	for line, err := range lines(path) {
+		if errors.Is(err, fs.ErrNotExist) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		var head struct{ Name string }
+		if number++; len(line) == 0 || len(names) > 0 && json.Unmarshal(line, &head) == nil && !wanted[head.Name] {
+			continue
+		}
+		p := new(puzzle.Puzzle)
+		if err := json.Unmarshal(line, p); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+		}
+		boards[p.Name] = p
+	}
+	return boards, nil
+}
+
+// lines yields the lines of a file, of any length, without the space around them.
+func lines(path string) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		file, err := os.Open(path)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer file.Close()
+		for reader := bufio.NewReader(text.NewReader(file)); ; {
+			line, err := reader.ReadBytes('\n')
+			if err != nil && err != io.EOF {
+				yield(nil, err)
+				return
+			}
+			if !yield(bytes.TrimSpace(line), nil) || err == io.EOF {
+				return
+			}
+		}
+	}
+}

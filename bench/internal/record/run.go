@@ -1,0 +1,86 @@
+// Package record defines the folder that a bench writes and a report reads:
+//
+//	manifest.json      the resolved experiment, the build and the machine
+//	boards.jsonl       the instances, one puzzle a line
+//	runs.jsonl         one line a run, appended as the run ends
+//	runs-I-of-N.jsonl  the same, for shard I of N
+package record
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/packlab/packlab/puzzle"
+)
+
+// Version is the format of the manifest and of each run.
+const Version = 1
+
+// Status is how a run ended.
+type Status string
+
+// The ways in which a run can end.
+const (
+	Solved     Status = "solved"     // with a verified tiling
+	Infeasible Status = "infeasible" // with the claim that there is none
+	Unknown    Status = "unknown"    // the solver gave up, or reached its work limit
+	Timeout    Status = "timeout"
+	Memout     Status = "memout"
+	Crash      Status = "crash" // without a well-formed answer
+	Wrong      Status = "wrong" // with an answer that is false
+)
+
+// Decided reports whether the run settled its board.
+func (s Status) Decided() bool { return s == Solved || s == Infeasible }
+
+// Limits are what a run may spend. Zero is no limit, or one that is not known.
+type Limits struct {
+	Threads int     `json:"threads"`
+	Timeout float64 `json:"timeout_seconds,omitempty"`
+	Memory  int64   `json:"memory_limit_bytes,omitempty"`
+	MaxWork int64   `json:"max_work,omitempty"`
+}
+
+// A Key identifies a run within a folder.
+type Key struct {
+	Instance string `json:"instance"`
+	Strategy string `json:"strategy"`
+	Seed     uint64 `json:"seed"`
+}
+
+// A Run is the record of one strategy on one instance with one seed.
+type Run struct {
+	Version int `json:"version"`
+	Key
+	Family string `json:"family,omitempty"`
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"` // explains any status but Solved
+
+	Seconds         float64      `json:"seconds"` // on the wall clock, encoding included
+	CPUSeconds      float64      `json:"cpu_seconds,omitempty"`
+	EncodingSeconds float64      `json:"encoding_seconds,omitempty"`
+	SearchSeconds   float64      `json:"search_seconds,omitempty"`
+	PeakMemory      int64        `json:"peak_memory_bytes,omitempty"` // resident, children included
+	Stats           puzzle.Stats `json:"stats,omitempty"`
+
+	Limits
+	Build string `json:"build,omitempty"` // a Build's ID
+	CPU   string `json:"cpu,omitempty"`   // the model: a cluster's nodes may differ
+
+	// Solution is only for drawing, so one for each instance is enough.
+	Solution puzzle.Solution `json:"solution,omitempty"`
+}
+
+// check reports what makes r unusable.
+func (r *Run) check() error {
+	switch {
+	case r.Instance == "" || r.Strategy == "":
+		return errors.New("a run needs an instance and a strategy")
+	case !slices.Contains([]Status{Solved, Infeasible, Unknown, Timeout, Memout, Crash, Wrong}, r.Status):
+		return fmt.Errorf("%q is not a status", r.Status)
+	case r.Seconds < 0 || r.Timeout < 0:
+		return errors.New("a run needs its seconds, and no time can be negative")
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/packlab/packlab/puzzle"
+)
+
+// WriteManifest replaces the manifest in dir, in one step.
+func WriteManifest(dir string, manifest Manifest) error {
+	manifest.Version = Version
+	data, err := json.MarshalIndent(manifest, "", " ")
+	if err != nil {
+		return err
+	}
+	return replace(filepath.Join(dir, ManifestFile), append(data, '\n'))
+}
+
+// WriteBoards replaces the boards in dir, in one step. Each puzzle has the name of its instance.
+func WriteBoards(dir string, boards []*puzzle.Puzzle) error {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	for _, p := range boards {
+		if err := encoder.Encode(p); err != nil {
+			return err
+		}
+	}
+	return replace(filepath.Join(dir, BoardsFile), data.Bytes())
+}
+
+// replace leaves path with its old content or with data, whenever the machine stops.
+func replace(path string, data []byte) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// A Log appends runs to a file. The caller sees to it that the file has one
+// writer, and stops at the first error.
+type Log struct{ file *os.File }
+
+// OpenLog opens or creates a runs file. It drops a torn last line, which Read
+// does not count as a run either.
+func OpenLog(path string) (*Log, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	if err := mend(file); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return &Log{file}, nil
+}
+
+// mend leaves file, and its offset, at the end of a whole line.
+func mend(file *os.File) error {
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	whole := bytes.LastIndexByte(data, '\n') + 1
+	if json.Valid(data[whole:]) {
+		_, err := file.WriteString("\n")
+		return err
+	}
+	if _, err := file.Seek(int64(whole), io.SeekStart); err != nil {
+		return err
+	}
+	return file.Truncate(int64(whole))
+}
+
+// Append adds a run with a single write, so that a kill tears at most this line.
+func (l *Log) Append(run Run) error {
+	run.Version = Version
+	if err := run.check(); err != nil {
+		return err
+	}
+	line, err := json.Marshal(run)
+	if err != nil {
+		return err
+	}
+	_, err = l.file.Write(append(line, '\n'))
+	return err
+}
+
+// Close flushes the file to disk and closes it.
+func (l *Log) Close() error { return errors.Join(l.file.Sync(), l.file.Close()) }
