@@ -63,3 +63,9 @@ func (in *puzzleInput) readFile(cmd *cobra.Command, args []string, yield func(*p
 	}
 	return true
 }
+
+// interrupted says that Ctrl-C left work undone, and returns the status for that.
+func interrupted(cmd *cobra.Command) exitStatus {
+	fmt.Fprintln(cmd.ErrOrStderr(), "packlab: interrupted")
+	return exitOutOfTime
+}

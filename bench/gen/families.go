@@ -1,0 +1,81 @@
+package gen
+
+import "github.com/packlab/packlab/puzzle"
+
+// A family is a construction and its defaults at size 24. Nothing here or in
+// what it calls may change the boards of an existing family: add a new one.
+type family struct {
+	name, summary string
+	uses          []string
+
+	// A seeded family has build, which makes one attempt at a goal.
+	build                 func(*random, goal) (draft, bool)
+	fill, pieces, minSide int
+	fewest                int // no board of the family has fewer pieces
+	thin                  bool
+
+	classic func(size int) (*puzzle.Puzzle, error)
+}
+
+var (
+	everything = []string{"size", "fill", "pieces", "min_side", "max_side"}
+	noFill     = []string{"size", "pieces", "min_side", "max_side"}
+	noMinSide  = []string{"size", "fill", "pieces", "max_side"}
+	sizeAlone  = []string{"size"}
+)
+
+var families = []family{
+	{name: "ragged", summary: "pieces dropped at random free spots, like the original puzzle's boards",
+		uses: everything, build: ragged, fill: 680, pieces: 70},
+	{name: "holed", summary: "a dissected square with a few of its pieces made solid",
+		uses: everything, build: holed, fill: 880, pieces: 58},
+	{name: "porous", summary: "a dissected square with many of its pieces made solid",
+		uses: everything, build: holed, fill: 710, pieces: 48},
+	{name: "full", summary: "an open square, dissected so that no straight cut crosses it",
+		uses: noFill, build: full, fill: 1000, pieces: 35, fewest: 5},
+	{name: "guillotine", summary: "an open square, dissected by straight cuts",
+		uses: noFill, build: fullGuillotine, fill: 1000, pieces: 35},
+
+	{name: "no-tiling", summary: "a ragged board that a chessboard colouring proves to have no tiling",
+		uses: everything, build: noTiling, fill: 620, pieces: 60},
+	{name: "merged", summary: "a ragged board with some pieces glued together; it may have a tiling or not",
+		uses: everything, build: merged, fill: 500, pieces: 55},
+
+	{name: "few-shapes", summary: "many copies of two to four shapes",
+		uses: noFill, build: fewShapes, pieces: 66},
+	{name: "many-units", summary: "at least half of the pieces are 1x1",
+		uses: noMinSide, build: manyUnits, fill: 750, pieces: 70},
+	{name: "no-units", summary: "no piece is 1x1",
+		uses: noMinSide, build: noUnits, fill: 750, pieces: 70},
+	{name: "thin", summary: "every piece is one cell wide",
+		uses: noMinSide, build: thin, fill: 720, pieces: 70, thin: true},
+	{name: "fat", summary: "no side is under 3",
+		uses: everything, build: fat, fill: 900, pieces: 28, minSide: 3},
+	{name: "symmetric", summary: "the board has two mirror lines, or is the same after a quarter turn",
+		uses: everything, build: symmetric, fill: 780, pieces: 68, fewest: 4},
+	{name: "small-holes", summary: "many separate rectangular holes of about three pieces each",
+		uses: []string{"size", "pieces", "max_side"}, build: smallHoles, pieces: 66},
+	{name: "no-turning", summary: "pieces may not turn",
+		uses: everything, build: noTurning, fill: 750, pieces: 64},
+
+	{name: "partridge", summary: "k squares of side k, for k up to size, in one square",
+		uses: sizeAlone, classic: partridge},
+	{name: "mutilated", summary: "dominoes on a chessboard without two opposite corners",
+		uses: sizeAlone, classic: mutilated},
+	{name: "aztec", summary: "dominoes on the Aztec diamond whose order is size",
+		uses: sizeAlone, classic: aztec},
+}
+
+func ragged(rng *random, g goal) (draft, bool) { return planted(scatter(rng, g)) }
+
+func holed(rng *random, g goal) (draft, bool) { return planted(carve(rng, g)) }
+
+func fullGuillotine(rng *random, g goal) (draft, bool) { return planted(guillotine(rng, g)) }
+
+func full(rng *random, g goal) (draft, bool) {
+	rects := carve(rng, g)
+	if hasStraightCut(g.height, rects) {
+		return draft{}, false
+	}
+	return planted(rects)
+}

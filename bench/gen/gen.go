@@ -1,0 +1,140 @@
+// Package gen makes seeded boards to measure solvers on.
+//
+// A [Spec] gives the same boards on every machine and in every release: the
+// package has its own random stream and steers by integers alone. Most families
+// plant a tiling and then hide it, by shuffling and turning the pieces.
+package gen
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/packlab/packlab/puzzle"
+)
+
+// A Spec asks for boards of one family. A parameter left at zero takes the
+// family's default, which scales with Size. It is an error to set one that the
+// family does not use.
+type Spec struct {
+	Family string
+	Count  int    // how many boards; 0 is 1. A larger count only adds boards
+	Seed   uint64 // 0 is a seed like any other
+
+	Size    int     // the board's side, or the order of partridge and aztec
+	Fill    float64 // the share of cells that are open, met to within 0.02 or three cells
+	Pieces  int     // the number of pieces, met exactly
+	MinSide int     // no piece has a shorter side
+	MaxSide int     // no piece has a longer side
+}
+
+// A Family is a kind of board.
+type Family struct {
+	Name    string
+	Summary string
+	// Parameters are those of size, fill, pieces, min_side and max_side that it uses.
+	Parameters []string
+	// Seeded is false for a classic, which has one board of each size and yields
+	// just that, whatever the count and the seed.
+	Seeded bool
+}
+
+// Families lists the kinds of board.
+func Families() []Family {
+	list := make([]Family, len(families))
+	for i, f := range families {
+		list[i] = Family{f.name, f.summary, slices.Clone(f.uses), f.classic == nil}
+	}
+	return list
+}
+
+// Generate yields the boards that spec asks for, or stops at an error that says
+// why there are none. Boards of different specs have different names. Expect is
+// set wherever the verdict is known.
+func Generate(spec Spec) iter.Seq2[*puzzle.Puzzle, error] {
+	return func(yield func(*puzzle.Puzzle, error) bool) {
+		f, err := findFamily(spec.Family)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		count := max(spec.Count, 1)
+		if f.classic != nil {
+			count = 1
+		}
+		for index := range count {
+			p, err := f.board(spec, index)
+			if err != nil {
+				yield(nil, fmt.Errorf("family %s: %w", f.name, err))
+				return
+			}
+			if !yield(p, nil) {
+				return
+			}
+		}
+	}
+}
+
+func findFamily(name string) (*family, error) {
+	var names []string
+	for i, f := range families {
+		if f.name == name {
+			return &families[i], nil
+		}
+		names = append(names, f.name)
+	}
+	return nil, fmt.Errorf("no family is called %q; there are %s", name, strings.Join(names, ", "))
+}
+
+// board makes the index-th board of spec.
+func (f *family) board(spec Spec, index int) (*puzzle.Puzzle, error) {
+	if err := f.check(spec); err != nil {
+		return nil, err
+	}
+	if f.classic != nil {
+		return f.classicBoard(spec.Size)
+	}
+	goal := f.resolve(spec)
+	if err := goal.possible(); err != nil {
+		return nil, err
+	}
+	// The name holds every parameter, so it can be the source of the stream.
+	name := fmt.Sprintf("%s-s%d-%03d", f.label(goal), spec.Seed, index)
+	rng := newRandom(name)
+	for range goal.attempts() {
+		if d, ok := f.build(rng, goal); ok && goal.metBy(d) {
+			return d.puzzle(rng, name, goal.height)
+		}
+	}
+	return nil, fmt.Errorf("found no board with %s; try a lower fill, another number of pieces or a wider range of sides", goal)
+}
+
+// A draft is a puzzle that still shows how it was made.
+type draft struct {
+	open     []rect // disjoint blocks that make up the holes
+	pieces   []puzzle.Piece
+	noRotate bool
+	expect   puzzle.Status
+}
+
+// planted returns the draft whose pieces are those of a tiling.
+func planted(tiling []rect) (draft, bool) {
+	d := draft{open: tiling, expect: puzzle.Solved}
+	for _, r := range tiling {
+		d.pieces = append(d.pieces, puzzle.Piece{H: r.H, W: r.W})
+	}
+	return d, tiling != nil
+}
+
+// puzzle shuffles and turns the pieces, so that they say nothing of their places.
+func (d draft) puzzle(rng *random, name string, size int) (*puzzle.Puzzle, error) {
+	shuffle(rng, d.pieces)
+	for i, piece := range d.pieces {
+		if !d.noRotate && rng.coin() {
+			d.pieces[i] = puzzle.Piece{H: piece.W, W: piece.H}
+		}
+	}
+	board, err := puzzle.NewBoard(size, size, paint(size, size, d.open).At)
+	return &puzzle.Puzzle{Name: name, Board: board, Pieces: d.pieces, NoRotate: d.noRotate, Expect: d.expect}, err
+}
