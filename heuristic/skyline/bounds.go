@@ -1,0 +1,60 @@
+package skyline
+
+// largestFit reports whether each of the largest few pieces still fits
+// somewhere. Smaller ones nearly always do, and are not worth the test.
+func (b *box) largestFit(o outline, stock []lot) bool {
+	tested := 0
+	for _, l := range stock {
+		if l.count == 0 {
+			continue
+		}
+		if !o.holds(l.w, l.h) && !(b.turns && o.holds(l.h, l.w)) {
+			return false
+		}
+		if tested++; tested == 3 {
+			break
+		}
+	}
+	return true
+}
+
+// enoughSmall reports whether the small pieces have the area to fill the tight
+// places. Up to its lower neighbour, a valley takes only pieces that are no
+// wider than itself. Likewise a column takes only pieces that are no higher than
+// its room. The test is made for the narrowest valleys and the lowest columns.
+func (b *box) enoughSmall(o outline, stock []lot) bool {
+	narrow, low := segment{width: 1 << 14}, segment{room: 1 << 14}
+	var narrowArea, lowArea int32
+	for i := 1; i < len(o)-1; i++ {
+		s := o[i]
+		if depth := s.room - max(o[i-1].room, o[i+1].room); depth > 0 && s.width <= narrow.width {
+			if s.width < narrow.width {
+				narrow, narrowArea = s, 0
+			}
+			narrowArea += int32(depth) * int32(s.width)
+		}
+		if 0 < s.room && s.room <= low.room {
+			if s.room < low.room {
+				low, lowArea = s, 0
+			}
+			lowArea += int32(s.room) * int32(s.width)
+		}
+	}
+	for i := len(stock) - 1; i >= 0; i-- {
+		l := stock[i]
+		area, w := int32(l.w)*int32(l.h)*l.count, l.w
+		if b.turns {
+			w = l.h
+		}
+		if w <= narrow.width {
+			narrowArea -= area
+		}
+		if l.h <= low.room {
+			lowArea -= area
+		}
+		if narrowArea <= 0 && lowArea <= 0 {
+			return true
+		}
+	}
+	return false
+}
