@@ -1,0 +1,90 @@
+package encode
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/packlab/packlab/encode/cnf"
+	"github.com/packlab/packlab/internal/work"
+)
+
+// Constants that may stand in a builder's clauses, and never reach a formula.
+const (
+	always cnf.Lit = math.MaxInt32
+	never          = -always
+)
+
+// A builder takes the clauses of an encoding. On a first pass it only counts
+// them, so that a formula past the budget is refused before it is allocated.
+type builder struct {
+	formula *cnf.Formula // nil on the first pass
+	meter   *work.Meter
+	clause  []cnf.Lit
+
+	variables, clauses, literals int
+	room                         int64 // bytes of the budget that are left
+}
+
+// Bytes that a formula and its making take for each of its parts.
+const variableBytes, clauseBytes, literalBytes = 8, 4, 4
+
+// build runs write twice: to measure the formula, and to make it. Both times
+// the variables from 1 to reserved exist already. The caller holds held bytes
+// of the memory budget.
+func build(ctx context.Context, reserved int, held, memory int64, write func(*builder)) (*cnf.Formula, error) {
+	meter, formula := work.NewMeter(ctx, 0), new(cnf.Formula)
+	for _, target := range []*cnf.Formula{nil, formula} {
+		b := builder{formula: target, meter: meter, room: work.Budget(memory) - held}
+		for range reserved {
+			b.newVar()
+		}
+		write(&b)
+		switch {
+		case meter.Err() != nil:
+			return nil, meter.Err()
+		case b.room < 0:
+			return nil, fmt.Errorf("%w: the CNF needs more than %.1f MiB", work.ErrMemory, float64(work.Budget(memory))/(1<<20))
+		case !b.alive():
+			return nil, fmt.Errorf("%w: the CNF has more than %d variables, clauses and literals", work.ErrMemory, cnf.MaxSize)
+		case target == nil:
+			formula.Grow(b.clauses, b.literals)
+		}
+	}
+	return formula, nil
+}
+
+// alive reports whether it is worth going on. Long loops ask.
+func (b *builder) alive() bool {
+	return b.room >= 0 && b.variables+b.clauses+b.literals <= cnf.MaxSize && b.meter.Spend(1)
+}
+
+func (b *builder) newVar() cnf.Lit {
+	b.variables++
+	b.room -= variableBytes
+	if b.formula != nil {
+		b.formula.NewVar()
+	}
+	return cnf.Lit(b.variables)
+}
+
+// add appends a clause, less its constants.
+func (b *builder) add(lits ...cnf.Lit) {
+	b.meter.Spend(8 + 2*len(lits))
+	clause := b.clause[:0]
+	for _, lit := range lits {
+		if lit == always {
+			return
+		}
+		if lit != never {
+			clause = append(clause, lit)
+		}
+	}
+	b.clause = clause
+	b.clauses++
+	b.literals += len(clause)
+	b.room -= int64(clauseBytes + literalBytes*len(clause))
+	if b.formula != nil {
+		b.formula.Add(clause...)
+	}
+}

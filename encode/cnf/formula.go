@@ -1,0 +1,88 @@
+// Package cnf is a Boolean formula in conjunctive normal form, and the DIMACS
+// text that SAT solvers read.
+package cnf
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// MaxSize is the limit on a formula's variables, clauses and literals, all
+// counted together. It lets solvers address them with 32 bits.
+const MaxSize = math.MaxInt32 / 4
+
+// A Lit is a literal as DIMACS writes it: variables count from 1, and the
+// negation of v is -v. It is never 0.
+type Lit int32
+
+// Var returns the literal's variable.
+func (l Lit) Var() Lit { return max(l, -l) }
+
+// A Formula is true if each of its clauses has a true literal. The zero value
+// has no clauses.
+type Formula struct {
+	variables int
+	lits      []Lit
+	ends      []int32 // where each clause ends in lits
+}
+
+// NewVar returns a variable that no clause has yet.
+func (f *Formula) NewVar() Lit {
+	f.variables++
+	return Lit(f.variables)
+}
+
+// Grow makes room for so many more clauses, with so many literals in all.
+func (f *Formula) Grow(clauses, literals int) {
+	f.ends, f.lits = slices.Grow(f.ends, clauses), slices.Grow(f.lits, literals)
+}
+
+// Add appends a clause. An empty one makes the formula false. Add panics on a
+// literal whose variable did not come from NewVar.
+func (f *Formula) Add(clause ...Lit) {
+	for _, lit := range clause {
+		if v := int(lit.Var()); v < 1 || v > f.variables {
+			panic(fmt.Sprintf("cnf: literal %d in a formula of %d variables", lit, f.variables))
+		}
+	}
+	f.lits = append(f.lits, clause...)
+	f.ends = append(f.ends, int32(len(f.lits)))
+}
+
+// Variables returns the number of variables.
+func (f *Formula) Variables() int { return f.variables }
+
+// Clauses returns the number of clauses.
+func (f *Formula) Clauses() int { return len(f.ends) }
+
+// Literals returns the total length of the clauses.
+func (f *Formula) Literals() int { return len(f.lits) }
+
+// Clause returns the i-th clause, from 0. It is not a copy: do not change it.
+func (f *Formula) Clause(i int) []Lit {
+	start := int32(0)
+	if i > 0 {
+		start = f.ends[i-1]
+	}
+	return f.lits[start:f.ends[i]:f.ends[i]]
+}
+
+// WriteDIMACS writes the formula in the format of the SAT competitions.
+func (f *Formula) WriteDIMACS(w io.Writer) error {
+	out := bufio.NewWriterSize(w, 1<<16)
+	fmt.Fprintf(out, "p cnf %d %d\n", f.variables, f.Clauses())
+	for i := range f.Clauses() {
+		line := out.AvailableBuffer()
+		for _, lit := range f.Clause(i) {
+			line = append(strconv.AppendInt(line, int64(lit), 10), ' ')
+		}
+		if _, err := out.Write(append(line, "0\n"...)); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,151 @@
+// Package sat decides formulas with gini, a CDCL solver in pure Go. It is the
+// only package that imports gini, and keeps its callers from gini's traps.
+package sat
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"time"
+
+	"github.com/irifrance/gini"
+	"github.com/irifrance/gini/z"
+
+	"github.com/packlab/packlab/encode/cnf"
+	"github.com/packlab/packlab/internal/work"
+)
+
+// Options tune a Solver. The zero value works.
+type Options struct {
+	// Seed shuffles the clauses, as gini has no random choices of its own.
+	Seed uint64
+	// Memory is the most bytes for the formula and the solver; 0 is 2 GiB. gini
+	// does not show how much it has learnt, so that part is an allowance.
+	Memory int64
+}
+
+// A Solver holds a formula to which clauses may be added between searches. It
+// is for one goroutine at a time.
+type Solver struct {
+	// gini is nil once the formula is refuted: given more clauses after that, it
+	// can end the process.
+	gini      *gini.Gini
+	variables int
+
+	need, memory int64
+}
+
+// Bytes for each part of a formula, with gini's copy, its watch lists as they
+// grow, and as much again for learnt clauses.
+const variableBytes, clauseBytes, literalBytes = 320, 72, 16
+
+// New loads a formula. It fails with the context's cause once that ends, and
+// with an error that matches puzzle.ErrMemory before it outgrows the budget.
+func New(ctx context.Context, f *cnf.Formula, options Options) (*Solver, error) {
+	s := &Solver{variables: f.Variables(), memory: options.Memory}
+	s.need = int64(f.Variables())*variableBytes + int64(f.Clauses())*clauseBytes + int64(f.Literals())*literalBytes
+	if err := work.Afford(s.need, s.memory); err != nil {
+		return nil, err
+	}
+	// Making room for millions of variables takes long and cannot be stopped.
+	made := make(chan *gini.Gini, 1)
+	go func() {
+		const wordsInClause = 5 // what gini reserves for each
+		made <- gini.NewVc(f.Variables()+1, (f.Literals()+2*f.Clauses())*5/4/wordsInClause)
+	}()
+	select {
+	case s.gini = <-made:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+
+	meter := work.NewMeter(ctx, 0)
+	for v := 0; v < f.Variables() && meter.Spend(20); v++ {
+		s.gini.Lit()
+	}
+	// This is Fisher and Yates's shuffle, which can stop at any point.
+	order, rng := make([]int32, f.Clauses()), rand.New(rand.NewPCG(options.Seed, 0))
+	for i := 0; i < len(order) && meter.Spend(20); i++ {
+		j := rng.IntN(i + 1)
+		order[i] = order[j]
+		order[j] = int32(i)
+	}
+	for _, i := range order {
+		clause := f.Clause(int(i))
+		if !meter.Spend(100 + 10*len(clause)) {
+			return nil, meter.Err()
+		}
+		s.load(clause)
+	}
+	return s, nil
+}
+
+func (s *Solver) load(clause []cnf.Lit) {
+	for _, lit := range clause {
+		s.gini.Add(z.Dimacs2Lit(int(lit)))
+	}
+	s.gini.Add(z.LitNull)
+}
+
+// Add adds a clause over the formula's variables, if the budget allows.
+func (s *Solver) Add(clause ...cnf.Lit) error {
+	for _, lit := range clause {
+		if v := int(lit.Var()); v < 1 || v > s.variables {
+			return fmt.Errorf("there is no literal %d in a formula of %d variables", lit, s.variables)
+		}
+	}
+	if s.gini == nil {
+		return nil
+	}
+	s.need += int64(clauseBytes + literalBytes*len(clause))
+	if err := work.Afford(s.need, s.memory); err != nil {
+		return err
+	}
+	s.load(clause)
+	return nil
+}
+
+// Solve looks for a model, and returns the variables that are true in it, in
+// rising order. If found is false and err is nil, it has proved that there is
+// none. The only error is the context's cause.
+func (s *Solver) Solve(ctx context.Context) (model []cnf.Lit, found bool, err error) {
+	if s.gini == nil {
+		return nil, false, nil
+	}
+	const satisfiable, refuted = 1, -1
+	switch s.search(ctx) {
+	case satisfiable:
+		for v := 1; v <= s.variables; v++ {
+			if s.gini.Value(z.Var(v).Pos()) {
+				model = append(model, cnf.Lit(v))
+			}
+		}
+		return model, true, nil
+	case refuted:
+		s.gini = nil
+		return nil, false, nil
+	}
+	return nil, false, context.Cause(ctx)
+}
+
+// search returns gini's verdict, or 0 if ctx ends first. It has to poll: a
+// search that is being waited for cannot be stopped.
+func (s *Solver) search(ctx context.Context) int {
+	if ctx.Err() != nil {
+		return 0
+	}
+	running, start := s.gini.GoSolve(), time.Now()
+	for ctx.Err() == nil {
+		if verdict, done := running.Test(); done {
+			return verdict
+		}
+		// A sleep lasts a millisecond or so, which is longer than many searches.
+		if time.Since(start) < time.Millisecond {
+			runtime.Gosched()
+		} else {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	return running.Stop()
+}
