@@ -33,6 +33,8 @@ type Strategy struct {
 	// {file}, {seed}, {timeout} and {threads} are still to be filled in.
 	Input   string   `json:"input,omitempty"`
 	Command []string `json:"command,omitempty"`
+	// Encoding is how a "cnf" solver's formula is made, or "" for the default.
+	Encoding string `json:"encoding,omitempty"`
 	// Program names the Go program that added this strategy as a Solver of its own.
 	Program string `json:"program,omitempty"`
 	// Digest identifies the files of an outside solver, to notice a change.
