@@ -1,0 +1,199 @@
+package puzzle
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// TextOptions say how to draw in characters. The zero value works.
+type TextOptions struct {
+	Color bool // fill the pieces with ANSI colours; the outlines stay
+	Width int  // the columns to stay within; 0 is 200
+}
+
+// WriteText draws the picture with box-drawing characters, three to a cell. A
+// tiling too large for that is drawn without the rows and columns in which no
+// piece begins, and a line says so. If that is still too large, the line is all.
+func WriteText(w io.Writer, pic Picture, options TextOptions) error {
+	if err := pic.check(); err != nil {
+		return err
+	}
+	const tallest = 200
+	widest := (cmp.Or(options.Width, 200) - 1) / 3
+	board, tiles := pic.Puzzle.Board, pic.tiles()
+	out := bufio.NewWriter(w)
+	tight := len(tiles) > 0 && (board.Height() > tallest || board.Width() > widest)
+	rows := cutLines(board.Height(), tiles, tight, func(r Rect) (int, int) { return r.Row, r.H })
+	cols := cutLines(board.Width(), tiles, tight, func(r Rect) (int, int) { return r.Col, r.W })
+	if len(rows) > tallest || len(cols) > widest {
+		fmt.Fprintf(out, "(%d x %d is too large to draw as text; SVG shows it)\n", board.Height(), board.Width())
+		return out.Flush()
+	}
+	sheet := newSheet(board, rows, cols)
+	sheet.addTiles(tiles, tintTiles(board, tiles))
+	sheet.addWitness(pic.marks())
+	sheet.write(out, options.Color)
+	if tight {
+		fmt.Fprintf(out, "(%d x %d, not to scale)\n", board.Height(), board.Width())
+	}
+	return out.Flush()
+}
+
+// cutLines returns the rows, or columns, to draw: all of them, or if tight only
+// those that differ from the one before.
+func cutLines(length int, tiles []Rect, tight bool, span func(Rect) (start, length int)) []int {
+	differs := make([]bool, length+1)
+	for _, tile := range tiles {
+		start, n := span(tile)
+		differs[start], differs[start+n] = true, true
+	}
+	var lines []int
+	for i := range length {
+		if i == 0 || !tight || differs[i] {
+			lines = append(lines, i)
+		}
+	}
+	return lines
+}
+
+// A sheet is a drawing in characters. Cell (i, j) is the two glyphs from column
+// 3j+1 of line 2i+1, and the glyphs around it are its walls, if it has any.
+type sheet struct {
+	board      Board
+	rows, cols []int // the board's rows and columns that are drawn
+	glyphs     [][]glyph
+}
+
+type glyph struct {
+	letter rune
+	walls  int // the directions in which a line leaves it
+	ansi   int // the background, or 0
+}
+
+const (
+	wallUp = 1 << iota
+	wallDown
+	wallLeft
+	wallRight
+)
+
+var wallLetters = []rune(" ╵╷│╴┘┐┤╶└┌├─┴┬┼")
+
+// newSheet draws the frame, the solid cells and the outlines of the holes.
+func newSheet(board Board, rows, cols []int) *sheet {
+	s := &sheet{board, rows, cols, make([][]glyph, 2*len(rows)+1)}
+	for y := range s.glyphs {
+		s.glyphs[y] = slices.Repeat([]glyph{{letter: '░'}}, 3*len(cols)+1)
+	}
+	s.outline(0, 0, 2*len(rows), 3*len(cols))
+	for i, row := range rows {
+		for j, col := range cols {
+			open := board.Open(row, col)
+			if open {
+				s.paint(2*i, 3*j, 2*i+2, 3*j+3, 0)
+			}
+			if i > 0 && open != board.Open(rows[i-1], col) {
+				s.outline(2*i, 3*j, 2*i, 3*j+3)
+			}
+			if j > 0 && open != board.Open(row, cols[j-1]) {
+				s.outline(2*i, 3*j, 2*i+2, 3*j)
+			}
+		}
+	}
+	return s
+}
+
+// outline draws a box, which may be flat, through the given glyphs.
+func (s *sheet) outline(y0, x0, y1, x1 int) {
+	for x := x0; x < x1; x++ {
+		for _, y := range [2]int{y0, y1} {
+			s.glyphs[y][x].walls |= wallRight
+			s.glyphs[y][x+1].walls |= wallLeft
+		}
+	}
+	for y := y0; y < y1; y++ {
+		for _, x := range [2]int{x0, x1} {
+			s.glyphs[y][x].walls |= wallDown
+			s.glyphs[y+1][x].walls |= wallUp
+		}
+	}
+}
+
+// paint blanks a block of glyphs, both ends included.
+func (s *sheet) paint(y0, x0, y1, x1, ansi int) {
+	for y := y0; y <= y1; y++ {
+		for x := x0; x <= x1; x++ {
+			s.glyphs[y][x].letter, s.glyphs[y][x].ansi = ' ', ansi
+		}
+	}
+}
+
+// print centres text between the walls at x0 and x1, if it fits.
+func (s *sheet) print(y, x0, x1 int, text string) {
+	if room := x1 - x0 - 1; len(text) <= room {
+		for i, letter := range text {
+			s.glyphs[y][x0+1+(room-len(text)+1)/2+i].letter = letter
+		}
+	}
+}
+
+func (s *sheet) addTiles(tiles []Rect, tints []tint) {
+	y := func(row int) int { i, _ := slices.BinarySearch(s.rows, row); return 2 * i }
+	x := func(col int) int { j, _ := slices.BinarySearch(s.cols, col); return 3 * j }
+	for i, r := range tiles {
+		y0, x0, y1, x1 := y(r.Row), x(r.Col), y(r.Row+r.H), x(r.Col+r.W)
+		s.outline(y0, x0, y1, x1)
+		s.paint(y0+1, x0+1, y1-1, x1-1, tints[i].ansi)
+		s.print((y0+y1)/2, x0, x1, strconv.Itoa(i+1))
+	}
+}
+
+// addWitness writes ## in the cells at fault, or else each cell's weight. If
+// some weight is too long for a cell, all show just their signs.
+func (s *sheet) addWitness(marks []Mark, faults bool) {
+	long := slices.ContainsFunc(marks, func(m Mark) bool { return m.Weight < -9 || m.Weight > 99 })
+	for _, m := range marks {
+		text, sign, tint := strconv.FormatInt(m.Weight, 10), "+", positiveTint
+		if m.Weight < 0 {
+			sign, tint = "-", negativeTint
+		}
+		if faults {
+			text = "##"
+		} else if long {
+			text = sign
+		}
+		for i := range m.H * m.W {
+			if row, col := m.Row+i/m.W, m.Col+i%m.W; s.board.Open(row, col) {
+				s.paint(2*row+1, 3*col+1, 2*row+1, 3*col+2, tint.ansi)
+				s.print(2*row+1, 3*col, 3*col+3, text)
+			}
+		}
+	}
+}
+
+func (s *sheet) write(out *bufio.Writer, color bool) {
+	for _, line := range s.glyphs {
+		var text strings.Builder
+		ansi := 0 // every line ends in a wall, which resets it
+		for _, g := range line {
+			if g.walls != 0 {
+				g = glyph{letter: wallLetters[g.walls]}
+			}
+			switch {
+			case !color || g.ansi == ansi:
+			case g.ansi == 0:
+				text.WriteString("\x1b[0m")
+			default:
+				fmt.Fprintf(&text, "\x1b[38;5;16;48;5;%dm", g.ansi)
+			}
+			ansi = g.ansi
+			text.WriteRune(g.letter)
+		}
+		fmt.Fprintln(out, &text)
+	}
+}
