@@ -33,8 +33,11 @@ type Strategy struct {
 	// {file}, {seed}, {timeout} and {threads} are still to be filled in.
 	Input   string   `json:"input,omitempty"`
 	Command []string `json:"command,omitempty"`
-	// Encoding is how a "cnf" solver's formula is made, or "" for the default.
+	// Encoding is that of the CNF, if it is not the default.
 	Encoding string `json:"encoding,omitempty"`
+	// Dir is where the Command starts, relative to the folder of results. A
+	// report needs it to replay a command such as ./my-solver.
+	Dir string `json:"dir,omitempty"`
 	// Program names the Go program that added this strategy as a Solver of its own.
 	Program string `json:"program,omitempty"`
 	// Digest identifies the files of an outside solver, to notice a change.

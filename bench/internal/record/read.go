@@ -31,10 +31,19 @@ func RunsFile(index, count int) string {
 	return fmt.Sprintf("runs-%d-of-%d.jsonl", index, count)
 }
 
+// Shard is the inverse of RunsFile. Its count is 0 for any other name.
+func Shard(file string) (index, count int) {
+	if _, err := fmt.Sscanf(file, "runs-%d-of-%d.jsonl", &index, &count); err != nil {
+		return 0, 0
+	}
+	return index, count
+}
+
 // A Folder is what a bench has written so far, but for the boards.
 type Folder struct {
 	Path     string
 	Manifest *Manifest // nil if there is none
+	Files    []string  // the names of the runs files
 	Runs     []Run     // in the order of file names, then of lines
 	Damaged  []string  // "file:line: cause" for each line that is no run, such as a torn last one
 }
@@ -52,6 +61,7 @@ func Read(dir string) (*Folder, error) {
 	}
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, "runs") && strings.HasSuffix(name, ".jsonl") && !entry.IsDir() {
+			folder.Files = append(folder.Files, name)
 			if err := folder.readRuns(name); err != nil {
 				return nil, err
 			}
