@@ -1,0 +1,135 @@
+package document
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// WriteLaTeX writes d as a fragment to \input, with those figures that are saved as PDF.
+func (d Document) WriteLaTeX(w io.Writer) error {
+	var p page
+	p.line(`% For \input in a document with \usepackage{booktabs,graphicx}.`)
+	p.line(`\section*{`, latex(d.Title), "}")
+	for _, text := range d.Lead {
+		p.line("\n", latex(text))
+	}
+	for _, section := range d.Sections {
+		p.latexSection(section)
+	}
+	return p.writeTo(w)
+}
+
+func (p *page) latexSection(s Section) {
+	p.line("\n", `\subsection*{`, latex(s.Title), "}")
+	if len(s.Items) > 0 {
+		p.line(`\begin{itemize}`)
+		for _, item := range s.Items {
+			p.line(`\item `, latex(item))
+		}
+		p.line(`\end{itemize}`)
+	}
+	for _, table := range s.Tables {
+		if table.Caption != "" {
+			p.line("\n", `\subsubsection*{`, latex(table.Caption), "}")
+		}
+		// A tabular does not break across pages.
+		const rowsToAPage = 40
+		for rows := range slices.Chunk(table.Rows, rowsToAPage) {
+			p.latexTable(Table{Columns: table.Columns, Rows: rows})
+		}
+	}
+	for _, text := range s.Text {
+		p.line("\n", latex(text))
+	}
+	for _, command := range s.Commands {
+		p.line("\n", `{\footnotesize\raggedright\ttfamily\# `, latex(command.Label), `\newline `, latex(command.Line), `\par}`)
+	}
+	for _, figure := range s.Figures {
+		if figure.PDF && figure.Link != "" {
+			p.line("\n", `\begin{center}`)
+			p.line(`\includegraphics[width=0.8\linewidth]{`, figure.Link, `.pdf}\\*`)
+			p.line(`{\small `, latex(figure.Caption), "}\n", `\end{center}`)
+		}
+	}
+}
+
+func (p *page) latexTable(t Table) {
+	layout := ""
+	for _, column := range t.Columns {
+		if column.Numeric {
+			layout += "r"
+		} else {
+			layout += "l"
+		}
+	}
+	p.line(`\begin{center}\footnotesize\setlength{\tabcolsep}{4pt}`)
+	p.line(`\begin{tabular}{`, layout, "}\n", `\toprule`)
+	p.line(strings.Join(escapeAll(t.header(), latex), " & "), ` \\`, "\n", `\midrule`)
+	for _, row := range t.Rows {
+		p.line(strings.Join(escapeAll(row, latex), " & "), ` \\`)
+	}
+	p.line(`\bottomrule`, "\n", `\end{tabular}`, "\n", `\end{center}`)
+}
+
+// latex escapes text for any engine and font encoding. A character that plain
+// pdflatex would stop at becomes its code point.
+func latex(text string) string {
+	var out strings.Builder
+	text = Visible(text)
+	for i, r := range text {
+		switch symbol := latexSymbol(r); {
+		case symbol != "":
+			out.WriteString(symbol)
+		case strings.ContainsRune(`#$%&_{}`, r):
+			out.WriteString(`\` + string(r))
+		case strings.ContainsRune(`[]*`, r), // after \\ or \item, these would be arguments
+			(r == '-' || r == ',') && strings.HasPrefix(text[i+1:], string(r)): // and these, ligatures
+			out.WriteString("{" + string(r) + "}")
+			if r == '-' || r == ',' {
+				out.WriteString("{}")
+			}
+		case r <= '~' || accented(r):
+			out.WriteRune(r)
+		default:
+			fmt.Fprintf(&out, "{[U+%04X]}", r)
+		}
+	}
+	return out.String()
+}
+
+func latexSymbol(r rune) string {
+	switch r {
+	case '\\':
+		return `\textbackslash{}`
+	case '~':
+		return `\textasciitilde{}`
+	case '^':
+		return `\textasciicircum{}`
+	case '|':
+		return `\textbar{}`
+	case '<':
+		return `\textless{}`
+	case '>':
+		return `\textgreater{}`
+	case '"':
+		return `\texttt{\char34}`
+	case '\'':
+		return `\textquotesingle{}`
+	case '`':
+		return `\textasciigrave{}`
+	case 'µ':
+		return `$\mu$`
+	case '×':
+		return `$\times$`
+	}
+	return ""
+}
+
+// accented reports whether r is a letter of Latin-1 that TeX's original fonts have or can compose.
+func accented(r rune) bool {
+	return r <= 'ÿ' && (norm.NFD.String(string(r)) != string(r) || strings.ContainsRune("ßæÆøØ", r))
+}

@@ -1,0 +1,124 @@
+package study
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/packlab/packlab/bench/internal/stats"
+)
+
+// A Sweep follows the entrants as one parameter of a family varies.
+type Sweep struct {
+	Family    string // empty if the sweep is over all boards
+	Parameter string
+	Values    []float64               // ascending
+	Series    map[*Entrant][]*Summary // one for each value, perhaps of no runs
+}
+
+// A Grid shows where the hard boards lie as two parameters of a family vary.
+type Grid struct {
+	Family string
+	X, Y   string
+	Xs, Ys []float64
+	Cells  [][]*Summary // of the virtual best, by y and then x, perhaps of no runs
+}
+
+// Sweeps returns a sweep for each parameter that varies within a family. If
+// none does, it sweeps the number of open cells over all boards.
+func (s *Study) Sweeps() []Sweep {
+	var sweeps []Sweep
+	for _, g := range s.Families {
+		for _, parameter := range swept(g.Boards) {
+			sweeps = append(sweeps, s.sweep(g.Family, parameter, split(g.Boards, parameter)))
+		}
+	}
+	if bands := bandsOfSize(s.Boards); len(sweeps) == 0 && len(bands) > 0 {
+		sweeps = append(sweeps, s.sweep("", "open cells", bands))
+	}
+	return sweeps
+}
+
+func (s *Study) sweep(family, parameter string, boards map[float64][]*Board) Sweep {
+	sweep := Sweep{family, parameter, slices.Sorted(maps.Keys(boards)), map[*Entrant][]*Summary{}}
+	for _, entrant := range s.Entrants {
+		for _, value := range sweep.Values {
+			sweep.Series[entrant] = append(sweep.Series[entrant], summariseEntrant(entrant, boards[value]))
+		}
+	}
+	return sweep
+}
+
+// Grids returns a grid for every two parameters that vary independently within a family.
+func (s *Study) Grids() []Grid {
+	var grids []Grid
+	for _, g := range s.Families {
+		parameters := swept(g.Boards)
+		for i, x := range parameters {
+			for _, y := range parameters[i+1:] {
+				if grid, crossed := s.grid(g, x, y); crossed {
+					grids = append(grids, grid)
+				}
+			}
+		}
+	}
+	return grids
+}
+
+// grid also reports whether the parameters are crossed, and do not just move together.
+func (s *Study) grid(g *Group, x, y string) (grid Grid, crossed bool) {
+	rows := split(g.Boards, y)
+	grid = Grid{Family: g.Family, X: x, Y: y, Xs: slices.Sorted(maps.Keys(split(g.Boards, x))), Ys: slices.Sorted(maps.Keys(rows))}
+	filled := 0
+	for _, value := range grid.Ys {
+		var row []*Summary
+		cells := split(rows[value], x)
+		for _, value := range grid.Xs {
+			row = append(row, s.virtualBest(cells[value]))
+		}
+		grid.Cells, filled = append(grid.Cells, row), filled+len(cells)
+	}
+	return grid, filled > max(len(grid.Xs), len(grid.Ys))
+}
+
+// swept returns the parameters that have several values among boards.
+func swept(boards []*Board) []string {
+	first, varies := map[string]float64{}, map[string]bool{}
+	for _, board := range boards {
+		for name, value := range board.Parameters {
+			if earlier, met := first[name]; !met {
+				first[name] = value
+			} else if earlier != value {
+				varies[name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(varies))
+}
+
+// split sorts the boards that have a parameter by its value.
+func split(boards []*Board, parameter string) map[float64][]*Board {
+	parts := map[float64][]*Board{}
+	for _, board := range boards {
+		if value, has := board.Parameters[parameter]; has {
+			parts[value] = append(parts[value], board)
+		}
+	}
+	return parts
+}
+
+// bandsOfSize sorts boards into a few bands of about equal population, each
+// under its median number of open cells.
+func bandsOfSize(boards []*Board) map[float64][]*Board {
+	const bandCount = 6
+	boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b.Cells == 0 })
+	slices.SortStableFunc(boards, func(a, b *Board) int { return a.Cells - b.Cells })
+	bands := map[float64][]*Board{}
+	var cells []float64
+	for i, board := range boards {
+		cells = append(cells, float64(board.Cells))
+		if end := i + 1; end == len(boards) || len(cells)*bandCount >= len(boards) && boards[end].Cells != board.Cells {
+			bands[stats.Median(cells)], cells = boards[end-len(cells):end], nil
+		}
+	}
+	return bands
+}

@@ -1,0 +1,67 @@
+// Package units writes measured quantities for people, to about three figures.
+package units
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Number writes x to three significant figures, with no exponent.
+func Number(x float64) string {
+	if x = round(x); math.Abs(x) >= 1000 {
+		return humanize.Commaf(x)
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}
+
+func round(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)
+	return rounded
+}
+
+// Seconds writes a time in s, ms or µs.
+func Seconds(seconds float64) string {
+	switch seconds = round(seconds); {
+	case seconds >= 1 || seconds == 0:
+		return Number(seconds) + " s"
+	case seconds >= 1e-3:
+		return Number(seconds*1e3) + " ms"
+	}
+	return Number(seconds*1e6) + " µs"
+}
+
+// Censored is Seconds, but for +Inf, which is some time beyond the cutoff.
+func Censored(seconds, cutoff float64) string {
+	if math.IsInf(seconds, 1) {
+		return "> " + Seconds(cutoff)
+	}
+	return Seconds(seconds)
+}
+
+// Bytes writes an amount of memory in MiB or GiB.
+func Bytes(bytes float64) string {
+	if bytes >= 1<<30 {
+		return Number(bytes/(1<<30)) + " GiB"
+	}
+	return Number(bytes/(1<<20)) + " MiB"
+}
+
+// Count writes "1 board" or "2,000 boards".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// Some lists the first few items, and says how many more there are.
+func Some(items []string, few int) string {
+	if len(items) <= few {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:few], ", "), len(items)-few)
+}
