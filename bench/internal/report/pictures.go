@@ -1,7 +1,138 @@
 package report
 
-import "github.com/packlab/packlab/bench/internal/document"
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 
+	"github.com/packlab/packlab/bench/internal/document"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/study"
+	"github.com/packlab/packlab/bench/internal/units"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// A gallery holds the figures of a report, by section.
 type gallery struct{ plots, scaling, boards []document.Figure }
 
-func (r report) pictures() (gallery, error) { return gallery{}, nil }
+// An easel renders figures, names them, and saves them if there is a folder.
+type easel struct {
+	folder string
+	link   string // the path to the folder from the report
+	taken  map[string]bool
+	unsafe *regexp.Regexp
+}
+
+// pictures draws the figures, unless nothing would show or keep them.
+func (r report) pictures() (g gallery, err error) {
+	if r.Plots == "" && r.Format != "html" {
+		return g, nil
+	}
+	e, err := newEasel(r.Plots, r.Home)
+	if err != nil {
+		return g, err
+	}
+	if g.plots, err = e.render(r.comparisonPlots()); err != nil {
+		return g, err
+	}
+	if g.scaling, err = e.render(r.scalingPlots()); err != nil || r.NoBoards {
+		return g, err
+	}
+	for _, board := range r.Hardest(hardestShown) {
+		svg, err := drawBoard(board)
+		if err != nil {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("Cannot draw %s: %v.", board.Label, err))
+		}
+		if svg == nil {
+			continue
+		}
+		figure := e.figure("board "+board.Label, describeBoard(board), svg)
+		if err := e.save(figure.Name+".svg", svg); err != nil {
+			return g, err
+		}
+		g.boards = append(g.boards, figure)
+	}
+	return g, nil
+}
+
+func newEasel(folder, home string) (*easel, error) {
+	e := &easel{folder: folder, taken: map[string]bool{}, unsafe: regexp.MustCompile(`[^a-z0-9]+`)}
+	if folder == "" {
+		return e, nil
+	}
+	from, fromErr := filepath.Abs(home)
+	to, toErr := filepath.Abs(folder)
+	link, err := filepath.Rel(from, to)
+	e.link = link
+	return e, cmp.Or(fromErr, toErr, err, os.MkdirAll(folder, 0o777))
+}
+
+// figure gives a picture a name that is safe in every file system and link, and its own.
+func (e *easel) figure(name, caption string, svg []byte) document.Figure {
+	base := strings.Trim(fmt.Sprintf("%.80s", e.unsafe.ReplaceAllString(strings.ToLower(name), "-")), "-")
+	figure := document.Figure{Name: base, Caption: caption, SVG: svg}
+	for n := 2; e.taken[figure.Name]; n++ {
+		figure.Name = fmt.Sprint(base, "-", n)
+	}
+	if e.taken[figure.Name] = true; e.folder != "" {
+		figure.Link = filepath.ToSlash(filepath.Join(e.link, figure.Name))
+	}
+	return figure
+}
+
+func (e *easel) save(file string, data []byte) error {
+	if e.folder == "" {
+		return nil
+	}
+	return os.WriteFile(filepath.Join(e.folder, file), data, 0o666)
+}
+
+func (e *easel) render(plots []plot) (figures []document.Figure, err error) {
+	for _, p := range plots {
+		svg, err := p.SVG()
+		if err != nil {
+			return nil, err
+		}
+		figure := e.figure(p.name, p.caption, svg)
+		if figure.PDF = e.folder != ""; figure.PDF {
+			pdf, err := p.PDF()
+			if err != nil {
+				return nil, err
+			}
+			if err := cmp.Or(e.save(figure.Name+".svg", svg), e.save(figure.Name+".pdf", pdf)); err != nil {
+				return nil, err
+			}
+		}
+		figures = append(figures, figure)
+	}
+	return figures, nil
+}
+
+// drawBoard returns the board with a tiling if a run kept one, or nil if its folder has no boards.
+func drawBoard(board *study.Board) ([]byte, error) {
+	puzzles, err := record.ReadBoards(board.Source.Path, board.Name)
+	picture := puzzle.Picture{Puzzle: puzzles[board.Name]}
+	if picture.Puzzle == nil {
+		return nil, err
+	}
+	if board.Tiler != nil && board.Tiler.Solution != nil {
+		picture.Result = puzzle.Result{Status: puzzle.Solved, Solution: board.Tiler.Solution}
+	}
+	var svg bytes.Buffer
+	if err := puzzle.WriteSVG(&svg, picture); err != nil {
+		return nil, err
+	}
+	return svg.Bytes(), nil
+}
+
+func describeBoard(board *study.Board) string {
+	verdict := [...]string{puzzle.Unknown: "undecided", puzzle.Solved: "tiled", puzzle.Infeasible: "without a tiling"}[board.Verdict()]
+	if board.Height == 0 {
+		return board.Label + ": " + verdict + "."
+	}
+	return fmt.Sprintf("%s: %d × %d, %s, %s.", board.Label, board.Height, board.Width, units.Count(board.Pieces, "piece"), verdict)
+}

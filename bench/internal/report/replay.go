@@ -52,8 +52,11 @@ func (r report) replay(run *study.Run) string {
 	if len(run.Entrant.Setup.Command) > 0 {
 		return replayOutside(run, board, folder)
 	}
+	if run.Entrant.Setup.Program != "" {
+		return replayInProgram(run, board)
+	}
 	solve := []string{"packlab", "solve", "--strategy", run.Strategy, "--seed", fmt.Sprint(run.Seed),
-		"--threads", fmt.Sprint(run.Threads), "--timeout", time.Duration(run.Entrant.Cutoff*1e9 + 0.5).String()}
+		"--threads", fmt.Sprint(run.Threads), "--timeout", timeout(run)}
 	if run.Memory > 0 {
 		solve = append(solve, "--memory", exactBytes(run.Memory))
 	}
@@ -92,6 +95,21 @@ func replayOutside(run *study.Run, board, folder string) string {
 	}
 	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s)`, quote("puzzle."+setup.Input), board, solver)
 }
+
+// replayInProgram gives a program that calls bench.Main an experiment of one run.
+func replayInProgram(run *study.Run, board string) string {
+	// JSON's strings are TOML's too.
+	strategy, _ := json.Marshal(run.Strategy)
+	lines := []string{fmt.Sprintf("strategies=[%s]", strategy), fmt.Sprintf("seeds=[%d]", run.Seed), fmt.Sprint("threads=", run.Threads),
+		fmt.Sprintf("timeout=%q", timeout(run)), fmt.Sprintf("memory=%q", exactBytes(run.Memory)), `boards=[{file="board.jsonl"}]`}
+	if run.MaxWork > 0 {
+		lines = append(lines, fmt.Sprint("max_work=", run.MaxWork))
+	}
+	return fmt.Sprintf(`(d=$(mktemp -d) && %s > "$d/board.jsonl" && printf '%%s\n' %s > "$d/replay.toml" && %s "$d/replay.toml" --out "$d/runs")`,
+		board, shell(lines...), quote(run.Entrant.Setup.Program))
+}
+
+func timeout(run *study.Run) string { return time.Duration(run.Entrant.Cutoff*1e9 + 0.5).String() }
 
 // operand resolves a path in folder, in a form that is not taken for an option.
 func operand(folder, path string) string {

@@ -103,6 +103,7 @@ func newPair(a, b *Entrant, boards []*Board) *Pair {
 
 // A Point is the times of a pair on one board.
 type Point struct {
+	Board              *Board
 	A, B               float64
 	decidedA, decidedB bool
 }
@@ -112,7 +113,7 @@ func (p *Pair) Points() []Point {
 	var points []Point
 	for _, board := range p.boards {
 		if a, b := board.results[p.a], board.results[p.b]; a != nil && b != nil {
-			var point Point
+			point := Point{Board: board}
 			point.A, point.decidedA = a.reduce(p.Cutoff)
 			point.B, point.decidedB = b.reduce(p.Cutoff)
 			points = append(points, point)

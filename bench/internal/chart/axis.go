@@ -1,0 +1,144 @@
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+
+	"github.com/packlab/packlab/bench/internal/units"
+)
+
+// An Axis spans Min to Max. An end that is 0 follows the data, but for the
+// lower end of a linear axis without Ticks, which stays there.
+type Axis struct {
+	Label    string
+	Log      bool
+	Min, Max float64
+	Ticks    []float64            // the values to label; nil picks round ones
+	Format   func(float64) string // nil writes plain numbers
+}
+
+// fit returns the axes with their ranges settled.
+func fit(x, y Axis, series []Series) (Axis, Axis) {
+	var xs, ys []float64
+	for _, s := range series {
+		for _, point := range s.Points {
+			xs, ys = append(xs, point.X), append(ys, point.Y)
+		}
+	}
+	return x.fit(xs), y.fit(ys)
+}
+
+func (a Axis) fit(values []float64) Axis {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, value := range append(values, a.Ticks...) {
+		if !math.IsInf(value, 0) && (value > 0 || !a.Log) {
+			low, high = min(low, value), max(high, value)
+		}
+	}
+	if a.Max != 0 {
+		low, high = min(low, a.Max), a.Max
+	}
+	if low > high {
+		low, high = 1, 1
+	}
+	switch {
+	case a.Min != 0:
+		low = a.Min
+	case a.Ticks != nil:
+	case a.Log:
+		low = math.Pow10(int(math.Floor(math.Log10(low))))
+	default:
+		low = 0
+	}
+	switch {
+	case high > low:
+	case a.Log && a.Min != 0:
+		high = low * 10
+	case a.Log:
+		low = high / 10
+	default:
+		high = low + 1
+	}
+	a.Min, a.Max = low, high
+	return a
+}
+
+// share says where a value lies, from 0 at Min to 1 at Max.
+func (a Axis) share(value float64) float64 {
+	if a.Log {
+		return math.Log(value/a.Min) / math.Log(a.Max/a.Min)
+	}
+	return (value - a.Min) / (a.Max - a.Min)
+}
+
+// categories returns the axis that has a's ticks at 0, 1, 2 and so on.
+func (a Axis) categories() Axis {
+	steps := Axis{Label: a.Label, Min: -0.5, Max: float64(len(a.Ticks)) - 0.5}
+	for i := range a.Ticks {
+		steps.Ticks = append(steps.Ticks, float64(i))
+	}
+	steps.Format = func(step float64) string { return a.format(a.Ticks[int(step)]) }
+	return steps
+}
+
+func (a Axis) format(value float64) string {
+	if a.Format == nil {
+		return units.Number(value)
+	}
+	return a.Format(value)
+}
+
+func (a Axis) apply(axis *plot.Axis) {
+	axis.Label.Text, axis.Label.Padding, axis.Min, axis.Max = shorten(a.Label), 3, a.Min, a.Max
+	axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(fontSize), sans(fontSize-1)
+	axis.Tick.Length, axis.Tick.Marker = 4, a.ticks()
+	if a.Log {
+		axis.Scale = plot.LogScale{}
+	}
+}
+
+// ticks labels as many of the values as have room.
+func (a Axis) ticks() (ticks plot.ConstantTicks) {
+	const room = 0.075 // of the axis
+	values, last := a.Ticks, math.Inf(-1)
+	if values == nil {
+		values = a.roundValues()
+	}
+	for _, value := range values {
+		tick := plot.Tick{Value: value}
+		if at := a.share(value); at-last >= room {
+			tick.Label, last = a.format(value), at
+		}
+		ticks = append(ticks, tick)
+	}
+	return ticks
+}
+
+func (a Axis) roundValues() (values []float64) {
+	if !a.Log {
+		step := math.Pow10(int(math.Floor(math.Log10(a.Max - a.Min))))
+		if span := a.Max - a.Min; span <= 2*step {
+			step /= 5
+		} else if span <= 4*step {
+			step /= 2
+		}
+		// The linear axes that have no ticks of their own count things.
+		for value := a.Min; value <= a.Max; value += math.Ceil(step) {
+			values = append(values, value)
+		}
+		return values
+	}
+	multiples := []float64{1}
+	if a.Max/a.Min < 300 {
+		multiples = []float64{1, 2, 5}
+	}
+	for power := math.Floor(math.Log10(a.Min)); power <= math.Log10(a.Max)+0.5; power++ {
+		for _, multiple := range multiples {
+			if value := multiple * math.Pow10(int(power)); a.Min <= value && value <= a.Max {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
