@@ -16,7 +16,11 @@ type Axis struct {
 	Min, Max float64
 	Ticks    []float64            // the values to label; nil picks round ones
 	Format   func(float64) string // nil writes plain numbers
+	Edge     string               // if not empty, the name of a line drawn across the axis at Max
 }
+
+// fine is the span, as a factor, below which a logarithmic axis is marked within its decades.
+const fine = 300
 
 // fit returns the axes with their ranges settled.
 func fit(x, y Axis, series []Series) (Axis, Axis) {
@@ -47,7 +51,11 @@ func (a Axis) fit(values []float64) Axis {
 		low = a.Min
 	case a.Ticks != nil:
 	case a.Log:
-		low = math.Pow10(int(math.Floor(math.Log10(low))))
+		decade := math.Pow10(int(math.Floor(math.Log10(low))))
+		if low >= 5*decade && high < fine*low {
+			decade *= 5
+		}
+		low = decade
 	default:
 		low = 0
 	}
@@ -130,7 +138,7 @@ func (a Axis) roundValues() (values []float64) {
 		return values
 	}
 	multiples := []float64{1}
-	if a.Max/a.Min < 300 {
+	if a.Max < fine*a.Min {
 		multiples = []float64{1, 2, 5}
 	}
 	for power := math.Floor(math.Log10(a.Min)); power <= math.Log10(a.Max)+0.5; power++ {

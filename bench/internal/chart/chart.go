@@ -71,10 +71,26 @@ func newChart(x, y Axis) *Chart {
 	return &Chart{plot: p}
 }
 
-func (c *Chart) addGrid() {
+func (c *Chart) addGrid(x, y Axis) {
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 222}, color.Gray{Y: 222}
-	c.plot.Add(grid)
+	c.plot.Add(grid, edges{x.Edge, y.Edge})
+}
+
+// edges draws the named lines at the right and the top of a plot.
+type edges struct{ right, top string }
+
+func (e edges) Plot(c draw.Canvas, _ *plot.Plot) {
+	line := draw.LineStyle{Color: color.Gray{Y: 110}, Width: 0.5, Dashes: []vg.Length{3, 2}}
+	if e.right != "" {
+		c.StrokeLine2(line, c.Max.X, c.Min.Y, c.Max.X, c.Max.Y)
+	}
+	if e.top != "" {
+		c.StrokeLine2(line, c.Min.X, c.Max.Y, c.Max.X, c.Max.Y)
+		style := legendStyle()
+		style.Color, style.YAlign = line.Color, text.YBottom
+		c.FillText(style, vg.Point{X: c.Min.X + 3, Y: c.Max.Y + 3}, e.top)
+	}
 }
 
 // look returns the line and the marker of a style. Colours are from Okabe and
@@ -103,7 +119,7 @@ func Steps(x, y Axis, series []Series) *Chart { return lines(x, y, series, plott
 func lines(x, y Axis, series []Series, kind plotter.StepKind) *Chart {
 	x, y = fit(x, y, series)
 	c := newChart(x, y)
-	c.addGrid()
+	c.addGrid(x, y)
 	for _, s := range series {
 		points := visible(x, y, s.Points)
 		line, marks := &plotter.Line{XYs: points, StepStyle: kind}, &plotter.Scatter{XYs: points}
@@ -133,7 +149,7 @@ func Scatter(x, y Axis, series []Series) *Chart {
 	x.Min, x.Max = min(x.Min, y.Min), max(x.Max, y.Max)
 	y.Min, y.Max = x.Min, x.Max
 	c := newChart(x, y)
-	c.addGrid()
+	c.addGrid(x, y)
 	diagonal := &plotter.Line{XYs: []Point{{X: x.Min, Y: y.Min}, {X: x.Max, Y: y.Max}}}
 	diagonal.LineStyle, _ = look(Reference)
 	c.plot.Add(diagonal)

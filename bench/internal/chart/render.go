@@ -20,11 +20,13 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// SVG renders the chart. Its text stays text, in the reader's fonts.
+// SVG renders the chart as one element, for a file or a page. Its text stays
+// text, in the reader's fonts.
 func (c *Chart) SVG() ([]byte, error) {
 	canvas := vgsvg.New(width, c.height())
 	c.draw(draw.New(canvas))
 	svg, err := content(canvas)
+	svg = svg[max(bytes.Index(svg, []byte("<svg")), 0):]
 	// Arial and Helvetica have the widths that the layout was made with.
 	fonts := regexp.MustCompile(`(style=")font-family:Liberation Sans;font-variant:\w+;font-weight:\w+;font-style:\w+`)
 	return fonts.ReplaceAll(svg, []byte("${1}font-family:Liberation Sans,Arial,Helvetica,sans-serif")), err
@@ -72,30 +74,34 @@ func legendStyle() text.Style {
 	return text.Style{Color: color.Black, Font: sans(fontSize - 1), YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
 }
 
-// legendGrid returns the width of the legend's columns, and how many fit side by side.
-func (c *Chart) legendGrid() (columnWidth vg.Length, columns int) {
+// layOutLegend flows the entries into lines, as words do. It returns the
+// lower left corner of each, from the legend's upper left one, and the height of all.
+func (c *Chart) layOutLegend() (corners []vg.Point, height vg.Length) {
+	const indent = 40
+	at := vg.Point{X: width}
 	for _, entry := range c.legend {
-		columnWidth = max(columnWidth, legendStyle().Width(entry.label))
+		need := thumbWidth + legendStyle().Width(entry.label) + 2*margin
+		if at.X+need > width {
+			at = vg.Point{X: indent, Y: at.Y - legendLine}
+		}
+		corners = append(corners, at)
+		at.X += need
 	}
-	columnWidth += thumbWidth + 2*margin
-	return columnWidth, max(int((width-2*margin)/columnWidth), 1)
+	return corners, margin - at.Y
 }
 
 func (c *Chart) height() vg.Length {
-	_, columns := c.legendGrid()
-	return vg.Length(height + (len(c.legend)+columns-1)/columns*legendLine + margin)
+	_, legend := c.layOutLegend()
+	return height + legend
 }
 
 func (c *Chart) draw(page draw.Canvas) {
 	page.SetColor(color.White)
 	page.Fill(page.Path())
-	below := c.height() - height
-	c.plot.Draw(draw.Crop(page, margin, -2*margin, below+margin, -margin))
-
-	columnWidth, columns := c.legendGrid()
-	left := max((width-columnWidth*vg.Length(min(columns, len(c.legend))))/2, 0) + margin
+	corners, below := c.layOutLegend()
+	c.plot.Draw(draw.Crop(page, margin, -2*margin, below+margin, -2*margin))
 	for i, entry := range c.legend {
-		corner := vg.Point{X: left + columnWidth*vg.Length(i%columns), Y: below - vg.Length(i/columns+1)*legendLine}
+		corner := corners[i].Add(vg.Point{Y: below})
 		thumb := draw.Canvas{Canvas: page.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: thumbWidth - 4, Y: legendLine})}}
 		for _, thumbnailer := range entry.thumbs {
 			thumbnailer.Thumbnail(&thumb)

@@ -48,7 +48,7 @@ type Command struct{ Label, Line string }
 type Figure struct {
 	Caption string
 	Name    string // of its files, without an extension: letters, digits and hyphens
-	SVG     []byte
+	SVG     []byte // one svg element, which is trusted
 	Link    string // the path to its files, without an extension; empty if they are not saved
 	PDF     bool   // whether one of them is a PDF
 }

@@ -2,7 +2,6 @@ package document
 
 import (
 	_ "embed" // for the page's template
-	"encoding/base64"
 	"html/template"
 	"io"
 )
@@ -14,10 +13,7 @@ var pageTemplate string
 func (d Document) WriteHTML(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"text": Visible,
-		// As an image, an SVG keeps its ids and styles to itself, and can be saved.
-		"image": func(svg []byte) template.URL {
-			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
-		},
+		"svg":  func(svg []byte) template.HTML { return template.HTML(svg) },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err

@@ -35,8 +35,11 @@ func (p *page) terminalSection(s Section) error {
 	for _, item := range s.Items {
 		p.wrap("  • ", item)
 	}
-	for _, table := range s.Tables {
+	for i, table := range s.Tables {
 		if table.Caption != "" {
+			if i > 0 || len(s.Items) > 0 {
+				p.line()
+			}
 			p.wrap("  ", table.Caption)
 		}
 		if err := p.terminalTable(table); err != nil {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -44,12 +45,12 @@ func (r report) series(points func(*study.Summary) []chart.Point) (series []char
 	return series
 }
 
-func (r report) timeAxis(label string) chart.Axis {
-	axis := chart.Axis{Label: label, Log: true, Format: units.Seconds}
-	for _, entrant := range r.Entrants {
-		axis.Max = max(axis.Max, entrant.Cutoff)
-	}
-	return axis
+func timeAxis(label string, cutoff float64) chart.Axis {
+	return chart.Axis{Label: label, Log: true, Max: cutoff, Edge: "cutoff " + units.Seconds(cutoff), Format: units.Seconds}
+}
+
+func (r report) longestCutoff() float64 {
+	return slices.MaxFunc(r.Entrants, func(a, b *study.Entrant) int { return cmp.Compare(a.Cutoff, b.Cutoff) }).Cutoff
 }
 
 func clamp(seconds float64) float64 { return max(seconds, study.Resolution) }
@@ -70,7 +71,7 @@ func (r report) cactus() plot {
 		x.Max = max(x.Max, float64(s.Total))
 	}
 	return plot{"cactus", "Cactus plot: each strategy's decided runs, from the quickest. Lower and further right is better.",
-		chart.Steps(x, r.timeAxis("time"), series)}
+		chart.Steps(x, timeAxis("time", r.longestCutoff()), series)}
 }
 
 // profile is the performance profile of Dolan and Moré, with a board and a seed as a problem.
@@ -124,21 +125,18 @@ func (r report) scatter(pair *study.Pair) plot {
 		s := &series[index[point.Board.Family]]
 		s.Points = append(s.Points, chart.Point{X: point.A, Y: point.B})
 	}
-	caption := fmt.Sprintf("%s against %s, a point for each board. Above the diagonal %[1]s is faster; undecided boards lie on the edge, at %[3]s.",
-		pair.A, pair.B, units.Seconds(pair.Cutoff))
-	x, y := r.timeAxis(pair.A), r.timeAxis(pair.B)
-	x.Max, y.Max = pair.Cutoff, pair.Cutoff
+	caption := fmt.Sprintf("%s against %s, a point for each board. Above the diagonal %[1]s is faster; undecided boards lie at the cutoff.",
+		pair.A, pair.B)
+	x, y := timeAxis(pair.A, pair.Cutoff), timeAxis(pair.B, pair.Cutoff)
 	return plot{"scatter " + pair.A + " vs " + pair.B, caption, chart.Scatter(x, y, series)}
 }
 
 func (r report) sweepPlots(sweep study.Sweep) []plot {
-	measured := false
 	follow := func(value func(*study.Summary) float64) []chart.Series {
-		measured = false
 		return r.series(func(overall *study.Summary) (points []chart.Point) {
 			for i, s := range sweep.Series[overall.Entrant] {
 				if s.Total > 0 && value(s) > 0 {
-					points, measured = append(points, chart.Point{X: sweep.Values[i], Y: value(s)}), true
+					points = append(points, chart.Point{X: sweep.Values[i], Y: value(s)})
 				}
 			}
 			return points
@@ -151,11 +149,12 @@ func (r report) sweepPlots(sweep study.Sweep) []plot {
 		subject = sweep.Family
 	}
 	time := follow(func(s *study.Summary) float64 { return clamp(min(float64(s.Median), s.Cutoff)) })
-	y := r.timeAxis("median time")
-	plots := []plot{{"time " + name, fmt.Sprintf("%s: median time by %s. A point at the cutoff, %s, stands for a median beyond it.",
-		subject, sweep.Parameter, units.Seconds(y.Max)), chart.Lines(x, y, time)}}
+	y := timeAxis("median time", r.longestCutoff())
+	plots := []plot{{"time " + name, fmt.Sprintf("%s: median time by %s. A point at the cutoff stands for a median beyond it.",
+		subject, sweep.Parameter), chart.Lines(x, y, time)}}
 
-	if memory := follow(func(s *study.Summary) float64 { return s.MedianMemory / (1 << 20) }); measured {
+	memory := follow(func(s *study.Summary) float64 { return s.MedianMemory / (1 << 20) })
+	if slices.ContainsFunc(memory, func(s chart.Series) bool { return len(s.Points) > 0 }) {
 		y := chart.Axis{Label: "median peak memory (MiB)", Log: true}
 		plots = append(plots, plot{"memory " + name, fmt.Sprintf("%s: median peak memory by %s, undecided runs included.", subject, sweep.Parameter),
 			chart.Lines(x, y, memory)})

@@ -19,7 +19,7 @@ const few = 20
 func (r report) document(pictures gallery) document.Document {
 	sections := []document.Section{r.wrong(), {Title: "Warnings", Items: r.Warnings}, r.overall(), r.changes()}
 	if r.Brief {
-		sections = append(sections, r.familiesInBrief(), document.Section{Title: "Head to head", Items: verdicts(r.Overall.Leaders())})
+		sections = append(sections, r.familiesInBrief(), document.Section{Title: "Head to head, with 95% intervals", Items: verdicts(r.Overall.Leaders())})
 	} else {
 		sections = append(sections, r.headToHead(), document.Section{Title: "Plots", Figures: pictures.plots},
 			r.families(), r.scaling(pictures.scaling), r.phases(), r.only(), r.hardest(pictures.boards), r.replays(), r.provenance())
@@ -93,12 +93,12 @@ func (r report) wrong() document.Section {
 
 func (r report) overall() document.Section {
 	legend := "PAR-2 is the mean time, with a run that decides nothing charged twice the cutoff. " +
-		`"Slower" is the geometric mean of the time over the first row's, with such a run at the cutoff.`
+		`"Relative" is the time over the first row's, as a geometric mean over boards, with such a run at the cutoff.`
 	if !r.Brief {
-		legend += ` "Memory" is the highest peak. "Only" counts boards that no other strategy decided. ` +
+		legend += ` "Memory" is the highest peak, and "only" counts any boards that no other strategy decided. ` +
 			"The virtual best takes the quickest run for each board and seed."
 	}
-	return document.Section{Title: "Overall", Tables: []document.Table{r.summaryTable(r.Overall)}, Text: []string{legend}}
+	return document.Section{Title: "Overall", Tables: []document.Table{summaryTable(r.Overall)}, Text: []string{legend}}
 }
 
 const pairLegend = "A ratio above 1 means that A is faster. It is the geometric mean over boards, with seeds reduced to their median " +
@@ -145,11 +145,12 @@ func (r report) groups() []*study.Group {
 
 func (r report) families() document.Section {
 	section := document.Section{Title: "By family"}
+	// Each family's verdict is on its first two rows.
 	for _, g := range r.groups()[1:] {
 		if len(g.Pairs) > 0 {
 			section.Items = append(section.Items, g.Family+": "+g.Pairs[0].Verdict)
 		}
-		table := r.summaryTable(g)
+		table := summaryTable(g)
 		table.Caption = fmt.Sprintf("%s (%s)", g.Family, units.Count(len(g.Boards), "board"))
 		section.Tables = append(section.Tables, table)
 	}

@@ -56,13 +56,13 @@ func ifKnown(value float64, format func(float64) string) string {
 func fraction(part, whole int) string { return fmt.Sprintf("%d/%d", part, whole) }
 func times(ratio float64) string      { return units.Number(ratio) + "×" }
 
-func (r report) summaryTable(g *study.Group) document.Table {
-	slower := map[string]float64{}
+func summaryTable(g *study.Group) document.Table {
+	relative := map[string]float64{}
 	for _, pair := range g.Leaders() {
-		slower[pair.A], slower[pair.B] = 1, pair.Ratio
+		relative[pair.A], relative[pair.B] = 1, pair.Ratio
 	}
 	table := document.Table{Columns: columns("strategy", "#decided", "#timeouts", "#gave up", "#memouts", "#crashes", "#wrong",
-		"#PAR-2", "#median", "#95th", "#slower", "#memory", "#only")}
+		"#PAR-2", "#median", "#95th", "#relative", "#memory", "#only")}
 	summaries := g.Summaries
 	if len(g.Pairs) > 0 {
 		summaries = append(slices.Clone(summaries), g.VirtualBest)
@@ -74,16 +74,16 @@ func (r report) summaryTable(g *study.Group) document.Table {
 		}
 		ratio, only := absent, absent
 		if s.Entrant != nil {
-			ratio, only = ifKnown(slower[s.Label], times), strconv.Itoa(len(s.Only))
+			ratio, only = ifKnown(relative[s.Label], times), strconv.Itoa(len(s.Only))
 		}
 		table.Rows = append(table.Rows, append(row, units.Seconds(s.PAR2), units.Censored(float64(s.Median), s.Cutoff),
 			units.Censored(float64(s.P95), s.Cutoff), ratio, ifKnown(float64(s.PeakMemory), units.Bytes), only))
 	}
-	return dropIdle(table, "gave up", "memouts", "crashes", "wrong", "slower", "memory", "only")
+	return dropIdle(table, "gave up", "memouts", "crashes", "wrong", "relative", "memory", "only")
 }
 
 func pairTable(groups []*study.Group, pairs func(*study.Group) []*study.Pair) document.Table {
-	table := document.Table{Columns: columns("family", "A", "B", "#ratio", "#interval", "#p", "#decided", "#p", "winner")}
+	table := document.Table{Columns: columns("family", "A", "B", "#ratio", "#interval", "#p (speed)", "#decided", "#p (decided)", "winner")}
 	for _, g := range groups {
 		family := g.Family
 		if len(groups) > 1 {

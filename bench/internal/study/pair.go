@@ -152,6 +152,8 @@ func (p *Pair) verdict() (winner, sentence string) {
 		return faster, fmt.Sprintf("%s beats %s: it %s.", faster, p.other(faster), speed)
 	case surer != "":
 		return surer, fmt.Sprintf("%s beats %s: it %s.", surer, p.other(surer), count)
+	case p.Boards < FewestBoards:
+		return "", fmt.Sprintf("The data cannot tell %s and %s apart: a test needs %d boards, and they share %d.", p.A, p.B, FewestBoards, p.Boards)
 	}
 	return "", fmt.Sprintf("The data cannot tell %s and %s apart, on %s.", p.A, p.B, units.Count(p.Boards, "board"))
 }
