@@ -1,10 +1,13 @@
 package puzzle
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/big"
+
+	"github.com/packlab/packlab/internal/scan"
 )
 
 // MarshalJSON writes [h,w].
@@ -68,21 +71,16 @@ func (p Puzzle) MarshalJSON() ([]byte, error) {
 	return json.Marshal(out)
 }
 
-// UnmarshalJSON reads one puzzle object and validates it.
-func (p *Puzzle) UnmarshalJSON(data []byte) (err error) {
-	var in puzzleJSON
-	if err := json.Unmarshal(data, &in); err != nil {
-		return err
+// UnmarshalJSON reads one puzzle object as [Read] does, but warns of nothing.
+func (p *Puzzle) UnmarshalJSON(data []byte) error {
+	in := reader{Scanner: scan.New(bytes.NewReader(data), MaxInput)}
+	if in.Peek().Is("null") {
+		return nil
 	}
-	*p = Puzzle{Name: in.Name, Pieces: in.Pieces, NoRotate: in.Rotate != nil && !*in.Rotate, Expect: in.Expect}
-	p.Tilings, _ = new(big.Int).SetString(in.Tilings, 10)
-	if in.Board != nil {
-		p.Board, err = ParseBoard(in.Board...)
-	} else {
-		p.Board, err = NewBoard(in.Height, in.Width, nil)
+	d := draft{reader: &in}
+	if err := cmp.Or(d.readObject(), d.fault); err != nil {
+		return errors.Unwrap(err) // its line counts from the object, not from the caller's file
 	}
-	if err != nil {
-		return err
-	}
-	return p.Validate()
+	*p = d.Puzzle
+	return nil
 }

@@ -59,18 +59,19 @@ func (g goal) share(r rect, rows, pieces int) (least, most int) {
 	return max(topLeast, pieces-bottomMost), min(topMost, pieces-bottomLeast)
 }
 
-// stirRounds is the number of moves tried for each piece. The mix of shapes
-// stops changing well before it.
+// stirRounds is the number of moves tried for each piece.
 const stirRounds = 100
 
 // stir walks at random among the tilings of one region that have equally many
 // pieces. Two pieces that meet at a corner of both form an L or a rectangle, and
 // a move cuts that in two another way. Unlike cuts, such moves make pinwheels.
 func stir(rng *random, g goal, rects []rect) {
-	at := make(map[corner]int, 4*len(rects))
+	// Only the corner cells of each piece are up to date.
+	owner := make([]int32, g.height*g.width)
 	enter := func(i int) {
-		for v := range view(4) {
-			at[cornerOf(v, rects[i])] = i
+		r := rects[i]
+		for _, row := range [2]int{r.Row, r.Row + r.H - 1} {
+			owner[row*g.width+r.Col], owner[row*g.width+r.Col+r.W-1] = int32(i), int32(i)
 		}
 	}
 	for i := range rects {
@@ -79,37 +80,22 @@ func stir(rng *random, g goal, rects []rect) {
 	for range stirRounds * len(rects) {
 		i, v := rng.below(len(rects)), view(rng.below(views))
 		a := v.to(rects[i])
-		// As v sees it, b lies below a and their left sides are in line.
-		wanted := cornerOf(v, v.from(rect{Row: a.Row + a.H, Col: a.Col, H: 1, W: 1}))
-		j, found := at[wanted]
-		if !found {
+		below := v.from(rect{Row: a.Row + a.H, Col: a.Col, H: 1, W: 1})
+		if min(below.Row, below.Col) < 0 || below.Row >= g.height || below.Col >= g.width {
 			continue
 		}
-		a, b := recut(rng, a, v.to(rects[j]))
-		if a, b = v.from(a), v.from(b); !g.allows(a) || !g.allows(b) {
+		j := int(owner[below.Row*g.width+below.Col])
+		b := v.to(rects[j])
+		if b.Row != a.Row+a.H || b.Col != a.Col {
 			continue
 		}
-		for v := range view(4) {
-			delete(at, cornerOf(v, rects[i]))
-			delete(at, cornerOf(v, rects[j]))
+		a, b = recut(rng, a, b)
+		if a, b = v.from(a), v.from(b); g.allows(a) && g.allows(b) {
+			rects[i], rects[j] = a, b
+			enter(i)
+			enter(j)
 		}
-		rects[i], rects[j] = a, b
-		enter(i)
-		enter(j)
 	}
-}
-
-// A corner is a cell of a piece, and which of the piece's four corners it is.
-type corner uint32
-
-// cornerOf returns the corner of r that v sees at the top left.
-func cornerOf(v view, r rect) corner {
-	seen := v.to(r)
-	cell, which := v.from(rect{Row: seen.Row, Col: seen.Col, H: 1, W: 1}), v&3
-	if v&4 != 0 {
-		which = which>>1 | which&1<<1
-	}
-	return corner((cell.Row+1)<<16 | (cell.Col+1)<<2 | int(which))
 }
 
 // recut divides anew the union of a and b, which lies below it and starts in the same column.

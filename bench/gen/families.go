@@ -11,7 +11,7 @@ type family struct {
 	// A seeded family has build, which makes one attempt at a goal.
 	build                 func(*random, goal) (draft, bool)
 	fill, pieces, minSide int
-	fewest                int // no board of the family has fewer pieces
+	fewest                int // the construction needs so many pieces
 	thin                  bool
 
 	classic func(size int) (*puzzle.Puzzle, error)
@@ -52,7 +52,7 @@ var families = []family{
 	{name: "fat", summary: "no side is under 3",
 		uses: everything, build: fat, fill: 900, pieces: 28, minSide: 3},
 	{name: "symmetric", summary: "the board has two mirror lines, or is the same after a quarter turn",
-		uses: everything, build: symmetric, fill: 780, pieces: 68, fewest: 4},
+		uses: everything, build: symmetric, fill: 780, pieces: 68, fewest: 8},
 	{name: "small-holes", summary: "many separate rectangular holes of about three pieces each",
 		uses: []string{"size", "pieces", "max_side"}, build: smallHoles, pieces: 66},
 	{name: "no-turning", summary: "pieces may not turn",

@@ -33,7 +33,7 @@ func (f *family) check(s Spec) error {
 		return fmt.Errorf("count cannot be %d", s.Count)
 	}
 	if 0 < s.Pieces && s.Pieces < f.fewest {
-		return fmt.Errorf("no such board has fewer than %d pieces", f.fewest)
+		return fmt.Errorf("it needs at least %d pieces", f.fewest)
 	}
 	for _, parameter := range []struct {
 		name               string

@@ -61,7 +61,12 @@ func fewShapes(rng *random, g goal) (draft, bool) {
 		w := rng.between(ceilDiv(mean, 2), mean*3/2) / h
 		palette = append(palette, rect{H: h, W: min(max(w, g.minSide), g.maxSide)})
 	}
-	return planted(keep(rng, g, lay(rng, g, palette)))
+	rects := keep(rng, g, lay(rng, g, palette))
+	// A palette of small shapes would leave a sparse and easy board.
+	if roomy := min(g.height*g.width, g.pieces*g.maxSide*g.maxSide); 3*totalArea(rects) < 2*roomy {
+		return draft{}, false
+	}
+	return planted(rects)
 }
 
 // symmetric plants a quarter of the board and repeats it. Half of the boards are

@@ -63,7 +63,7 @@ func generate(cmd *cobra.Command, spec gen.Spec) error {
 			return err
 		}
 		if made++; made < spec.Count && cmd.Context().Err() != nil {
-			return interrupted(cmd)
+			return errInterrupted
 		}
 	}
 	if made < spec.Count {

@@ -1,24 +1,66 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/packlab/packlab/puzzle"
 )
 
+// errInterrupted says that Ctrl-C left work undone.
+var errInterrupted error = interruption{}
+
+type interruption struct{}
+
+func (interruption) Error() string { return "interrupted" }
+func (interruption) Unwrap() error { return exitOutOfTime }
+
 // openInput opens the file that args names, or standard input for none or "-".
-// It also returns the name to use in messages.
+// It also returns the name to use in messages. Ctrl-C makes reading fail with
+// errInterrupted, even while it waits for a terminal or a pipe.
 func openInput(cmd *cobra.Command, args []string) (io.ReadCloser, string, error) {
 	if len(args) == 0 || args[0] == "-" {
-		return io.NopCloser(cmd.InOrStdin()), "stdin", nil
+		if terminalWidth(cmd.InOrStdin()) > 0 {
+			fmt.Fprintln(cmd.ErrOrStderr(), "packlab: reading from the terminal; end the input with Ctrl-D")
+		}
+		return interruptible(cmd.Context(), io.NopCloser(cmd.InOrStdin())), "stdin", nil
 	}
 	file, err := os.Open(args[0])
-	return file, args[0], err
+	if err != nil {
+		return nil, args[0], err
+	}
+	return interruptible(cmd.Context(), file), args[0], nil
+}
+
+// interruptible reads source on a goroutine of its own, which Ctrl-C leaves behind.
+func interruptible(ctx context.Context, source io.ReadCloser) io.ReadCloser {
+	r, w := io.Pipe()
+	release := context.AfterFunc(ctx, func() { w.CloseWithError(errInterrupted) })
+	go func() {
+		_, err := io.Copy(w, source)
+		release()
+		w.CloseWithError(errors.Join(err, source.Close()))
+	}()
+	return r
+}
+
+// terminalWidth returns the columns of the terminal that stream is, or 0 if it is none.
+func terminalWidth(stream any) int {
+	file, ok := stream.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return 0
+	}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
 }
 
 // warner returns a function that prints warnings.
@@ -27,13 +69,18 @@ func warner(cmd *cobra.Command) func(string) {
 }
 
 // puzzleInput holds the flags of every command that reads packing puzzles.
-type puzzleInput struct{ noRotate bool }
+type puzzleInput struct {
+	noRotate bool
+	layout   string
+}
 
 func (in *puzzleInput) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&in.noRotate, "no-rotate", false, "pieces may not turn")
+	addChoiceFlag(cmd, &in.layout, "layout", "the `layout` of a file of bare numbers that fits several", puzzle.Layouts()...)
 }
 
-// puzzles yields the puzzles in files, with an error in place of each that cannot be read.
+// puzzles yields the puzzles in files, with an error in place of each that
+// cannot be read. After Ctrl-C it yields errInterrupted in place of the rest.
 func (in *puzzleInput) puzzles(cmd *cobra.Command, files []string) iter.Seq2[*puzzle.Puzzle, error] {
 	if len(files) == 0 {
 		files = []string{"-"}
@@ -53,9 +100,14 @@ func (in *puzzleInput) readFile(cmd *cobra.Command, args []string, yield func(*p
 		return yield(nil, err)
 	}
 	defer file.Close()
-	for p, err := range puzzle.Read(file, puzzle.ReadOptions{File: name, Warn: warner(cmd)}) {
-		if err == nil && in.noRotate {
-			p.NoRotate = true
+	for p, err := range puzzle.Read(file, puzzle.ReadOptions{File: name, Warn: warner(cmd), Layout: in.layout}) {
+		if cmd.Context().Err() != nil {
+			yield(nil, errInterrupted)
+			return false
+		}
+		if err == nil && in.noRotate && !p.NoRotate {
+			// What is known of the puzzle with turning may be false without it.
+			p.NoRotate, p.Expect, p.Tilings = true, puzzle.Unknown, nil
 		}
 		if !yield(p, err) {
 			return false
@@ -64,8 +116,10 @@ func (in *puzzleInput) readFile(cmd *cobra.Command, args []string, yield func(*p
 	return true
 }
 
-// interrupted says that Ctrl-C left work undone, and returns the status for that.
-func interrupted(cmd *cobra.Command) exitStatus {
-	fmt.Fprintln(cmd.ErrOrStderr(), "packlab: interrupted")
-	return exitOutOfTime
+// nameIn returns the name of the puzzle that err stands for, if it has one.
+func nameIn(err error) string {
+	if unread, ok := errors.AsType[*puzzle.ReadError](err); ok {
+		return unread.Name
+	}
+	return ""
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,38 +14,88 @@ import (
 
 func init() { commands = append(commands, solveCommand) }
 
+// solveFlags are the flags of solve.
+type solveFlags struct {
+	input   puzzleInput
+	options packlab.Options
+	format  string
+	all     bool
+	limit   int64
+}
+
 func solveCommand() *cobra.Command {
-	var input puzzleInput
-	var options packlab.Options
+	f := solveFlags{format: "text", options: packlab.Options{Timeout: 10 * time.Second}}
 	cmd := &cobra.Command{
 		Use:   "solve [FILE...]",
-		Short: "Find a tiling",
-		RunE: func(cmd *cobra.Command, files []string) error {
-			status, out := exitDone, json.NewEncoder(cmd.OutOrStdout())
-			for p, err := range input.puzzles(cmd, files) {
-				if err != nil {
-					return err
-				}
-				result, err := packlab.Solve(cmd.Context(), p, options)
-				if err != nil {
-					return err
-				}
-				status = status.worse([...]exitStatus{puzzle.Unknown: exitOutOfTime, puzzle.Infeasible: exitNo}[result.Status])
-				if err := out.Encode(map[string]any{"name": p.Name, "status": result.Status, "solution": result.Solution,
-					"reason": result.Reason, "seconds": result.Elapsed.Seconds(), "stats": result.Stats}); err != nil {
-					return err
-				}
-			}
-			return status
-		},
+		Short: "Find a tiling, or prove that there is none",
+		Long: `Find a tiling of each puzzle, or prove that there is none. A missing FILE or -
+is standard input. A puzzle is JSON, rows typed under "board:", the kata's
+JavaScript or Python, or a table of numbers from the literature.
+
+The exit status is 2 if some input was bad, or else 3 if some budget ran out, or
+else 1 if some puzzle has no tiling, or else 0.`,
+		Example: `echo '{"board": [".00.", ".000"], "pieces": [[1,2], [1,2], [1,1]]}' | packlab solve
+packlab gen --family holed --size 12 --count 3 | packlab solve --format json
+packlab gen --size 12 | packlab solve --format svg > tiling.svg
+echo '{"height": 2, "width": 2, "pieces": [[1,2], [1,2]]}' | packlab solve --all`,
+		RunE: f.run,
 	}
-	input.addFlags(cmd)
+	f.input.addFlags(cmd)
+	addBudgetFlags(cmd, &f.options.Timeout, &f.options.Threads, &f.options.Memory)
+	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json", "svg")
+	addStrategyFlag(cmd, &f.options.Strategy)
 	flags := cmd.Flags()
-	flags.StringVar(&options.Strategy, "strategy", "auto", "how to solve")
-	flags.DurationVar(&options.Timeout, "timeout", 10*time.Second, "time for each puzzle")
-	flags.Uint64Var(&options.Seed, "seed", 1, "source of random choices")
-	flags.IntVar(&options.Threads, "threads", 0, "cores to use (default all)")
-	flags.Int64Var(&options.MaxWork, "max-work", 0, "limit on the work counter")
-	flags.String("format", "json", "json")
+	flags.Uint64Var(&f.options.Seed, "seed", 1, "source of random choices")
+	flags.Int64Var(&f.options.MaxWork, "max-work", 0, "limit on the strategy's work counter, the same on every machine (default none)")
+	flags.BoolVar(&f.all, "all", false, "list every tiling")
+	flags.Int64Var(&f.limit, "limit", 0, "list at most this many tilings of each puzzle; implies --all")
 	return cmd
+}
+
+// check refuses bad flags once, rather than for every puzzle of a batch.
+func (f *solveFlags) check(cmd *cobra.Command) error {
+	o := f.options
+	if o.Timeout < 0 || o.Threads < 0 || o.MaxWork < 0 {
+		return errors.New("--timeout, --threads and --max-work cannot be negative")
+	}
+	if cmd.Flags().Changed("limit") && f.limit < 1 {
+		return errors.New("--limit must be at least 1")
+	}
+	_, err := packlab.NewSolver(o.Strategy)
+	return err
+}
+
+func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
+	if err := f.check(cmd); err != nil {
+		return err
+	}
+	out := newAnswerWriter(cmd, f.format, f.options.Strategy)
+	solve := f.solveOne
+	if f.all || f.limit > 0 {
+		solve = f.listAll
+	}
+	for p, err := range f.input.puzzles(cmd, files) {
+		if err != nil {
+			err = out.fail(nameIn(err), err)
+		} else {
+			err = solve(cmd.Context(), p, out)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return out.close()
+}
+
+// solveOne answers one puzzle. Like listAll, it fails only if it cannot write.
+func (f *solveFlags) solveOne(ctx context.Context, p *puzzle.Puzzle, out *answerWriter) error {
+	result, err := packlab.Solve(ctx, p, f.options)
+	if err != nil {
+		return out.fail(p.Name, err)
+	}
+	return out.write(p, result, 0)
+}
+
+func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerWriter) error {
+	return fmt.Errorf("listing is not linked in")
 }

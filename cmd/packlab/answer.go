@@ -1,0 +1,155 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/packlab/packlab/puzzle"
+)
+
+// An answer is one line of solve --format json.
+type answer struct {
+	Name     string          `json:"name"`
+	Status   string          `json:"status"`
+	Solution puzzle.Solution `json:"solution,omitzero"`
+	Reason   string          `json:"reason,omitempty"`
+	Strategy string          `json:"strategy,omitempty"`
+	Seconds  float64         `json:"seconds"`
+	Stats    puzzle.Stats    `json:"stats,omitempty"`
+}
+
+// mostPictures bounds an SVG sheet, which is held in memory until it is laid out.
+const mostPictures = 1000
+
+// An answerWriter writes the answers of solve as they come, and keeps its exit status.
+type answerWriter struct {
+	cmd              *cobra.Command
+	format, strategy string
+	text             puzzle.TextOptions
+	pictures         []puzzle.Picture
+	written          bool
+	status           exitStatus
+}
+
+func newAnswerWriter(cmd *cobra.Command, format, strategy string) *answerWriter {
+	width := terminalWidth(cmd.OutOrStdout())
+	color := width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &answerWriter{cmd: cmd, format: format, strategy: strategy, text: puzzle.TextOptions{Color: color, Width: width}}
+}
+
+// fail reports a puzzle that could not be read or tried.
+func (w *answerWriter) fail(name string, err error) error {
+	fmt.Fprintln(w.cmd.ErrOrStderr(), "packlab:", err)
+	if err == errInterrupted {
+		w.status = w.status.worse(exitOutOfTime)
+		return nil
+	}
+	if w.status = exitBadInput; w.format != "json" {
+		return nil
+	}
+	return w.writeJSON(answer{Name: name, Status: "error", Reason: err.Error()})
+}
+
+// write reports a result. In a listing, index counts the tilings from 1.
+func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64) error {
+	switch result.Status {
+	case puzzle.Solved:
+		result.Solution = append(puzzle.Solution{}, result.Solution...) // a sheet keeps it, and JSON needs [] for no pieces
+	case puzzle.Infeasible:
+		w.status = w.status.worse(exitNo)
+	default:
+		w.status = w.status.worse(exitOutOfTime)
+		if w.cmd.Context().Err() != nil || errors.Is(result.Stop, context.Canceled) {
+			result.Reason = errInterrupted.Error()
+		}
+	}
+	switch w.format {
+	case "json":
+		return w.writeJSON(answer{p.Name, result.Status.String(), result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats})
+	case "svg":
+		if len(w.pictures) == mostPictures {
+			return cmp.Or(puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...),
+				fmt.Errorf("one SVG holds at most %d pictures, and the rest are not drawn; see --limit", mostPictures))
+		}
+		w.pictures = append(w.pictures, puzzle.Picture{Puzzle: p, Result: result})
+		return nil
+	}
+	return w.writeText(puzzle.Picture{Puzzle: p, Result: result}, index)
+}
+
+func (w *answerWriter) writeJSON(a answer) error {
+	encoder := json.NewEncoder(w.cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(a)
+}
+
+// writeText writes a heading, a drawing and the list of placements. Time and
+// counters go to stderr, so that equal answers give equal output.
+func (w *answerWriter) writeText(pic puzzle.Picture, index int64) error {
+	var text strings.Builder
+	if w.written {
+		text.WriteByte('\n')
+	}
+	w.written = true
+	result := pic.Result
+	text.WriteString(labelled(pic.Puzzle.Name, result.Status.String()))
+	if result.Status != puzzle.Solved {
+		text.WriteString(": " + result.Reason)
+	} else if index > 0 {
+		fmt.Fprintf(&text, ", tiling %d", index)
+	}
+	text.WriteByte('\n')
+	if result.Status == puzzle.Solved || len(result.Witness) > 0 {
+		if err := puzzle.WriteText(&text, pic, w.text); err != nil {
+			return err
+		}
+	}
+	if result.Status == puzzle.Solved {
+		if err := json.NewEncoder(&text).Encode(result.Solution); err != nil {
+			return err
+		}
+	}
+	if _, err := fmt.Fprint(w.cmd.OutOrStdout(), &text); err != nil {
+		return err
+	}
+	if len(result.Stats) > 0 {
+		effort := fmt.Sprintf("%s took %.3f ms", w.strategy, result.Elapsed.Seconds()*1000)
+		for _, name := range slices.Sorted(maps.Keys(result.Stats)) {
+			effort += fmt.Sprintf(", %s %d", name, result.Stats[name])
+		}
+		fmt.Fprintln(w.cmd.ErrOrStderr(), effort)
+	}
+	return nil
+}
+
+// close writes what had to wait for the end, and returns the exit status.
+func (w *answerWriter) close() error {
+	if len(w.pictures) > 0 {
+		if err := puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...); err != nil {
+			return err
+		}
+	}
+	return w.status
+}
+
+// labelled puts a puzzle's name, if it has one, before a verdict. A name that
+// could steer a terminal, or pass for a list of placements, is quoted.
+func labelled(name, verdict string) string {
+	if name == "" {
+		return verdict
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) || strings.ContainsAny(name[:1], "[({ ") {
+		name = strconv.QuoteToGraphic(name)
+	}
+	return name + ": " + verdict
+}

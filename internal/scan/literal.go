@@ -1,0 +1,114 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// An Error is a fault at one line of the input.
+type Error struct {
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// Errorf returns an Error.
+func Errorf(line int, format string, args ...any) error {
+	return &Error{line, fmt.Errorf(format, args...)}
+}
+
+// InFile puts a file's name, if there is one, before an error or its line.
+func InFile(file string, err error) error {
+	if file == "" || err == nil {
+		return err
+	}
+	if at, ok := err.(*Error); ok {
+		return fmt.Errorf("%s:%d: %w", file, at.Line, at.Err)
+	}
+	return fmt.Errorf("%s: %w", file, err)
+}
+
+// Expected returns the error that the next token is not what it should be.
+func (s *Scanner) Expected(what string) error {
+	found := s.Peek()
+	if err := s.Err(); err != nil {
+		return &Error{found.Line, err}
+	}
+	return Errorf(found.Line, "expected %s, found %v", what, found)
+}
+
+var closers = [256]Kind{'[': ']', '(': ')', '{': '}'}
+
+// AtList reports whether a list or a Python tuple is next.
+func (s *Scanner) AtList() bool { return s.Peek().Kind == '[' || s.Peek().Kind == '(' }
+
+// Items reads the bracket that is next, calls item at the start of each of its
+// items, and reads the closing bracket. A comma may follow the last item.
+func (s *Scanner) Items(item func() error) error {
+	closer := closers[s.Take().Kind]
+	for !s.Accept(closer) {
+		if err := item(); err != nil {
+			return err
+		}
+		if !s.Accept(',') && s.Peek().Kind != closer {
+			return s.Expected(fmt.Sprintf("',' or '%c'", closer))
+		}
+	}
+	return nil
+}
+
+// Fields reads the object that is next, and calls field at the start of each
+// value with its key in lower case.
+func (s *Scanner) Fields(field func(key string, line int) error) error {
+	return s.Items(func() error {
+		t := s.Peek()
+		if t.Kind != Word && t.Kind != String {
+			return s.Expected("a key")
+		}
+		key, line := strings.ToLower(strings.TrimSpace(string(t.Text))), t.Line
+		if s.Take(); !s.Accept(':') {
+			return s.Expected("':' after " + Quote(key))
+		}
+		return field(key, line)
+	})
+}
+
+// SkipValue passes one value. An object that begins a line no further in than
+// indent is not part of it: that is the next record, after one that was cut off.
+func (s *Scanner) SkipValue(indent int) error {
+	return s.skipValue(indent, 0)
+}
+
+func (s *Scanner) skipValue(indent, depth int) error {
+	const deepest = 200
+	switch t := s.Peek(); {
+	case depth > deepest:
+		return Errorf(t.Line, "brackets are nested past the limit of %d", deepest)
+	case t.Kind == Word || t.Kind == String:
+		s.Take()
+		return nil
+	case s.AtList():
+		return s.Items(func() error { return s.skipValue(indent, depth+1) })
+	case t.Kind == '{' && (t.Indent < 0 || t.Indent > indent):
+		return s.Fields(func(string, int) error { return s.skipValue(indent, depth+1) })
+	}
+	return s.Expected("a value")
+}
+
+// Whole reads a whole number, which a spreadsheet may have written as 3.0. Its
+// errors follow the name of what was read.
+func Whole(text string) (int, error) {
+	digits, fraction, _ := strings.Cut(text, ".")
+	n, err := strconv.ParseInt(digits, 10, 32)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		return 0, fmt.Errorf("%s, which is past every limit", Quote(text))
+	case err != nil || strings.Trim(fraction, "0") != "":
+		return 0, fmt.Errorf("%s, which is not a whole number in digits", Quote(text))
+	}
+	return int(n), nil
+}

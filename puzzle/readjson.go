@@ -1,0 +1,105 @@
+package puzzle
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/packlab/packlab/internal/scan"
+)
+
+// readJSON reads objects, alone or in arrays. Each line that came before them
+// was a bad line of the batch, and keeps its place among the answers.
+func (in *reader) readJSON(bad []title) {
+	slices.SortFunc(bad, func(a, b title) int { return a.line - b.line })
+	for _, t := range bad {
+		in.emit(nil, scan.Errorf(t.line, "expected a puzzle in braces, found %s", t.excerpt))
+	}
+	b := batch{reader: in}
+	for !in.stopped && b.step() {
+	}
+}
+
+// A batch is the text around and between the objects.
+type batch struct {
+	*reader
+	arrayLine int  // where the array that is open began, or 0
+	oneALine  bool // the last puzzle had a line to itself, so the others probably do
+}
+
+// step reads one object or one mark, and reports whether there is more.
+func (b *batch) step() bool {
+	switch t := b.Peek(); {
+	case t.Kind == scan.End:
+		if b.Err() != nil || b.arrayLine > 0 {
+			b.emit(nil, b.Expected("']' to close the array of puzzles"))
+		}
+		return false
+	case t.Kind == ',' || t.Kind == ';':
+		b.Take()
+	case t.Kind == ']' && b.arrayLine > 0:
+		b.Take()
+		b.arrayLine = 0
+	case t.Kind == '[' && b.arrayLine == 0:
+		line := b.Take().Line
+		if next := b.Peek(); next.Kind == '{' || next.Kind == ']' || next.Line > line {
+			b.arrayLine = line
+			return true
+		}
+		b.emit(nil, b.Expected("a puzzle in braces"))
+		return b.recover(line, 0)
+	default:
+		return b.readPuzzle()
+	}
+	return true
+}
+
+func (b *batch) readPuzzle() bool {
+	d := draft{reader: b.reader}
+	inArray := b.arrayLine > 0 && b.Peek().Kind != '{'
+	lost := d.readObject()
+	if inArray && d.SkipValue(d.indent) == nil {
+		lost, d.fault = nil, lost
+	}
+	if lost == nil {
+		b.emit(&d.Puzzle, d.fault)
+		b.oneALine = b.arrayLine == 0 && b.Line() == d.line
+		b.Mark()
+		return true
+	}
+	// A puzzle that was cut off is at fault, not the line that follows it.
+	if t := b.Peek(); t.Line > d.line && b.Err() == nil && b.startsAnew(t, d.indent) {
+		lost = scan.Errorf(d.line, "the puzzle that begins here is cut off")
+	}
+	b.emit(&d.Puzzle, cmp.Or(d.fault, lost))
+	return !b.stopped && b.recover(d.line, d.indent)
+}
+
+// startsAnew reports whether t is no part of a broken puzzle that had the given indent.
+func (b *batch) startsAnew(t *scan.Token, indent int) bool {
+	switch {
+	case t.Indent < 0:
+		return false
+	case b.oneALine:
+		return true
+	case b.arrayLine > 0:
+		return t.Kind == '{' && t.Indent <= indent
+	}
+	return (t.Kind == '{' || t.Kind == scan.Word) && t.Indent <= indent
+}
+
+// recover skips the rest of a broken puzzle that began on the given line. The
+// limit on input starts anew once, so an endless line still comes to an end.
+func (b *batch) recover(line, indent int) bool {
+	b.Mark()
+	for t := b.Peek(); t.Kind != scan.End; t = b.Peek() {
+		if t.Line > line && b.startsAnew(t, indent) {
+			b.Mark()
+			return true
+		}
+		b.SkipLine()
+	}
+	if b.Err() != nil {
+		b.warn(line, "nothing after this line was read")
+	}
+	return false
+}
