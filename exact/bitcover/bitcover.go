@@ -1,0 +1,77 @@
+// Package bitcover counts the solutions of an exact-cover problem, with
+// multiplicities and colours, without visiting them all.
+//
+// It branches as Knuth's Algorithm M does, but holds a subproblem as bit sets:
+// the items that are still wanted, how often, and the options that are still
+// live. Those words are also an exact key, under which the subproblem's count is
+// remembered, within a memory budget. Small subproblems go to a kernel that works
+// in registers, and idle cores are given untried branches.
+//
+// Time is exponential at worst. Where few distinct subproblems arise, as on a
+// narrow board, it is in proportion to their number, however large the count.
+package bitcover
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/big"
+	"runtime"
+
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/internal/work"
+)
+
+// Options are the budget of a count. The zero value works.
+type Options struct {
+	Threads int   // the most goroutines to keep busy; 0 is all cores
+	Memory  int64 // the most bytes to allocate; 0 is 2 GiB
+}
+
+// Count returns the number of solutions of p, and never a part of it. It fails
+// only with the context's cause or with puzzle.ErrMemory.
+func Count(ctx context.Context, p *cover.Problem, options Options) (*big.Int, error) {
+	return count(ctx, p, options, tuning{kernelNodes: 4096, offerEvery: 200_000})
+}
+
+// tuning has no effect on a count. Tests vary it to take small problems down every path.
+type tuning struct {
+	kernelNodes int   // the most nodes that the kernel spends on a subproblem
+	offerEvery  int64 // the steps between a searcher's looks for an idle core
+}
+
+const (
+	// maxDepth keeps the recursion within Go's limit on a stack.
+	maxDepth       = 1 << 20
+	maxThreads     = 1024
+	seatsPerThread = 16
+)
+
+var errTooDeep = fmt.Errorf("%w: a partial solution has over %d options", work.ErrMemory, maxDepth)
+
+func count(ctx context.Context, p *cover.Problem, options Options, tuning tuning) (*big.Int, error) {
+	modelBytes, searcherBytes := bytesFor(p)
+	if err := work.Afford(modelBytes+searcherBytes, options.Memory); err != nil {
+		return nil, err
+	}
+	meter := work.NewMeter(ctx, 0)
+	m := compile(p, meter)
+	if m == nil {
+		return nil, meter.Err()
+	}
+	threads := int64(min(cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), maxThreads))
+	spare := work.Budget(options.Memory) - modelBytes - searcherBytes
+	seats := min((threads-1)*seatsPerThread, spare/4/searcherBytes)
+	// Half of the rest is for the garbage collector, which lets the heap double.
+	t := &team{tuning: tuning, model: m, memo: newMemo(m.keyWords(), (spare-seats*searcherBytes)/2)}
+	t.cores.Store(threads - 1)
+	t.seats.Store(seats)
+	t.ctx, t.fail = context.WithCancelCause(ctx)
+	defer t.fail(nil)
+
+	total := newSearcher(t, nil).count()
+	if err := context.Cause(t.ctx); err != nil {
+		return nil, err
+	}
+	return total.bigInt(), nil
+}

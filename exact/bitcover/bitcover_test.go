@@ -1,0 +1,150 @@
+package bitcover
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/exact/dlx"
+	"github.com/packlab/packlab/exact/internal/covertest"
+)
+
+// checkEveryPath counts with the kernel off, giving up and on; with a memo that
+// is absent, too small and ample; alone, and giving work away at every node.
+func checkEveryPath(t *testing.T, text string, want *big.Int, spareBytes ...int64) {
+	t.Helper()
+	p := covertest.Parse(t, text)
+	modelBytes, searcherBytes := bytesFor(p)
+	for _, kernelNodes := range []int{0, 6, 4096} {
+		budgets := []Options{{Threads: 1}, {Threads: 4}}
+		for _, spare := range spareBytes {
+			budgets = append(budgets, Options{Threads: 1, Memory: modelBytes + searcherBytes + spare})
+		}
+		for _, options := range budgets {
+			if got, err := count(t.Context(), p, options, tuning{kernelNodes: kernelNodes}); err != nil || got.Cmp(want) != 0 {
+				t.Fatalf("%.500s\n%d kernel nodes, %+v: got %v, %v; want %v", text, kernelNodes, options, got, err, want)
+			}
+		}
+	}
+}
+
+func TestAgreesWithDancingLinks(t *testing.T) {
+	for seed := range uint64(400) {
+		text := covertest.Random(seed, 8+int(seed%20))
+		want, err := dlx.New(covertest.Parse(t, text), dlx.Options{Threads: 1}).Count(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkEveryPath(t, text, want, 0, 2000)
+	}
+}
+
+// Problems side by side fill several words of each kind, and their counts multiply.
+func TestIndependentParts(t *testing.T) {
+	seed := uint64(0)
+	for range 10 {
+		var primary, secondary, options string
+		want := int64(1)
+		for ; want < 5000; seed++ {
+			text := covertest.Random(seed, 10)
+			solutions := len(covertest.Brute(covertest.Parse(t, text)))
+			if solutions == 0 || solutions > 3 {
+				continue
+			}
+			want *= int64(solutions)
+			text = strings.NewReplacer("p", fmt.Sprint(seed, "p"), "s", fmt.Sprint(seed, "s")).Replace(text)
+			items, rest, _ := strings.Cut(text, "/")
+			first, second, _ := strings.Cut(items, " |")
+			primary, secondary, options = primary+" "+first, secondary+" "+second, options+"/"+rest
+		}
+		checkEveryPath(t, primary+" | "+secondary+options, big.NewInt(want))
+	}
+}
+
+func TestCountsPast64Bits(t *testing.T) {
+	fibonacci, _ := new(big.Int).SetString("573147844013817084101", 10)
+	checkEveryPath(t, covertest.Dominoes(2, 100), fibonacci, 100_000)
+	checkEveryPath(t, covertest.Dominoes(100, 2), fibonacci, 100_000)
+	checkEveryPath(t, "40|a"+strings.Repeat("/a", 90), new(big.Int).Binomial(90, 40))
+	for _, n := range []uint{63, 64, 65, 300} {
+		checkEveryPath(t, "0:999|a"+strings.Repeat("/a", int(n)), new(big.Int).Lsh(big.NewInt(1), n))
+	}
+}
+
+// There are more goals, or counters, than the kernel takes.
+func TestManyItems(t *testing.T) {
+	const items = 100
+	for bounds, ways := range map[string]int64{"1": 3, "2": 3, "1:2": 6, "1:3": 7, "0:1": 4, "0:3": 8} {
+		var names, options string
+		for i := range items {
+			names += fmt.Sprintf("%s|%d ", bounds, i)
+			options += strings.Repeat(fmt.Sprint("/", i), 3)
+		}
+		checkEveryPath(t, names+options, new(big.Int).Exp(big.NewInt(ways), big.NewInt(items), nil))
+	}
+}
+
+func TestMemoComparesWholeKeys(t *testing.T) {
+	const sameHash = 7
+	m := newMemo(2, 1<<20)
+	for i := range uint64(100) {
+		m.put([]uint64{0, i}, sameHash, tally{small: math.MaxUint64 - i})
+	}
+	for i := range uint64(101) {
+		if got, ok := m.get([]uint64{0, i}, sameHash); ok != (i < 100) || ok && got.small != math.MaxUint64-i {
+			t.Errorf("key %d: got %v, %v", i, got, ok)
+		}
+	}
+}
+
+// The count has far more subproblems than the budget holds.
+func TestStaysInBudget(t *testing.T) {
+	const budget = 1 << 20
+	p := covertest.Parse(t, covertest.Dominoes(20, 20))
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Count(ctx, p, Options{Threads: 1, Memory: budget})
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, context.DeadlineExceeded) || used > budget {
+		t.Errorf("allocated %d bytes, and ended with %v", used, err)
+	}
+}
+
+// BenchmarkKernel shows what the kernel earns, and what its limit should be.
+func BenchmarkKernel(b *testing.B) {
+	for name, p := range map[string]*cover.Problem{
+		"dominoes": covertest.Parse(b, covertest.Dominoes(12, 12)),
+		"queens":   covertest.Parse(b, queens(11)),
+	} {
+		for _, nodes := range []int{0, 512, 4096, 32768} {
+			b.Run(fmt.Sprint(name, "/", nodes), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := count(b.Context(), p, Options{Threads: 1}, tuning{nodes, math.MaxInt32}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
+
+func queens(n int) string {
+	var primary, secondary, options string
+	for i := range n {
+		primary += fmt.Sprintf("r%d c%[1]d ", i)
+		secondary += fmt.Sprintf(" a%d a%d b%[1]d b%[2]d", i, n+i)
+		for j := range n {
+			options += fmt.Sprintf("/r%d c%d a%d b%d", i, j, i+j, n+i-j)
+		}
+	}
+	return primary + "|" + secondary + options
+}

@@ -1,0 +1,57 @@
+package bitcover
+
+import (
+	"context"
+	"sync/atomic"
+)
+
+// A team is the searchers of one count.
+//
+// A searcher that gave branches away waits for their count, so that it can
+// remember the whole subproblem. Meanwhile its core goes to a new searcher. So
+// there may be more searchers than threads, though no more are busy.
+type team struct {
+	tuning
+	model *model
+	memo  *memo
+
+	ctx  context.Context
+	fail context.CancelCauseFunc // called by every searcher whose count is incomplete
+
+	cores atomic.Int64 // idle cores; below 0 for a moment after a wait
+	seats atomic.Int64 // further searchers that the memory budget allows
+}
+
+func (t *team) hasRoom() bool { return t.cores.Load() > 0 && t.seats.Load() > 0 }
+
+// reserve takes a core and a seat for start, if both are free.
+func (t *team) reserve() bool {
+	if min(t.cores.Add(-1), t.seats.Add(-1)) < 0 {
+		t.release()
+		return false
+	}
+	return true
+}
+
+func (t *team) release() {
+	t.cores.Add(1)
+	t.seats.Add(1)
+}
+
+// start counts the part of the tree that guide leads to, on a reserved core.
+func (t *team) start(guide []branching) chan tally {
+	share := make(chan tally, 1)
+	go func() {
+		total := newSearcher(t, guide).count()
+		t.release()
+		share <- total
+	}()
+	return share
+}
+
+// await lends the caller's core to the others until a share is counted.
+func (t *team) await(share chan tally) tally {
+	t.cores.Add(1)
+	defer t.cores.Add(-1)
+	return <-share
+}

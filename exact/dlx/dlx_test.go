@@ -1,0 +1,87 @@
+package dlx
+
+import (
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/packlab/packlab/exact/internal/covertest"
+	"github.com/packlab/packlab/internal/work"
+)
+
+func TestSearchRestoresTheLinks(t *testing.T) {
+	for seed := range uint64(300) {
+		p := covertest.Parse(t, covertest.Random(seed, 16))
+		s, fresh := newSearch(p, Fewest, work.NewMeter(t.Context(), 0)), newLinks(p)
+		s.link(p, nil, s.meter)
+		fresh.link(p, nil, s.meter)
+		s.run(math.MaxInt64, func() bool { return true })
+		if !slices.Equal(s.nodes, fresh.nodes) || !slices.Equal(s.items, fresh.items) || !slices.Equal(s.holders, fresh.holders) {
+			t.Fatalf("seed %d: the matrix is not as it was", seed)
+		}
+	}
+}
+
+func TestEngineIsReusable(t *testing.T) {
+	engine := New(covertest.Parse(t, covertest.Dominoes(4, 4)), Options{})
+	for range 2 {
+		for range engine.Solutions(t.Context()) {
+			if count, err := engine.Count(t.Context()); err != nil || count.Int64() != 36 {
+				t.Errorf("got %v, %v; want 36", count, err)
+			}
+			break
+		}
+	}
+}
+
+// The tree is wide enough for the threads to share out its subtrees.
+func TestCountOnThreads(t *testing.T) {
+	p := covertest.Parse(t, covertest.Dominoes(6, 8))
+	for _, threads := range []int{1, 2, 5} {
+		if count, err := New(p, Options{Threads: threads}).Count(t.Context()); err != nil || count.Int64() != 167089 {
+			t.Errorf("%d threads: got %v, %v", threads, count, err)
+		}
+	}
+}
+
+func TestFind(t *testing.T) {
+	for seed := range uint64(300) {
+		p := covertest.Parse(t, covertest.Random(seed, 10))
+		result, err := New(p, Options{Restarts: seed%2 == 0}).Find(t.Context())
+		if err != nil || result.Found != (covertest.Brute(p) != nil) || result.Found && p.Verify(result.Solution) != nil {
+			t.Fatalf("seed %d: got %+v, %v", seed, result, err)
+		}
+	}
+}
+
+func TestRestartsAreCompleteAndRepeatable(t *testing.T) {
+	engine := New(covertest.Parse(t, covertest.Pigeons(8, 7)), Options{Restarts: true, Seed: 3})
+	first, err := engine.Find(t.Context())
+	if err != nil || first.Found || first.Restarts == 0 {
+		t.Fatalf("got %+v, %v; want a refutation after some restarts", first, err)
+	}
+	if again, _ := engine.Find(t.Context()); !reflect.DeepEqual(first, again) {
+		t.Errorf("first %+v, then %+v", first, again)
+	}
+}
+
+func TestWorkLimit(t *testing.T) {
+	p := covertest.Parse(t, covertest.Pigeons(20, 19))
+	for _, restarts := range []bool{false, true} {
+		result, err := New(p, Options{Restarts: restarts, MaxWork: 500}).Find(t.Context())
+		if !errors.Is(err, work.ErrWork) || result.Work != 500 {
+			t.Errorf("got %+v, %v", result, err)
+		}
+	}
+}
+
+func BenchmarkCount(b *testing.B) {
+	engine := New(covertest.Parse(b, covertest.Dominoes(6, 8)), Options{Threads: 1})
+	for b.Loop() {
+		if _, err := engine.Count(b.Context()); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
