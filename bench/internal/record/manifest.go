@@ -38,6 +38,8 @@ type Strategy struct {
 	// Dir is where the Command starts, relative to the folder of results. A
 	// report needs it to replay a command such as ./my-solver.
 	Dir string `json:"dir,omitempty"`
+	// OwnClock says that the solver's times are those in its answers, which leave out its start-up.
+	OwnClock bool `json:"own_clock,omitempty"`
 	// Program names the Go program that added this strategy as a Solver of its own.
 	Program string `json:"program,omitempty"`
 	// Digest identifies the files of an outside solver, to notice a change.

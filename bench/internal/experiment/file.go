@@ -1,0 +1,157 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+	"github.com/dustin/go-humanize"
+
+	"github.com/packlab/packlab/internal/text"
+	"github.com/packlab/packlab/internal/work"
+)
+
+const maxFileSize = 1 << 20
+
+// A file is an experiment as it is written.
+type file struct {
+	Name       string       `toml:"name"`
+	Question   string       `toml:"question"`
+	Timeout    duration     `toml:"timeout"`
+	Memory     byteSize     `toml:"memory"`
+	Threads    count        `toml:"threads"`
+	MaxWork    count        `toml:"max_work"`
+	Seeds      list[int64]  `toml:"seeds"`
+	Strategies list[string] `toml:"strategies"`
+	Boards     []boards     `toml:"boards"`
+	External   []external   `toml:"external"`
+}
+
+// parse reads a file and fills in its defaults.
+func parse(r io.Reader) (file, error) {
+	f := file{Timeout: duration(10 * time.Second), Memory: work.DefaultMemory, Threads: 1, Seeds: list[int64]{1}}
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), maxFileSize+1))
+	if err != nil {
+		return f, err
+	}
+	if len(data) > maxFileSize {
+		return f, errors.New("an experiment file is at most 1 MiB")
+	}
+	meta, err := toml.Decode(string(data), &f)
+	if err != nil {
+		return f, errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	if unknown := meta.Undecoded(); len(unknown) > 0 {
+		return f, unknownKey(unknown[0])
+	}
+	return f, nil
+}
+
+func unknownKey(key toml.Key) error {
+	name, top := key[len(key)-1], keysOf[file]()
+	if len(key) == 1 {
+		return fmt.Errorf("unknown key %q; there are %s", name, strings.Join(top, ", "))
+	}
+	if slices.Contains(top, name) {
+		return fmt.Errorf("%q is under [[%s]]; move it above the first table", name, key[0])
+	}
+	known := keysOf[boards]()
+	if strings.EqualFold(key[0], "external") {
+		known = keysOf[external]()
+	}
+	return fmt.Errorf("unknown key %q under [[%s]]; there are %s", name, key[0], strings.Join(known, ", "))
+}
+
+func keysOf[T any]() (keys []string) {
+	for field := range reflect.TypeFor[T]().Fields() {
+		keys = append(keys, field.Tag.Get("toml"))
+	}
+	return keys
+}
+
+// checkName refuses a name that JSON or a terminal would not give back as it is.
+func checkName(name string) error {
+	if strings.TrimSpace(name) == "" || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("the name %q must be one line of text", name)
+	}
+	return nil
+}
+
+// A list is written as one value or as an array, without repeats.
+type list[T int64 | float64 | string] []T
+
+func (l *list[T]) UnmarshalTOML(data any) error {
+	values, isArray := data.([]any)
+	if !isArray {
+		values = []any{data}
+	}
+	if *l = nil; len(values) == 0 {
+		return errors.New("the list is empty")
+	}
+	seen := map[T]bool{}
+	for _, value := range values {
+		if whole, ok := value.(int64); ok && reflect.TypeFor[T]().Kind() == reflect.Float64 {
+			value = float64(whole)
+		}
+		var zero T
+		element, ok := value.(T)
+		switch {
+		case !ok:
+			kinds := map[reflect.Kind]string{reflect.Int64: "a whole number", reflect.Float64: "a number", reflect.String: "text in quotes"}
+			return fmt.Errorf("%#v is not %s", value, kinds[reflect.TypeFor[T]().Kind()])
+		case !(element >= zero): // NaN too
+			return fmt.Errorf("%v is not 0 or more", value)
+		case seen[element]:
+			return fmt.Errorf("%#v is listed twice", value)
+		}
+		*l, seen[element] = append(*l, element), true
+	}
+	return nil
+}
+
+// A count is a positive whole number, so 0 means that it was not given.
+type count int64
+
+func (c *count) UnmarshalTOML(data any) error {
+	n, _ := data.(int64)
+	if *c = count(n); n < 1 {
+		return fmt.Errorf("%#v is not a whole number of 1 or more", data)
+	}
+	return nil
+}
+
+// A duration is written "1m30s", or as a number of seconds.
+type duration time.Duration
+
+func (d *duration) UnmarshalTOML(data any) error {
+	written := strings.ToLower(strings.ReplaceAll(fmt.Sprint(data), " ", ""))
+	value, err := time.ParseDuration(written)
+	if err != nil && strings.Trim(written, "0123456789.") == "" {
+		value, err = time.ParseDuration(written + "s")
+	}
+	if *d = duration(value); err != nil || value <= 0 || value > 365*24*time.Hour {
+		return fmt.Errorf(`%#v is not a time above 0 and up to a year, such as "500ms", "2s" or "1h"`, data)
+	}
+	return nil
+}
+
+// A byteSize is written "512MiB". A bare number could mean any unit.
+type byteSize int64
+
+func (s *byteSize) UnmarshalTOML(data any) error {
+	written, _ := data.(string)
+	size, err := humanize.ParseBytes(written)
+	// humanize drops commas, which would read "1,5GiB" as 15.
+	if *s = byteSize(size); err != nil || strings.Contains(written, ",") || size < 1<<20 || size > math.MaxInt64 {
+		return fmt.Errorf(`%#v is not a size of 1 MiB or more with its unit, such as "512MiB" or "1.5GiB"`, data)
+	}
+	return nil
+}

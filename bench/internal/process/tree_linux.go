@@ -1,0 +1,128 @@
+package process
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// adoptOrphans makes this process, not init, the parent of every descendant
+// whose own parent dies.
+func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+
+// A tree is all that descends from this process.
+type tree struct {
+	root *exec.Cmd
+	ours map[int]bool // for each process at the last look, whether it is in the tree
+	peak int64        // the largest high-water mark seen in one process
+}
+
+func startTree(cmd *exec.Cmd) (*tree, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &tree{root: cmd, peak: status(cmd.Process.Pid, "VmHWM")[0] << 10}, nil
+}
+
+// members lists the tree. Descent never changes, so only new processes are read.
+func (t *tree) members() (pids []int) {
+	proc, err := os.Open("/proc")
+	if err != nil {
+		return []int{t.root.Process.Pid}
+	}
+	defer proc.Close()
+	names, _ := proc.Readdirnames(0)
+	self, ours := os.Getpid(), make(map[int]bool, len(names))
+	var descends func(pid int) (yes, sure bool)
+	descends = func(pid int) (yes, sure bool) {
+		if yes, sure = t.ours[pid]; !sure {
+			if yes, sure = ours[pid]; sure {
+				return yes, sure
+			}
+			// A process without threads has gone, and its children are about to
+			// have another parent: they are judged at the next look.
+			fields := status(pid, "PPid", "Threads")
+			parent := int(fields[0])
+			if yes, sure = parent == self, fields[1] > 0; parent != self && parent != 0 {
+				yes, sure = descends(parent)
+			}
+		}
+		if sure {
+			ours[pid] = yes
+		}
+		return yes, sure
+	}
+	for _, name := range names {
+		if pid, err := strconv.Atoi(name); err == nil {
+			if yes, _ := descends(pid); yes {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	t.ours = ours
+	return pids
+}
+
+// memory returns the tree's resident bytes.
+func (t *tree) memory() (total int64) {
+	for _, pid := range t.members() {
+		kibibytes := status(pid, "VmRSS", "VmHWM")
+		total, t.peak = total+kibibytes[0]<<10, max(t.peak, kibibytes[1]<<10)
+	}
+	return max(total, t.peak)
+}
+
+func (t *tree) kill() {
+	for _, pid := range t.members() {
+		syscall.Kill(pid, syscall.SIGKILL)
+	}
+}
+
+// finish kills and reaps what the root, which has been waited for, left behind.
+// It returns the whole tree's CPU time and the highest peak of one process.
+func (t *tree) finish() (cpu time.Duration, peak int64) {
+	// The kernel starts a child's Maxrss at its parent's, so only more is news.
+	inherited := PeakMemory()
+	count := func(usage *syscall.Rusage) {
+		cpu += cpuTime(usage)
+		if bytes := int64(usage.Maxrss) << 10; bytes > inherited+1<<20 {
+			t.peak = max(t.peak, bytes)
+		}
+	}
+	count(t.root.ProcessState.SysUsage().(*syscall.Rusage))
+	for giveUp := time.Now().Add(10 * time.Second); time.Now().Before(giveUp); { // on one that we may not signal
+		var usage syscall.Rusage
+		switch pid, err := syscall.Wait4(-1, nil, syscall.WNOHANG, &usage); {
+		case err == syscall.ECHILD:
+			return cpu, t.peak
+		case pid > 0:
+			count(&usage)
+		default:
+			syscall.Kill(-t.root.Process.Pid, syscall.SIGKILL) // at one stroke, however fast they fork
+			t.kill()
+			time.Sleep(time.Millisecond)
+		}
+	}
+	return cpu, t.peak
+}
+
+// PeakMemory returns the most bytes that this process has had resident.
+func PeakMemory() int64 { return status(os.Getpid(), "VmHWM")[0] << 10 }
+
+// status returns numbers from /proc/PID/status, with 0 for any that is absent.
+func status(pid int, names ...string) []int64 {
+	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
+	values := make([]int64, len(names))
+	for i, name := range names {
+		_, rest, _ := bytes.Cut(text, []byte("\n"+name+":"))
+		line, _, _ := bytes.Cut(rest, []byte("\n"))
+		values[i], _ = strconv.ParseInt(string(bytes.Trim(line, " \tkB")), 10, 64)
+	}
+	return values
+}

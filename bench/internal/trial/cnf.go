@@ -1,0 +1,120 @@
+package trial
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/internal/process"
+	"github.com/packlab/packlab/encode"
+	"github.com/packlab/packlab/encode/cnf"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// errHarness is wrapped by a failure that is not the solver's.
+var errHarness = errors.New("cannot hand the solver its input")
+
+// A satProgram is an outside SAT solver as a puzzle.Solver, so that encoding,
+// writing and decoding are charged and limited like the search itself.
+type satProgram struct{ order }
+
+func (s satProgram) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	start := time.Now()
+	encoded, err := encode.ToCNF(ctx, p, encode.CNFOptions{Encoding: encode.Encoding(s.Strategy.Encoding), Memory: options.Memory})
+	if ctx.Err() != nil || errors.Is(err, puzzle.ErrMemory) {
+		return puzzle.Result{Stop: errors.Join(err, ctx.Err()), Reason: fmt.Sprint(err), Encoding: time.Since(start)}, nil
+	} else if err != nil {
+		return puzzle.Result{}, err
+	}
+	file, err := os.Create(s.inputFile(s.Scratch))
+	if err == nil {
+		defer file.Close()
+		err = encoded.Formula.WriteDIMACS(file)
+	}
+	if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		return puzzle.Result{}, fmt.Errorf("%w: %w", errHarness, err)
+	}
+	result := puzzle.Result{Encoding: time.Since(start),
+		Stats: puzzle.Stats{"variables": int64(encoded.Formula.Variables()), "clauses": int64(encoded.Formula.Clauses())}}
+
+	status, model, err := s.ask(ctx, file, len(encoded.Rects))
+	switch result.Status = status; {
+	case status == puzzle.Solved:
+		if result.Solution, err = p.Assign(encoded.Tiling(model)); err != nil {
+			err = fmt.Errorf("%w: %w", packlab.ErrWrong, err)
+		}
+	case status == puzzle.Infeasible:
+		result.Reason = "the formula is unsatisfiable"
+	case ctx.Err() != nil:
+		result.Stop, err = ctx.Err(), nil
+	default:
+		result.Reason = "the solver gave up"
+	}
+	return result, err
+}
+
+// ask starts the solver and returns as soon as its answer is complete. The warden
+// kills whatever is still running then.
+func (s satProgram) ask(ctx context.Context, file *os.File, placements int) (puzzle.Status, []cnf.Lit, error) {
+	args, named := s.command(file.Name())
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	output, writer := io.Pipe()
+	var stderr process.Excerpt
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = s.Dir, writer, &stderr, time.Second
+	if !named {
+		cmd.Stdin = file
+	}
+	if err := cmd.Start(); err != nil {
+		return puzzle.Unknown, nil, err
+	}
+	go func() {
+		cmd.Wait() // cmd.ProcessState says how it ended
+		writer.CloseWithError(errors.New(noAnswer(cmd.ProcessState.String(), stderr.String())))
+	}()
+	return readVerdict(output, placements)
+}
+
+// readVerdict reads the "s" and "v" lines of the SAT competitions, and returns
+// the true variables among the first so many. If r ends before the answer does,
+// the error is r's.
+func readVerdict(r io.Reader, variables int) (status puzzle.Status, model []cnf.Lit, err error) {
+	satisfiable, complete := false, false
+	for reader := bufio.NewReader(r); !satisfiable || !complete; {
+		if err != nil {
+			return puzzle.Unknown, nil, err
+		}
+		var line string
+		line, err = reader.ReadString('\n')
+		switch fields := strings.Fields(line); {
+		case len(fields) < 2:
+		case fields[0] == "s" && fields[1] == "UNSATISFIABLE":
+			return puzzle.Infeasible, nil, nil
+		case fields[0] == "s" && fields[1] == "UNKNOWN":
+			return puzzle.Unknown, nil, nil
+		case fields[0] == "s" && fields[1] == "SATISFIABLE":
+			satisfiable = true
+		case fields[0] == "v":
+			for _, field := range fields[1:] {
+				literal, err := strconv.Atoi(field)
+				if err != nil {
+					return puzzle.Unknown, nil, fmt.Errorf("%.40q in a v line is no literal", field)
+				}
+				if complete = literal == 0; 0 < literal && literal <= variables {
+					model = append(model, cnf.Lit(literal))
+				}
+			}
+		}
+	}
+	return puzzle.Solved, model, nil
+}

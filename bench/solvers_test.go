@@ -1,0 +1,175 @@
+//go:build unix
+
+package bench_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// TestMain puts this binary on the PATH twice: as a user's program with solvers
+// of its own, and as an outside solver that behaves as its arguments say.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"mybench": func() {
+			fmt.Println("a banner, before bench.Main")
+			var extra []bench.Strategy
+			for _, name := range strings.Fields("honest chatty deaf panic exit error overlap denier hog parent slow-start") {
+				extra = append(extra, bench.Strategy{Name: "go-" + name, Solver: goSolver(name)})
+			}
+			bench.Main(extra...)
+		},
+		"fake": func() { fake(os.Args[1], os.Args[2:]) },
+	})
+}
+
+type goSolver string
+
+func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
+	switch behaviour {
+	case "chatty":
+		fmt.Print(`{"Run":{"status":"infeasible"}}`)
+	case "deaf":
+		time.Sleep(time.Hour)
+	case "panic":
+		panic("out of ideas")
+	case "exit":
+		os.Exit(0)
+	case "error":
+		return puzzle.Result{}, errors.New("no licence")
+	case "overlap":
+		return puzzle.Result{Status: puzzle.Solved, Solution: make(puzzle.Solution, len(p.Pieces))}, nil
+	case "denier":
+		return puzzle.Result{Status: puzzle.Infeasible}, nil
+	case "hog":
+		hog(400)
+	case "parent":
+		leaveChild("hang")
+	case "slow-start":
+		if p.Name == "warm-up" {
+			time.Sleep(time.Second)
+		}
+	}
+	return packlab.Solve(ctx, p, packlab.Options{Strategy: "dlx"})
+}
+
+func fake(behaviour string, args []string) {
+	switch behaviour {
+	case "honest":
+		answer(args, "")
+	case "exit-20":
+		answer(args, "")
+		os.Exit(20)
+	case "logger":
+		fmt.Println("starting\n{\"progress\": 0.5}")
+		answer(args, "  ")
+		fmt.Println("{\"done\": true}\nbye")
+	case "linger":
+		answer(args, "")
+		time.Sleep(time.Hour)
+	case "say":
+		fmt.Print(strings.Join(args, "\n"))
+	case "hang":
+		time.Sleep(time.Hour)
+	case "flood":
+		for line := strings.Repeat("y", 1<<12); ; time.Sleep(10 * time.Microsecond) {
+			fmt.Println(line)
+			fmt.Fprintln(os.Stderr, line)
+		}
+	case "crash":
+		fmt.Fprintln(os.Stderr, "assertion failed")
+		syscall.Kill(os.Getpid(), syscall.SIGKILL)
+	case "hog":
+		hog(400)
+	case "nibble":
+		hog(50)
+	case "hogs": // each within the limit, and together past it
+		for range 4 {
+			leaveChild("nibble")
+		}
+		time.Sleep(time.Hour)
+	case "parent":
+		leaveChild("hang")
+		answer(args, "")
+	case "stuck-parent":
+		leaveChild("hang")
+		time.Sleep(time.Hour)
+	case "gate": // answers unless the file "closed" exists and this is call number 4 or later
+		appendLine("calls", "call")
+		calls, _ := os.ReadFile("calls")
+		for strings.Count(string(calls), "\n") >= 4 && exists("closed") {
+			if !exists("waiting") {
+				leaveChild("hang")
+				appendLine("waiting", "")
+			}
+			time.Sleep(5 * time.Millisecond)
+		}
+		answer(args, "")
+	}
+}
+
+// answer solves the puzzle in the named file or on standard input.
+func answer(args []string, indent string) {
+	var input []byte
+	if len(args) > 0 {
+		input, _ = os.ReadFile(args[0])
+	} else {
+		input, _ = io.ReadAll(os.Stdin)
+	}
+	var p puzzle.Puzzle
+	if err := json.Unmarshal(input, &p); err != nil || p.Expect != puzzle.Unknown {
+		panic("no puzzle, or one that gives its verdict away")
+	}
+	result, _ := packlab.Solve(context.Background(), &p, packlab.Options{Strategy: "dlx"})
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", indent)
+	encoder.Encode(map[string]any{"status": result.Status, "solution": result.Solution, "stats": map[string]any{"nodes": 7, "note": "x"}})
+}
+
+// hog holds so many MiB for ever.
+func hog(mebibytes int) {
+	memory := make([]byte, mebibytes<<20)
+	for i := 0; i < len(memory); i += 4096 {
+		memory[i] = 1
+	}
+	time.Sleep(time.Hour)
+	runtime.KeepAlive(memory)
+}
+
+// leaveChild starts a process that keeps our output open and, on Linux, leaves
+// our session. It notes the process and this one in the file "pids".
+func leaveChild(behaviour string) {
+	child := exec.Command("fake", behaviour)
+	child.Stdout, child.Stderr, child.SysProcAttr = os.Stdout, os.Stderr, &syscall.SysProcAttr{Setsid: runtime.GOOS == "linux"}
+	if err := child.Start(); err != nil {
+		panic(err)
+	}
+	appendLine("pids", fmt.Sprint(child.Process.Pid, os.Getpid()))
+}
+
+func appendLine(path, line string) {
+	file, _ := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	fmt.Fprintln(file, line)
+	file.Close()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
