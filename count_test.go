@@ -1,0 +1,184 @@
+package packlab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/packlab/packlab/internal/brute"
+	"github.com/packlab/packlab/puzzle"
+)
+
+var listers = []string{"auto", "dlx", "sat"}
+
+func counted(t testing.TB, p *puzzle.Puzzle, options CountOptions) string {
+	t.Helper()
+	result, err := Count(t.Context(), p, options)
+	if err != nil || result.Stop != nil {
+		t.Fatal(err, result.Stop)
+	}
+	return result.Count.String()
+}
+
+// picture writes a tiling's rectangles in a fixed order, after the symmetry
+// whose bits say: transpose, flip the rows, flip the columns. The rectangles are
+// then shifted to the top left, so that the board's margins play no part.
+func picture(p *puzzle.Puzzle, solution puzzle.Solution, symmetry int) string {
+	rects, top, left := make([][4]int, len(solution)), puzzle.MaxSide, puzzle.MaxSide
+	for i, at := range solution {
+		row, col, h, w := at.Row, at.Col, p.Pieces[i].H, p.Pieces[i].W
+		if at.Turned {
+			h, w = w, h
+		}
+		if symmetry&1 != 0 {
+			row, col, h, w = col, row, w, h
+		}
+		if symmetry&2 != 0 {
+			row = -row - h
+		}
+		if symmetry&4 != 0 {
+			col = -col - w
+		}
+		rects[i], top, left = [4]int{row, col, h, w}, min(top, row), min(left, col)
+	}
+	for i := range rects {
+		rects[i][0] -= top
+		rects[i][1] -= left
+	}
+	slices.SortFunc(rects, func(a, b [4]int) int { return slices.Compare(a[:], b[:]) })
+	return fmt.Sprint(rects)
+}
+
+// listed returns the numbers of tilings that All yields, and of their classes.
+func listed(t *testing.T, p *puzzle.Puzzle, options Options) (tilings, classes int) {
+	t.Helper()
+	seen, images := map[string]bool{}, map[string]bool{}
+	for solution, err := range All(t.Context(), p, options) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		drawn := picture(p, solution, 0)
+		if seen[drawn] {
+			t.Fatalf("%s came twice", drawn)
+		}
+		if seen[drawn] = true; !images[drawn] {
+			classes++
+			for symmetry := range 8 {
+				images[picture(p, solution, symmetry)] = true
+			}
+		}
+	}
+	return len(seen), classes
+}
+
+func TestCountAndAllAgreeWithBruteForce(t *testing.T) {
+	const most = 300
+	symmetric := 0
+	for seed := range uint64(900) {
+		oracle := brute.Random(seed, 3+int(seed%4))
+		want := oracle.Count(most)
+		if want == most {
+			continue
+		}
+		p, options := fromOracle(t, oracle), Options{Strategy: listers[seed%7/5*(1+seed%2)], Seed: seed}
+		tilings, classes := listed(t, p, options)
+		count := counted(t, p, CountOptions{Options: options})
+		upTo := counted(t, p, CountOptions{Options: options, UpToSymmetry: true})
+		if tilings != want || count != fmt.Sprint(want) || upTo != fmt.Sprint(classes) {
+			t.Fatalf("%s on %v: %d listed and %s counted, want %d; %s classes, want %d",
+				options.Strategy, oracle, tilings, count, want, upTo, classes)
+		}
+		if classes < tilings {
+			symmetric++
+		}
+	}
+	if symmetric < 50 {
+		t.Errorf("only %d puzzles had a symmetry", symmetric)
+	}
+}
+
+func TestEveryEngineCountsEqualPiecesAsOne(t *testing.T) {
+	crossed := filled(t, 2, 2, 1, 2)
+	crossed.Pieces[1] = puzzle.Piece{H: 2, W: 1}
+	statement := fromOracle(t, brute.Puzzle{
+		Board: []string{"            ", " 00000      ", " 00000      ", " 00000   00 ", "       000  ", "   00  000  ",
+			" 0000 00    ", " 0000 00    ", " 00   000 0 ", "      000 0 ", "  0       0 ", "000         "},
+		Pieces: [][2]int{{1, 1}, {1, 1}, {1, 2}, {1, 2}, {1, 2}, {1, 3}, {1, 3}, {1, 4}, {1, 4}, {2, 2}, {2, 2}, {2, 3}, {2, 3}, {2, 5}},
+		Rotate: true,
+	})
+	solid := fromOracle(t, brute.Puzzle{Board: []string{" "}, Pieces: [][2]int{}})
+	for want, puzzles := range map[int][]*puzzle.Puzzle{
+		0: {filled(t, 3, 3, 1, 2)}, 1: {filled(t, 1, 3, 1, 1), solid}, 2: {crossed}, 36: {filled(t, 4, 4, 1, 2)}, 112: {statement},
+	} {
+		for _, p := range puzzles {
+			for _, strategy := range listers {
+				for _, threads := range []int{1, 2, 7} {
+					options := Options{Strategy: strategy, Threads: threads}
+					tilings, _ := listed(t, p, options)
+					if count := counted(t, p, CountOptions{Options: options}); tilings != want || count != fmt.Sprint(want) {
+						t.Errorf("%s on %d threads, %q: %d listed and %s counted, want %d", strategy, threads, p.Board.Rows(), tilings, count, want)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestKnownCounts(t *testing.T) {
+	for _, test := range []struct {
+		height, width int
+		upToSymmetry  bool
+		want          string
+	}{
+		{2, 100, false, "573147844013817084101"},
+		{12, 12, false, "53060477521960000"},
+		{4, 4, true, "9"},
+		{6, 6, true, "930"},
+		// With F(1) = F(2) = 1, this is (F(101) + F(52)) / 2.
+		{2, 100, true, "286573922023384182100"},
+	} {
+		if got := counted(t, filled(t, test.height, test.width, 1, 2), CountOptions{UpToSymmetry: test.upToSymmetry}); got != test.want {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}
+
+func TestBudgetsNeverGivePartOfACount(t *testing.T) {
+	p := filled(t, 40, 40, 1, 2)
+	for _, strategy := range listers {
+		for want, options := range map[error]Options{
+			context.DeadlineExceeded: {Timeout: 30 * time.Millisecond},
+			puzzle.ErrWork:           {MaxWork: 500},
+			puzzle.ErrMemory:         {Memory: 4000},
+		} {
+			if options.Strategy = strategy; strategy == "sat" && want == puzzle.ErrWork {
+				continue
+			}
+			result, err := Count(t.Context(), p, CountOptions{Options: options})
+			if err != nil || result.Count != nil || !errors.Is(result.Stop, want) {
+				t.Errorf("Count with %+v: %+v and error %v, want %v", options, result, err, want)
+			}
+			for _, err = range All(t.Context(), p, options) {
+			}
+			if !errors.Is(err, want) {
+				t.Errorf("All with %+v ended with %v, want %v", options, err, want)
+			}
+		}
+	}
+}
+
+func TestSomeStrategiesCannotList(t *testing.T) {
+	p := filled(t, 2, 2, 1, 2)
+	for _, options := range []Options{{Strategy: "greedy"}, {Strategy: "dlx:pieces=distinct"}, {Strategy: "sat", MaxWork: 1}} {
+		_, err := Count(t.Context(), p, CountOptions{Options: options})
+		var last error
+		for _, last = range All(t.Context(), p, options) {
+		}
+		if err == nil || last == nil {
+			t.Errorf("%+v: Count gave error %v, and All %v", options, err, last)
+		}
+	}
+}
