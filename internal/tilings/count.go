@@ -18,8 +18,6 @@ import (
 	"github.com/packlab/packlab/internal/work"
 )
 
-var Mirror, Single = true, true
-
 // Count returns the number of ways to tile the set cells of board.
 func Count(ctx context.Context, board grid.Grid, shapes []grid.Shape, options layers.Options) (*big.Int, error) {
 	if len(shapes) == 0 {
@@ -35,7 +33,7 @@ func Count(ctx context.Context, board grid.Grid, shapes []grid.Shape, options la
 		MaxWords: p.maxWords(),
 		MaxMoves: p.pieces,
 		NewExpander: func(meter *work.Meter) layers.Expander {
-			return (&cursor{plan: p, meter: meter, mergeMirror: Mirror}).expand
+			return (&cursor{plan: p, meter: meter, mergeMirror: true}).expand
 		},
 	}, options)
 }
@@ -46,7 +44,7 @@ func (c *cursor) expand(state []uint64, emit func([]uint64, uint64)) {
 	}
 	for _, move := range c.fitting() {
 		times := 1
-		if move.shape == c.single && Single {
+		if move.shape == c.single {
 			times = c.hole.weight(c.rect(move))
 		}
 		if times == 0 {

@@ -103,26 +103,13 @@ func (c *cursor) enter(state []uint64) bool {
 	return true
 }
 
-var Rule int
-
 // chooseValley picks the narrowest valley, as few pieces fit it. Valleys that
 // every piece fits count as equal, and of equals it picks the highest: sweeping
 // the hole row by row keeps the skylines few.
 func (c *cursor) chooseValley() {
-	var best segment
-	best.width = 1 << 30
-	col := 0
+	best, col := segment{width: c.longest + 1}, 0
 	for i, seg := range c.skyline {
-		switch Rule {
-		case 0:
-			seg.width = min(seg.width, c.longest)
-		case 1:
-			seg.width = 1
-		case 3:
-			seg.width = min(seg.width, c.thick)
-		case 4:
-			seg.width = min(seg.width, 2*c.thick-1)
-		}
+		seg.width = min(seg.width, c.longest)
 		if (seg.width < best.width || seg.width == best.width && seg.level < best.level) && c.skyline.isValley(c.hole, i, col) {
 			best, c.valley, c.col = seg, i, col
 		}
