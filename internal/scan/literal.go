@@ -1,10 +1,12 @@
 package scan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // An Error is a fault at one line of the input.
@@ -40,6 +42,9 @@ func (s *Scanner) Expected(what string) error {
 	}
 	return Errorf(found.Line, "expected %s, found %v", what, found)
 }
+
+// deepest is the limit on brackets within brackets.
+const deepest = 200
 
 var closers = [256]Kind{'[': ']', '(': ')', '{': '}'}
 
@@ -84,7 +89,6 @@ func (s *Scanner) SkipValue(indent int) error {
 }
 
 func (s *Scanner) skipValue(indent, depth int) error {
-	const deepest = 200
 	switch t := s.Peek(); {
 	case depth > deepest:
 		return Errorf(t.Line, "brackets are nested past the limit of %d", deepest)
@@ -97,6 +101,47 @@ func (s *Scanner) skipValue(indent, depth int) error {
 		return s.Fields(func(string, int) error { return s.skipValue(indent, depth+1) })
 	}
 	return s.Expected("a value")
+}
+
+// Each calls visit with every token up to the end of the input, and with the
+// number of brackets that are open before it. It is for lists whose items matter
+// and whose punctuation does not, but it does see to it that brackets match:
+// one left open means that the input was cut off.
+func (s *Scanner) Each(visit func(t *Token, depth int) error) error {
+	var open []Kind
+	for {
+		t, depth := s.Peek(), len(open)
+		switch t.Kind {
+		case Word, String, ',', ';':
+		case '[', '(', '{':
+			if open = append(open, closers[t.Kind]); depth > deepest {
+				return Errorf(t.Line, "brackets are nested past the limit of %d", deepest)
+			}
+		default:
+			switch {
+			case depth > 0 && t.Kind == open[depth-1]:
+				open = open[:depth-1]
+			case depth > 0:
+				return s.Expected(fmt.Sprintf("an item or '%c'", open[depth-1]))
+			case t.Kind != End || s.Err() != nil:
+				return s.Expected("an item")
+			default:
+				return nil
+			}
+		}
+		if err := visit(s.Take(), depth); err != nil {
+			return err
+		}
+	}
+}
+
+// Parts yields the parts of a token's text that white space or commas separate.
+func (t *Token) Parts(yield func([]byte) bool) {
+	if t.Kind == Word {
+		yield(t.Text)
+		return
+	}
+	bytes.FieldsFuncSeq(t.Text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })(yield)
 }
 
 // Whole reads a whole number, which a spreadsheet may have written as 3.0. Its

@@ -1,0 +1,214 @@
+package jigsaw
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+)
+
+// A frame is the rectangle around some pieces.
+type frame struct {
+	reach    [4]int32 // how far they go in each direction
+	furthest [4]int32 // a piece that goes so far
+	closed   [4]bool  // some record has N that way
+	edge     [4]int32 // if closed, the least reach of such a record
+}
+
+func newFrame() frame {
+	return frame{reach: [4]int32{math.MinInt32, math.MinInt32, math.MinInt32, math.MinInt32}}
+}
+
+func (f *frame) include(piece int32, at spot) {
+	for direction := range 4 {
+		if reach := at.reach(direction); reach > f.reach[direction] {
+			f.reach[direction], f.furthest[direction] = reach, piece
+		}
+	}
+}
+
+func (f *frame) close(direction int, at spot) {
+	if reach := at.reach(direction); !f.closed[direction] || reach < f.edge[direction] {
+		f.closed[direction], f.edge[direction] = true, reach
+	}
+}
+
+// sound reports whether no piece lies beyond an edge.
+func (f *frame) sound() bool {
+	for direction, closed := range f.closed {
+		if closed && f.edge[direction] < f.reach[direction] {
+			return false
+		}
+	}
+	return true
+}
+
+// A move carries a group from its own spots to the table.
+type move struct {
+	turn  int8
+	shift spot
+}
+
+func (m move) of(s spot) spot { return s.turned(m.turn).plus(m.shift) }
+
+// A table is where the groups come together.
+type table struct {
+	*assembly
+	occupant map[spot]int32
+	laid     []bool // by piece
+	waiting  []link // sides of records not yet laid that name a lost piece that is
+}
+
+// join lays the largest group, and then each group that mentions a lost piece
+// which is already in place. Unturned, one such piece fixes a group. Turned, it
+// leaves four ways; a group waits until a second piece, or lack of room, leaves one.
+func (a *assembly) join() error {
+	t := &table{assembly: a, occupant: make(map[spot]int32, len(a.spots)), laid: make([]bool, len(a.spots))}
+	a.frame = newFrame()
+	if err := t.lay(slices.MaxFunc(a.groups, func(g, h []int32) int { return len(g) - len(h) }), move{}); err != nil {
+		return err
+	}
+	var unsure []link
+	for before := -1; len(t.occupant) > before; t.waiting = unsure {
+		before, unsure = len(t.occupant), nil
+		for ; len(t.waiting) > 0; t.waiting = t.waiting[1:] {
+			l := t.waiting[0]
+			if t.laid[l.piece] {
+				continue
+			}
+			if m, sure := t.findMove(l); !sure {
+				unsure = append(unsure, l)
+			} else if err := t.lay(a.groups[a.groupOf[l.piece]], m); err != nil {
+				return err
+			}
+		}
+	}
+	if len(t.occupant) == len(a.spots) {
+		return nil
+	}
+	if err := a.checkConnected(); err != nil {
+		return err
+	}
+	l := unsure[0]
+	return fmt.Errorf("too many records are lost: piece %v may lie on more than one side of the lost piece %v", a.id(l.piece), a.pieces[l.piece].Sides[l.side])
+}
+
+// findMove returns the move that brings l to its lost piece, if only one can be
+// right. If none can, it returns the likeliest, for lay to find fault with.
+func (t *table) findMove(l link) (best move, sure bool) {
+	turns := int8(1)
+	if t.rotated {
+		turns = 4
+	}
+	target, fitting, fewest := t.spots[t.links[l.piece][l.side]], 0, math.MaxInt
+	for turn := range turns {
+		m := move{turn, target.minus(t.beside(l.piece, int(l.side)).turned(turn))}
+		faults := t.faults(t.groups[t.groupOf[l.piece]], m)
+		if faults == 0 {
+			fitting++
+		}
+		if faults < fewest {
+			best, fewest = m, faults
+		}
+	}
+	return best, fitting <= 1
+}
+
+// faults counts the ways in which a group, so moved, would clash with what is laid.
+func (t *table) faults(group []int32, m move) int {
+	faults, f := 0, t.frame
+	t.visit(group, m, &f, func(piece int32, at spot, _ int32) {
+		if occupant, taken := t.occupant[at]; taken && occupant != piece || t.laid[piece] && t.spots[piece] != at {
+			faults++
+		}
+	})
+	if !f.sound() {
+		faults++
+	}
+	return faults
+}
+
+// visit calls put for each record of a moved group and for each mention by it of
+// a lost piece, and widens f to hold them.
+func (t *table) visit(group []int32, m move, f *frame, put func(piece int32, at spot, by int32)) {
+	for _, i := range group {
+		here := m.of(t.spots[i])
+		f.include(i, here)
+		put(i, here, i)
+		for side, j := range t.links[i] {
+			if facing := (t.facing(i, side) + int(m.turn)) & 3; j == nobody {
+				f.close(facing, here)
+			} else if t.isLost(j) {
+				f.include(j, here.plus(steps[facing]))
+				put(j, here.plus(steps[facing]), i)
+			}
+		}
+	}
+}
+
+// lay puts a group and the lost pieces that it mentions on the table.
+func (t *table) lay(group []int32, m move) (err error) {
+	t.visit(group, m, &t.frame, func(piece int32, at spot, by int32) {
+		switch occupant, taken := t.occupant[at]; {
+		case err != nil || taken && occupant == piece:
+		case t.laid[piece]:
+			others := t.mentionsOf(piece)
+			other := others[slices.IndexFunc(others, func(l link) bool { return t.laid[l.piece] })]
+			err = fmt.Errorf("the links form a loop: pieces %v and %v put the lost piece %v in different spots", t.id(other.piece), t.id(by), t.id(piece))
+		case taken:
+			err = fmt.Errorf("two pieces in one spot: the links put both %v and %v there", t.id(occupant), t.id(piece))
+		default:
+			if t.occupant[at], t.laid[piece] = piece, true; t.isLost(piece) {
+				t.spots[piece] = at
+				t.waiting = append(t.waiting, t.mentionsOf(piece)...)
+			}
+		}
+	})
+	for _, i := range group {
+		t.spots[i], t.turns[i] = m.of(t.spots[i]), (t.turns[i]+m.turn)&3
+	}
+	return err
+}
+
+// checkConnected names the separate parts, if lost pieces do not tie all groups together.
+func (a *assembly) checkConnected() error {
+	ties := simple.NewUndirectedGraph()
+	for _, mentions := range a.mentions {
+		for _, l := range mentions[1:] {
+			if g, h := a.groupOf[mentions[0].piece], a.groupOf[l.piece]; g != h {
+				ties.SetEdge(simple.Edge{F: simple.Node(g), T: simple.Node(h)})
+			}
+		}
+	}
+	// The first group of each part counts the records of them all.
+	sizes := make([]int, len(a.groups))
+	for g, group := range a.groups {
+		sizes[g] = len(group)
+	}
+	parts := len(a.groups)
+	for _, component := range topo.ConnectedComponents(ties) {
+		first, total := int64(len(sizes)), 0
+		for _, node := range component {
+			first, total = min(first, node.ID()), total+sizes[node.ID()]
+			sizes[node.ID()] = 0
+		}
+		sizes[first], parts = total, parts-len(component)+1
+	}
+	if parts == 1 {
+		return nil
+	}
+	const named = 5
+	var names []string
+	for g, size := range sizes {
+		if size > 0 && len(names) < named {
+			names = append(names, fmt.Sprintf("piece %v is in a group of %d", a.id(a.groups[g][0]), size))
+		}
+	}
+	if parts > named {
+		names = append(names, "...")
+	}
+	return fmt.Errorf("the pieces form %d separate groups: %s", parts, strings.Join(names, ", "))
+}
