@@ -9,6 +9,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/packlab/packlab/puzzle"
@@ -81,6 +82,8 @@ func (r *Run) check() error {
 		return fmt.Errorf("%q is not a status", r.Status)
 	case r.Seconds < 0 || r.Timeout < 0:
 		return errors.New("a run needs its seconds, and no time can be negative")
+	case max(r.Seconds, r.Timeout) > math.MaxInt64/1e9: // more than a time.Duration holds
+		return errors.New("a time is too long to be true")
 	}
 	return nil
 }

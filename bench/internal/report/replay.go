@@ -123,7 +123,10 @@ func operand(folder, path string) string {
 }
 
 func exactBytes(bytes int64) string {
-	if bytes%(1<<20) == 0 {
+	switch {
+	case bytes%(1<<30) == 0:
+		return fmt.Sprint(bytes>>30, "GiB")
+	case bytes%(1<<20) == 0:
 		return fmt.Sprint(bytes>>20, "MiB")
 	}
 	return fmt.Sprint(bytes, "B")

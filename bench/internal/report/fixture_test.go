@@ -1,0 +1,118 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// A fixture is the content of a folder. Its times are invented.
+type fixture struct {
+	manifest record.Manifest
+	boards   []*puzzle.Puzzle
+	runs     []record.Run
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newFixture runs the strategies, each slower than the one before, with two
+// seeds. Each family sweeps size and, from 4 boards on, fill.
+func newFixture(t testing.TB, strategies, families []string, boardsEach int) *fixture {
+	f := &fixture{manifest: record.Manifest{Name: families[0] + " and others", Question: "Does " + strategies[0] + " win?",
+		Limits: record.Limits{Threads: 1, Timeout: 2, Memory: 2 << 30}, Seeds: []uint64{1, 2},
+		Build: record.Build{ID: "0123456789ab", Revision: "fedcba9876543210", Go: "go1.26"}, Machine: record.Machine{CPU: "Abacus", Cores: 2, OS: "linux", Arch: "amd64"}}}
+	for _, name := range strategies {
+		f.manifest.Strategies = append(f.manifest.Strategies, record.Strategy{Name: name})
+	}
+	random := rand.NewPCG(1, 1)
+	for _, family := range families {
+		for i := range boardsEach {
+			size := 2 + i%3
+			board, err := puzzle.NewBoard(2, size, nil)
+			check(t, err)
+			p := &puzzle.Puzzle{Name: fmt.Sprint(family, "-", i), Board: board, Pieces: slices.Repeat([]puzzle.Piece{{H: 1, W: size}}, 2)}
+			f.boards = append(f.boards, p)
+			f.manifest.Instances = append(f.manifest.Instances, record.Describe(p, family, map[string]float64{"size": float64(size), "fill": float64(1+i/3%2) / 2}))
+			for rank, strategy := range strategies {
+				for _, seed := range f.manifest.Seeds {
+					micros := (10 + random.Uint64()%90) << min(rank*2*size, 20)
+					f.add(record.Key{Instance: p.Name, Strategy: strategy, Seed: seed}, min(micros, 2e6))
+				}
+			}
+		}
+	}
+	return f
+}
+
+func (f *fixture) add(key record.Key, micros uint64) {
+	run := record.Run{Key: key, Status: record.Solved, Solution: puzzle.Solution{{}, {Row: 1}}, Limits: f.manifest.Limits, Build: f.manifest.Build.ID,
+		Seconds: float64(micros) / 1e6, CPUSeconds: float64(micros) / 1e6, EncodingSeconds: float64(micros/4) / 1e6, SearchSeconds: float64(micros-micros/4) / 1e6,
+		PeakMemory: int64(8<<20 + micros*50), Stats: puzzle.Stats{"work": int64(micros)}}
+	if run.Seconds == run.Timeout {
+		run.Status, run.Solution = record.Timeout, nil
+	}
+	f.runs = append(f.runs, run)
+}
+
+// write saves the fixture in a new folder, its runs dealt out to so many shards.
+func (f *fixture) write(t testing.TB, shards int) string {
+	dir := t.TempDir()
+	check(t, record.WriteManifest(dir, f.manifest))
+	check(t, record.WriteBoards(dir, f.boards))
+	for shard := range shards {
+		log, err := record.OpenLog(filepath.Join(dir, record.RunsFile(shard+1, shards)))
+		check(t, err)
+		for i := shard; i < len(f.runs); i += shards {
+			check(t, log.Append(f.runs[i]))
+		}
+		check(t, log.Close())
+	}
+	return dir
+}
+
+// ordinary has something for every section of a report.
+func ordinary(t testing.TB) *fixture {
+	f := newFixture(t, []string{"auto", "dlx", "sat:encoding=edge"}, []string{"ragged", "full"}, 6)
+	f.manifest.Strategies = append(f.manifest.Strategies, record.Strategy{Name: "peer", Skipped: "not on PATH"})
+	f.runs[2].Status, f.runs[2].Reason = record.Crash, "signal: killed"
+	for i := 4; i < 6; i++ {
+		f.runs[i].Status = record.Unknown
+	}
+	f.runs[3].Status = record.Memout
+	return f
+}
+
+func hostileNames() []string {
+	return []string{"a|b", "<b>", "50%_x", "=1+1", `it's "$(false)" \&`, "</svg><script>document.title=1</script>", "\x1b[2J\nü日\u202e"}
+}
+
+// hostile has such names everywhere, and a wrong run.
+func hostile(t testing.TB) *fixture {
+	f := newFixture(t, hostileNames(), hostileNames(), 2)
+	f.runs[0].Status, f.runs[0].Reason = record.Wrong, strings.Join(hostileNames(), " ")
+	return f
+}
+
+var formats = []string{"table", "markdown", "csv", "latex", "json", "html"}
+
+// render returns the report, whether or not a run is wrong.
+func render(t testing.TB, options Options, dirs ...string) string {
+	t.Helper()
+	var out strings.Builder
+	if err := Write(&out, dirs, options); !errors.Is(err, ErrWrong) {
+		check(t, err)
+	}
+	return out.String()
+}

@@ -1,0 +1,245 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/packlab/packlab/bench/internal/document"
+	"github.com/packlab/packlab/bench/internal/record"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+// portable drops what may differ between processors: the last digits of long
+// numbers, and so the inside of pictures.
+func portable(report string) string {
+	report = regexp.MustCompile(`(?s)<svg.*?</svg>\s*`).ReplaceAllString(report, "<svg/>")
+	return regexp.MustCompile(`\d+\.\d{8,}(e-\d+)?`).ReplaceAllStringFunc(report, func(number string) string {
+		x, _ := strconv.ParseFloat(number, 64)
+		return strconv.FormatFloat(x, 'g', 6, 64)
+	})
+}
+
+func TestGolden(t *testing.T) {
+	dir, older := ordinary(t).write(t, 1), ordinary(t)
+	for i := range older.runs {
+		if older.runs[i].Build = "older"; older.runs[i].Strategy == "auto" {
+			older.runs[i].Seconds *= 2
+		}
+	}
+	for file, options := range map[string]Options{
+		"brief.txt":    {Brief: true},
+		"baseline.txt": {Brief: true, Baseline: older.write(t, 1)},
+		"report.md":    {Format: "markdown", List: "instances", Plots: filepath.Join(dir, "my plots"), Home: dir},
+		"report.tex":   {Format: "latex"},
+		"report.html":  {Format: "html"},
+		"report.json":  {Format: "json"},
+		"summary.csv":  {Format: "csv"},
+		"pairs.csv":    {Format: "csv", List: "pairs"},
+	} {
+		got, path := portable(render(t, options, dir)), filepath.Join("testdata", file)
+		if *update {
+			check(t, os.WriteFile(path, []byte(got), 0o666))
+		}
+		want, err := os.ReadFile(path)
+		if check(t, err); got != string(want) {
+			t.Errorf("%s differs; run go test -update and read the diff", path)
+		}
+	}
+}
+
+// files returns the content of each file in dir.
+func files(t *testing.T, dir string) map[string][]byte {
+	entries, err := os.ReadDir(dir)
+	check(t, err)
+	contents := map[string][]byte{}
+	for _, entry := range entries {
+		contents[entry.Name()], err = os.ReadFile(filepath.Join(dir, entry.Name()))
+		check(t, err)
+	}
+	return contents
+}
+
+func TestOrderShardsAndPlaceChangeNothing(t *testing.T) {
+	f := ordinary(t)
+	whole := f.write(t, 1)
+	slices.Reverse(f.runs)
+	sharded := f.write(t, 3)
+	for _, format := range formats[1:] {
+		if options := (Options{Format: format, List: "runs"}); render(t, options, whole) != render(t, options, sharded) {
+			t.Errorf("%s differs", format)
+		}
+	}
+	first, second := t.TempDir(), t.TempDir()
+	render(t, Options{Plots: first}, whole)
+	render(t, Options{Plots: second}, sharded)
+	plots, again := files(t, first), files(t, second)
+	for name, content := range plots {
+		if !bytes.Equal(content, again[name]) {
+			t.Errorf("%s differs", name)
+		}
+	}
+	if pdf := plots["cactus.pdf"]; !bytes.Contains(pdf, []byte("/CreationDate (D:1970")) || !bytes.Contains(pdf, []byte("/ModDate (D:1970")) {
+		t.Error("cactus.pdf holds the time of day")
+	}
+}
+
+func TestFoldersMergeLikeShards(t *testing.T) {
+	whole, first, second := ordinary(t), ordinary(t), ordinary(t)
+	first.runs, second.runs = first.runs[:25], second.runs[25:]
+	options := Options{Format: "csv", Warn: func(warning string) {
+		if !strings.HasPrefix(warning, "Skipped") {
+			t.Error(warning)
+		}
+	}}
+	if render(t, options, whole.write(t, 1)) != render(t, options, first.write(t, 1), second.write(t, 2)) {
+		t.Error("the reports differ")
+	}
+}
+
+func TestWrongRunsComeFirst(t *testing.T) {
+	f := ordinary(t)
+	f.runs[0].Status = record.Infeasible
+	dir := f.write(t, 1)
+	for _, format := range formats {
+		var out strings.Builder
+		err := Write(&out, []string{dir}, Options{Format: format, Warn: func(warning string) { out.WriteString(warning) }})
+		head, _, _ := strings.Cut(out.String(), "not on PATH")
+		if !errors.Is(err, ErrWrong) || !strings.Contains(head, "said infeasible, but auto tiled the board") {
+			t.Errorf("%s: got %v, and the head\n%s", format, err, head)
+		}
+	}
+}
+
+func TestNoBoards(t *testing.T) {
+	dir := ordinary(t).write(t, 1)
+	for noBoards, want := range map[bool]int{false: hardestShown, true: 0} {
+		plots := t.TempDir()
+		page := render(t, Options{Format: "html", NoBoards: noBoards, Plots: plots}, dir)
+		saved, err := filepath.Glob(filepath.Join(plots, "board-*"))
+		if check(t, err); len(saved) != want || strings.Count(page, `<figure id="board-`) != want {
+			t.Errorf("NoBoards %v: saved %q, and want %d drawings there and in the page", noBoards, saved, want)
+		}
+	}
+}
+
+// svgText returns the pieces of text in a well-formed SVG file.
+func svgText(t *testing.T, svg []byte) (texts []string) {
+	for decoder := xml.NewDecoder(bytes.NewReader(svg)); ; {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			return texts
+		}
+		check(t, err)
+		if text, ok := token.(xml.CharData); ok {
+			texts = append(texts, string(text))
+		}
+	}
+}
+
+// The tests in tools_test.go put HTML, LaTeX and the shell to the same names.
+func TestHostileNamesStayText(t *testing.T) {
+	dir, plots := hostile(t).write(t, 1), t.TempDir()
+	terminal := render(t, Options{Plots: plots, List: "runs"}, dir)
+	if strings.ContainsFunc(terminal, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
+		t.Error("a control character reaches the terminal")
+	}
+	var parsed struct {
+		Overall struct{ Strategies []struct{ Strategy string } }
+	}
+	check(t, json.Unmarshal([]byte(render(t, Options{Format: "json"}, dir)), &parsed))
+	saved := files(t, plots)
+	legend := svgText(t, saved["cactus.svg"])
+	for _, name := range hostileNames() {
+		inJSON := slices.Contains(parsed.Overall.Strategies, struct{ Strategy string }{name})
+		if shown := document.Visible(name); !inJSON || !strings.Contains(terminal, "│ "+shown+" ") || !slices.Contains(legend, shown) {
+			t.Errorf("%q is not intact in JSON, the terminal and the legend", name)
+		}
+	}
+	for name, content := range saved {
+		if !regexp.MustCompile(`^[a-z][a-z0-9-]*\.(svg|pdf)$`).MatchString(name) || strings.HasSuffix(name, ".svg") && len(svgText(t, content)) == 0 {
+			t.Errorf("bad plot %q", name)
+		}
+	}
+	for _, list := range []string{"", "pairs", "instances", "runs"} {
+		rows, err := csv.NewReader(strings.NewReader(render(t, Options{Format: "csv", List: list}, dir))).ReadAll()
+		check(t, err)
+		if cells := slices.Concat(rows...); !slices.Contains(cells, "'=1+1") || slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(cell, "=") }) {
+			t.Errorf("the CSV of %q has a formula, or lacks the name", list)
+		}
+	}
+}
+
+func TestDegenerateData(t *testing.T) {
+	for name, change := range map[string]func(*record.Run){
+		"zero seconds": func(r *record.Run) { r.Seconds = 0 },
+		"equal times":  func(r *record.Run) { r.Seconds, r.PeakMemory = 0.001, 1<<20 },
+		"all timeouts": func(r *record.Run) { r.Status, r.Seconds = record.Timeout, 2 },
+		"all wrong":    func(r *record.Run) { r.Status = record.Wrong },
+		"tiny cutoff":  func(r *record.Run) { r.Timeout = 1e-9 },
+		"bad tilings":  func(r *record.Run) { r.Solution = r.Solution[:len(r.Solution)/2] },
+		"bare":         func(r *record.Run) { *r = record.Run{Key: r.Key, Status: record.Infeasible} },
+	} {
+		for _, runs := range []int{1, 24} {
+			f := newFixture(t, []string{"a", "b"}, []string{"f"}, 6)
+			f.runs = f.runs[:runs]
+			for i := range f.runs {
+				change(&f.runs[i])
+			}
+			dir := f.write(t, 1)
+			if name == "bare" {
+				check(t, os.Remove(filepath.Join(dir, record.ManifestFile)))
+			}
+			for i, format := range formats {
+				report := render(t, Options{Format: format, List: []string{"pairs", "instances", "runs"}[i%3]}, dir)
+				if bad := regexp.MustCompile(`NaN|Inf\b|%!`).FindString(report); bad != "" || report == "" {
+					t.Errorf("%s, %d runs, %s: the report is empty or has %q", name, runs, format, bad)
+				}
+			}
+		}
+	}
+}
+
+// FuzzRecords reports on whatever can be read of a manifest and some runs.
+func FuzzRecords(f *testing.F) {
+	run := `{"version":1,"instance":"a","strategy":"s","seed":1,"threads":1,"seconds":0.5,"status":"solved","peak_memory_bytes":9}` + "\n"
+	f.Add(`{"timeout_seconds":1,"seeds":[1],"strategies":[{"name":"s"}],"instances":[{"name":"a","parameters":{"x":0}},{"name":"b","parameters":{"x":1}}]}`,
+		run+strings.Replace(run, `"a"`, `"b"`, 1))
+	f.Fuzz(func(t *testing.T, manifest, runs string) {
+		dir := t.TempDir()
+		check(t, os.WriteFile(filepath.Join(dir, record.ManifestFile), []byte(manifest), 0o666))
+		check(t, os.WriteFile(filepath.Join(dir, record.RunsFile(0, 0)), []byte(runs), 0o666))
+		if _, err := load([]string{dir}, ""); err == nil {
+			render(t, Options{Format: "html"}, dir)
+			render(t, Options{Format: "json"}, dir)
+		}
+	})
+}
+
+// BenchmarkReport shows that the cost of a record does not grow with their number.
+func BenchmarkReport(b *testing.B) {
+	for _, records := range []int{10_000, 100_000} {
+		dir := newFixture(b, []string{"a", "b", "c", "d", "e"}, []string{"v", "w", "x", "y", "z"}, records/50).write(b, 1)
+		for _, format := range []string{"table", "html"} {
+			b.Run(fmt.Sprint(format, "/", records), func(b *testing.B) {
+				for b.Loop() {
+					render(b, Options{Format: format}, dir)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,282 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/puzzle"
+)
+
+const cutoff = 2
+
+// runs makes a strategy's runs on the boards b0, b1 and so on, with seed 1. A
+// time at the cutoff is a timeout.
+func runs(strategy string, times ...float64) (list []record.Run) {
+	for i, seconds := range times {
+		run := record.Run{Key: record.Key{Instance: fmt.Sprint("b", i), Strategy: strategy, Seed: 1},
+			Status: record.Solved, Seconds: seconds, Limits: record.Limits{Threads: 1, Timeout: cutoff}, Build: "new"}
+		if seconds >= cutoff {
+			run.Status = record.Timeout
+		}
+		list = append(list, run)
+	}
+	return list
+}
+
+func edit(list []record.Run, change func(*record.Run)) []record.Run {
+	for i := range list {
+		change(&list[i])
+	}
+	return list
+}
+
+func repeat(n int, seconds float64) []float64 { return slices.Repeat([]float64{seconds}, n) }
+
+func folder(lists ...[]record.Run) *Source {
+	return &Source{Folder: &record.Folder{Path: "dir", Runs: slices.Concat(lists...)}}
+}
+
+func study(t *testing.T, sources ...*Source) *Study {
+	t.Helper()
+	s, err := New(sources)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// expect compares values as they print, with numbers rounded to nine figures.
+func expect(t *testing.T, what string, got, want any) {
+	t.Helper()
+	format := "%.9v"
+	switch want.(type) {
+	case string, []string:
+		format = "%v"
+	}
+	if fmt.Sprintf(format, got) != fmt.Sprintf(format, want) {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func warns(t *testing.T, s *Study, phrase string) {
+	t.Helper()
+	if all := strings.Join(s.Warnings, "\n"); !strings.Contains(all, phrase) {
+		t.Errorf("no warning says %q:\n%s", phrase, all)
+	}
+}
+
+func labels(s *Study) (names []string) {
+	for _, entrant := range s.Entrants {
+		names = append(names, entrant.Label)
+	}
+	return names
+}
+
+func TestFiguresWorkedByHand(t *testing.T) {
+	g := study(t, folder(
+		runs("slow", .03, .05, .2, .1, .9, 2, 2, 2),
+		runs("fast", .01, .02, .04, .08, .16, .32, .64, 1.28))).Overall
+	fast, slow, pair := g.Summaries[0], g.Summaries[1], g.Pairs[0]
+	expect(t, "order", []string{fast.Label, slow.Label}, []string{"fast", "slow"})
+	expect(t, "counts", []int{slow.Total, slow.Decided, slow.Timeouts}, []int{8, 5, 3})
+	expect(t, "PAR-2", []float64{fast.PAR2, slow.PAR2}, []float64{2.55 / 8, (1.28 + 3*4) / 8})
+	expect(t, "medians", []Censored{fast.Median, slow.Median}, []float64{0.12, 0.55})
+	expect(t, "95th percentiles", []Censored{fast.P95, slow.P95}, []float64{1.28, math.Inf(1)})
+	expect(t, "only", fast.Only, []string{"b5", "b6", "b7"})
+	expect(t, "decided", []int{pair.Both, pair.OnlyA, pair.OnlyB}, []int{5, 3, 0})
+	// The ratio, its p-value and its interval (2.09 to 4.45) are SciPy's.
+	expect(t, "ratio", pair.Ratio, 3.077526023963351)
+	expect(t, "speed test", pair.Speed, Test{0.0009961318426155873, 2 * 0.0009961318426155873})
+	expect(t, "McNemar's test", pair.Counts, Test{0.25, 0.25})
+	if math.Abs(pair.Low/2.09-1) > 0.04 || math.Abs(pair.High/4.45-1) > 0.04 {
+		t.Errorf("the interval is %v to %v", pair.Low, pair.High)
+	}
+	expect(t, "winner", pair.Winner, "fast")
+}
+
+func TestVirtualBestTakesTheQuickestDecision(t *testing.T) {
+	quitter := edit(runs("quitter", .001, .001, .001), func(r *record.Run) { r.Status = record.Unknown })
+	best := study(t, folder(runs("a", 1, .2, 2), runs("b", .4, 2, 2), quitter)).Overall.VirtualBest
+	expect(t, "counts", []int{best.Total, best.Decided, best.Timeouts}, []int{3, 2, 1})
+	expect(t, "PAR-2", best.PAR2, (.4+.2+4)/3)
+}
+
+func TestVerdicts(t *testing.T) {
+	for _, c := range []struct {
+		a, b []float64
+		want string
+	}{
+		{repeat(6, .1), repeat(6, .2), "a beats b: it is 2× as fast (2 to 2)."},
+		{repeat(5, .1), repeat(5, 1), "The data cannot tell a and b apart: a test needs 6 boards, and they share 5."},
+		{repeat(50, .1), repeat(50, .103), "The data cannot tell a and b apart, on 50 boards."},
+		{repeat(9, 2), repeat(9, 2), "The data cannot tell a and b apart, on 9 boards."},
+		{repeat(9, 0), repeat(9, 1e-7), "The data cannot tell a and b apart, on 9 boards."},
+		{repeat(9, 2), repeat(9, 1.99), "b beats a: it decides more boards (9 to 0)."},
+		{repeat(9, .2), repeat(9, 2), "a beats b: it is 10× as fast (10 to 10) and decides more boards (9 to 0)."},
+		{repeat(40, .1), append(repeat(30, .001), repeat(10, 2)...), "Neither wins: b is 15× as fast (*), but a decides more boards (40 to 30)."},
+	} {
+		got := study(t, folder(runs("a", c.a...), runs("b", c.b...))).Overall.Pairs[0].Verdict
+		if start, end, _ := strings.Cut(c.want, "*"); !strings.HasPrefix(got, start) || !strings.HasSuffix(got, end) {
+			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}
+
+// noisy returns runs on 24 boards in 4 families, of very different hardness, with 3 seeds.
+func noisy(random *rand.Rand, strategy string, slowdown float64) (list []record.Run) {
+	for seed := range uint64(3) {
+		for i, run := range runs(strategy, repeat(24, 0)...) {
+			run.Seed, run.Family = seed, fmt.Sprint("family", i%4)
+			run.Seconds = slowdown * math.Exp(float64(i)/3-12+0.3*random.NormFloat64())
+			list = append(list, run)
+		}
+	}
+	return list
+}
+
+func TestStrategyAgainstItselfHasNoWinner(t *testing.T) {
+	const trials = 100
+	random, overall, inSomeFamily, found := rand.New(rand.NewPCG(1, 2)), 0, 0, 0
+	for range trials {
+		s := study(t, folder(noisy(random, "a", 1), noisy(random, "twin", 1)))
+		if s.Overall.Pairs[0].Winner != "" {
+			overall++
+		}
+		if slices.ContainsFunc(s.Families, func(g *Group) bool { return g.Pairs[0].Winner != "" }) {
+			inSomeFamily++
+		}
+		if study(t, folder(noisy(random, "a", 1), noisy(random, "slower", 1.3))).Overall.Pairs[0].Winner == "a" {
+			found++
+		}
+	}
+	if overall > trials*level || inSomeFamily > trials*level || found < trials*0.9 {
+		t.Errorf("in %d trials: %d false winners overall, %d in some family, and a gap of 1.3 found %d times", trials, overall, inSomeFamily, found)
+	}
+}
+
+func TestSeedsAreNotSamples(t *testing.T) {
+	source := folder()
+	for seed := range uint64(50) {
+		source.Runs = append(source.Runs, edit(slices.Concat(runs("a", .1, .1), runs("b", .2, 2)), func(r *record.Run) { r.Seed = seed })...)
+	}
+	pair := study(t, source).Overall.Pairs[0]
+	expect(t, "boards, and those of a alone", []int{pair.Boards, pair.OnlyA}, []int{2, 1})
+	expect(t, "winner", pair.Winner, "")
+}
+
+func TestDenyingATilingIsWrong(t *testing.T) {
+	denier := func() []record.Run {
+		return edit(runs("denier", repeat(8, .001)...), func(r *record.Run) { r.Status = record.Infeasible })
+	}
+	s := study(t, folder(denier()), folder(runs("tiler", 1, 2, 2, 2, 2, 2, 2, 2)))
+	expect(t, "wrong runs", len(s.Wrong), 1)
+	expect(t, "reason", s.Wrong[0].Reason, "said infeasible, but tiler tiled the board")
+	expect(t, "first in rank", s.Overall.Summaries[0].Label, "tiler")
+	expect(t, "verdict", s.Overall.Pairs[0].Verdict, "No verdict on tiler and denier: denier gave wrong answers.")
+
+	labelled := folder(denier())
+	labelled.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b3", Expect: puzzle.Solved}, {Name: "b4", Expect: puzzle.Infeasible}}}
+	expect(t, "wrong runs, by the labels", len(study(t, labelled).Wrong), 1)
+	warns(t, study(t, labelled, folder(runs("tiler", repeat(5, 1)...))), "Expected to have no tiling, yet tiled: b4.")
+}
+
+func TestRepeatsCountOnceAndHideNothing(t *testing.T) {
+	s := study(t, folder(runs("a", .1, .1)), folder(edit(runs("a", 1), func(r *record.Run) { r.Status = record.Wrong })), folder(runs("a", 1, 1)))
+	expect(t, "runs, and wrong ones", []int{s.Overall.Summaries[0].Total, len(s.Wrong)}, []int{2, 1})
+	expect(t, "PAR-2", s.Overall.Summaries[0].PAR2, (4+.1)/2)
+	warns(t, s, "Left out: 3 records")
+}
+
+func TestOtherConditionsAreKeptApart(t *testing.T) {
+	for want, change := range map[string]func(*record.Run){
+		"a (build old)":    func(r *record.Run) { r.Build = "old" },
+		"a (2 threads)":    func(r *record.Run) { r.Threads = 2 },
+		"a (timeout 3 s)":  func(r *record.Run) { r.Timeout = 3 },
+		"a (memory 1 GiB)": func(r *record.Run) { r.Memory = 1 << 30 },
+		"a (work limit 9)": func(r *record.Run) { r.MaxWork = 9 },
+	} {
+		s := study(t, folder(runs("a", 1), edit(runs("a", 1), change)))
+		if got := labels(s); len(got) != 2 || !slices.Contains(got, want) {
+			t.Errorf("got %q, want %s and another", got, want)
+		}
+		warns(t, s, "Runs differ in their conditions")
+	}
+	warns(t, study(t, folder(edit(runs("a", 1, 1), func(r *record.Run) { r.CPU = r.Instance }))), "different processors: b0, b1")
+}
+
+func TestNamesakesAreKeptApart(t *testing.T) {
+	with := func(hash, digest string) *Source {
+		source := folder(runs("a", 1))
+		source.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b0", Hash: hash}}, Strategies: []record.Strategy{{Name: "a", Digest: digest}}}
+		return source
+	}
+	s := study(t, with("111", "x"), with("222", "y"))
+	expect(t, "boards", []string{s.Boards[0].Label, s.Boards[1].Label}, []string{"b0 #111", "b0 #222"})
+	expect(t, "entrants", labels(s), []string{"a", "a #2"})
+	expect(t, "boards in common", s.Overall.Pairs[0].Boards, 0)
+	warns(t, s, "one name to different boards")
+	warns(t, s, "a is not the same program")
+}
+
+func TestBaseline(t *testing.T) {
+	old := folder(edit(slices.Concat(runs("a", repeat(8, .1)...), runs("b", repeat(8, .5)...)), func(r *record.Run) { r.Build = "old" }))
+	old.Baseline = true
+	s := study(t, folder(runs("a", repeat(8, .3)...), runs("b", repeat(8, .5)...)), old)
+	expect(t, "a's verdict", s.Overall.Changes[0].Verdict, "a (baseline) beats a: it is 3× as fast (3 to 3).")
+	expect(t, "b's winner", s.Overall.Changes[1].Winner, "")
+	expect(t, "pairs", []int{len(s.Overall.Pairs), len(s.Overall.Changes)}, []int{1, 2})
+	expect(t, "the virtual best's median", s.Overall.VirtualBest.Median, .3)
+	if all := strings.Join(s.Warnings, "\n"); strings.Contains(all, "conditions") {
+		t.Errorf("a baseline is meant to be of another build:\n%s", all)
+	}
+	warns(t, study(t, folder(runs("c", 1)), old), "no strategy in common")
+}
+
+func TestLongerTimeoutIsNoAdvantage(t *testing.T) {
+	patient := edit(runs("patient", repeat(10, 5)...), func(r *record.Run) { r.Status, r.Timeout = record.Solved, 10 })
+	pair := study(t, folder(patient, runs("hasty", repeat(10, 2)...))).Overall.Pairs[0]
+	expect(t, "ratio, and boards decided", []float64{pair.Ratio, float64(pair.Both + pair.OnlyA + pair.OnlyB)}, []float64{1, 0})
+}
+
+func TestMissingRunsAreNamed(t *testing.T) {
+	manifest := &record.Manifest{Seeds: []uint64{1}, Instances: []record.Instance{{Name: "b0"}, {Name: "b1"}, {Name: "b2"}},
+		Strategies: []record.Strategy{{Name: "a"}, {Name: "b"}, {Name: "c", Skipped: "not installed"}}}
+	first, second := folder(runs("a", 1, 1, 1)), folder(runs("b", 1))
+	first.Manifest, first.Files = manifest, []string{record.RunsFile(1, 3)}
+	second.Manifest, second.Files = manifest, []string{record.RunsFile(3, 3)}
+	s := study(t, first, second)
+	warns(t, s, "Missing: 2 of 6 runs (2 of b), such as b on b1 with seed 1.")
+	warns(t, s, "shard 2/3.")
+	warns(t, s, "Skipped c: not installed")
+	expect(t, "boards in common", s.Overall.Pairs[0].Boards, 1)
+	expect(t, "boards that only a decided", len(s.Overall.Summaries[0].Only), 0)
+}
+
+func TestBareRecordsSayWhatIsAssumed(t *testing.T) {
+	s := study(t, folder(edit(slices.Concat(runs("a", 1, 5), runs("b", 1)), func(r *record.Run) { r.Timeout, r.Build = 0, "" })))
+	warns(t, s, "has no manifest.json")
+	warns(t, s, "assuming a cutoff of 5 s")
+	warns(t, s, "Missing: 1 of 4 runs")
+	expect(t, "a's PAR-2", s.Overall.Summaries[1].PAR2, 5.5)
+}
+
+func TestSweepsAndGrids(t *testing.T) {
+	source := folder(runs("a", .1, .2, .3, .4), runs("b", 1, 1, 1, .05))
+	source.Manifest = &record.Manifest{}
+	for i, run := range source.Runs[:4] {
+		source.Manifest.Instances = append(source.Manifest.Instances, record.Instance{Name: run.Instance,
+			Parameters: map[string]float64{"size": 9, "fill": float64(i % 2), "pieces": float64(i / 2), "side": float64(i / 2)}})
+	}
+	s := study(t, source)
+	sweeps, grids := s.Sweeps(), s.Grids()
+	expect(t, "sweeps, and grids without pieces by side", []int{len(sweeps), len(grids)}, []int{3, 2})
+	byFill := sweeps[0].Series[s.Entrants[0]]
+	expect(t, "a's medians by fill", []Censored{byFill[0].Median, byFill[1].Median}, []float64{.2, .3})
+	expect(t, "the best at most pieces", []Censored{grids[0].Cells[1][0].Median, grids[0].Cells[1][1].Median}, []float64{.3, .05})
+	expect(t, "the hardest board", s.Hardest(1)[0].Label, "b2")
+}
