@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -97,5 +98,34 @@ func (f *solveFlags) solveOne(ctx context.Context, p *puzzle.Puzzle, out *answer
 }
 
 func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerWriter) error {
-	return fmt.Errorf("listing is not linked in")
+	start, count := time.Now(), int64(0)
+	for solution, err := range packlab.All(ctx, p, f.options) {
+		if err != nil && ctx.Err() == nil && !outOfBudget(err) {
+			return out.fail(p.Name, err)
+		}
+		result := puzzle.Result{Status: puzzle.Solved, Solution: solution}
+		if count++; err != nil {
+			result = puzzle.Stopped(fmt.Errorf("the list is incomplete: %w", err), nil)
+		}
+		result.Elapsed = time.Since(start)
+		if err := out.write(p, result, count); err != nil || count == f.limit {
+			return err
+		}
+	}
+	if count > 0 {
+		return nil
+	}
+	// The empty list is the proof. A short search often has a more telling reason.
+	const brief = 50_000
+	result, err := packlab.Solve(ctx, p, packlab.Options{Threads: 1, MaxWork: brief, Memory: f.options.Memory})
+	if err != nil || result.Status != puzzle.Infeasible {
+		result = puzzle.Result{Status: puzzle.Infeasible, Reason: "an exhaustive search listed no tiling"}
+	}
+	result.Elapsed, result.Stats = time.Since(start), nil
+	return out.write(p, result, 0)
+}
+
+func outOfBudget(err error) bool {
+	budgets := []error{context.DeadlineExceeded, context.Canceled, puzzle.ErrWork, puzzle.ErrMemory}
+	return slices.ContainsFunc(budgets, func(budget error) bool { return errors.Is(err, budget) })
 }
