@@ -22,9 +22,10 @@ func reportCommand() *cobra.Command {
 		Long: `Report merges the runs in each DIR, shards included, and says who wins where.
 Wrong answers come first, and make the exit status 1. Then come warnings: runs
 that are missing, solvers that were skipped, builds or limits that differ.`,
-		Example: `  echo '{"version":1,"instance":"a","strategy":"mine","seed":1,"threads":1,"seconds":0.2,"status":"solved"}' > runs.jsonl && packlab report .
-  packlab report . --format html --out report.html
-  packlab report . --format markdown --plots plots --out report.md`,
+		Example: `  echo 'boards = [{family = "ragged", size = [5, 6]}]' | packlab bench - --out results
+  packlab report results
+  packlab report results --format html --out report.html
+  packlab report results --format markdown --plots plots --out report.md`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, dirs []string) error {

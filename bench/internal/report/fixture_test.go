@@ -39,8 +39,9 @@ func newFixture(t testing.TB, strategies, families []string, boardsEach int) *fi
 	random := rand.NewPCG(1, 1)
 	for _, family := range families {
 		for i := range boardsEach {
-			size := 2 + i%3
-			board, err := puzzle.NewBoard(2, size, nil)
+			// A solid margin makes each board unlike the others.
+			size, n := 2+i%3, len(f.boards)
+			board, err := puzzle.NewBoard(2+n/100, 4+n%100, func(row, col int) bool { return row < 2 && col < size })
 			check(t, err)
 			p := &puzzle.Puzzle{Name: fmt.Sprint(family, "-", i), Board: board, Pieces: slices.Repeat([]puzzle.Piece{{H: 1, W: size}}, 2)}
 			f.boards = append(f.boards, p)

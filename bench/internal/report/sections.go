@@ -276,6 +276,9 @@ func (r report) provenance() document.Section {
 		if setup := entrant.Setup; len(setup.Command) > 0 {
 			say("%s is an outside solver that reads %s: %s", entrant.Label, setup.Input, strings.Join(setup.Command, " "))
 		}
+		if entrant.Setup.OwnClock {
+			say("%s is timed by its own clock, which leaves its start-up out.", entrant.Label)
+		}
 	}
 	return section
 }

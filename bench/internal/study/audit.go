@@ -104,9 +104,18 @@ func (s *Study) audit() {
 		s.auditSource(source)
 	}
 	s.assumeCutoffs()
+	s.auditBoards()
+	s.auditProcessors()
+}
 
-	var mislabelled []string
+func (s *Study) auditBoards() {
+	var mislabelled, copies []string
+	seen := map[string]bool{}
 	for _, board := range s.Boards {
+		if seen[board.Hash] {
+			copies = append(copies, board.Label)
+		}
+		seen[board.Hash] = board.Hash != ""
 		if board.Tiler != nil && board.Expect == puzzle.Infeasible {
 			mislabelled = append(mislabelled, board.Label)
 		}
@@ -114,7 +123,12 @@ func (s *Study) audit() {
 	if len(mislabelled) > 0 {
 		s.warn("Expected to have no tiling, yet tiled: %s.", units.Some(mislabelled, 4))
 	}
+	if len(copies) > 0 {
+		s.warn("Copies of other boards, which the tests take for independent samples: %s.", units.Some(copies, 4))
+	}
+}
 
+func (s *Study) auditProcessors() {
 	processors := map[string]bool{}
 	for _, entrant := range s.Entrants {
 		for _, run := range entrant.Runs {

@@ -221,6 +221,10 @@ func TestNamesakesAreKeptApart(t *testing.T) {
 	expect(t, "boards in common", s.Overall.Pairs[0].Boards, 0)
 	warns(t, s, "one name to different boards")
 	warns(t, s, "a is not the same program")
+
+	twice := folder(runs("a", 1, 1))
+	twice.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b0", Hash: "111"}, {Name: "b1", Hash: "111"}}}
+	warns(t, study(t, twice), "independent samples: b1.")
 }
 
 func TestBaseline(t *testing.T) {
