@@ -52,8 +52,10 @@ const (
 // remembers nothing, so it gives up on a subproblem that takes too many nodes,
 // and learns what size to accept.
 type kernel struct {
-	model    *model
-	maxNodes int
+	model *model
+	tuning
+	maxNodes int // its present limit on one subproblem
+	balance  int // of the memo's recent hits against its misses
 	maxLive  int // the most live options that are worth a try
 	nodes    int // how many more it may visit
 
@@ -86,11 +88,25 @@ type narrowColumn struct {
 }
 
 func newKernel(m *model, t tuning) *kernel {
-	k := &kernel{model: m, maxNodes: t.kernelNodes, maxLive: kernelOptions, localOf: make([]int32, len(m.columns))}
+	k := &kernel{model: m, tuning: t, maxNodes: t.kernelNodes, maxLive: kernelOptions, localOf: make([]int32, len(m.columns))}
 	for i := range k.options {
 		k.options[i].self = singleton(i)
 	}
 	return k
+}
+
+// heed is told if the memo knew a subproblem. While it often does, the kernel
+// leaves it all but the smallest ones.
+func (k *kernel) heed(hit bool) {
+	const memory, missesPerHit, shrink = 256, 10, 64
+	if hit {
+		k.balance = min(k.balance+missesPerHit, memory)
+	} else {
+		k.balance = max(k.balance-1, -memory)
+	}
+	if k.maxNodes = k.kernelNodes; k.balance > 0 {
+		k.maxNodes /= shrink
+	}
 }
 
 // try counts the solutions of a subproblem, if that is small enough.

@@ -62,7 +62,9 @@ func (s *searcher) count() tally {
 	}
 	key := s.words[:s.keyWords()]
 	hash := hashOf(key)
-	if known, ok := s.team.memo.get(key, hash); ok {
+	known, hit := s.team.memo.get(key, hash)
+	s.kernel.heed(hit)
+	if hit {
 		return known
 	}
 	var total tally

@@ -147,10 +147,13 @@ func (e *Engine) Find(ctx context.Context) (Result, error) {
 	random := rand.NewPCG(e.options.Seed, 0)
 	var result Result
 	var order []int32
+	// The runs are 1 1 2 1 1 2 4 1 1 2 ... units long. That is Luby's schedule, by
+	// Knuth's reluctant doubling.
+	round, units := int64(1), int64(1)
 	for ; s.link(e.problem, order, s.meter); result.Restarts++ {
 		until := int64(math.MaxInt64)
 		if e.options.Restarts {
-			until = s.meter.Steps() + luby(result.Restarts+1)*e.restartUnit()
+			until = s.meter.Steps() + units*e.restartUnit()
 		}
 		exhausted := s.run(until, func() bool {
 			result.Found, result.Solution = true, s.solution()
@@ -158,6 +161,9 @@ func (e *Engine) Find(ctx context.Context) (Result, error) {
 		})
 		if exhausted || result.Found || s.meter.Err() != nil {
 			break
+		}
+		if units *= 2; units > round&-round {
+			round, units = round+1, 1
 		}
 		order = jostle(e.problem.Options(), random, s.meter)
 	}
@@ -184,16 +190,4 @@ func jostle(n int, random *rand.PCG, meter *work.Meter) []int32 {
 	}
 	meter.Spend(80 * n)
 	return order
-}
-
-// luby returns the i-th term, from 1, of 1 1 2 1 1 2 4 1 1 2 1 1 2 4 8 ...
-func luby(i int64) int64 {
-	for size := int64(1); ; size = 2*size + 1 {
-		if i == size {
-			return (size + 1) / 2
-		}
-		if i < size {
-			return luby(i - size/2)
-		}
-	}
 }
