@@ -73,7 +73,8 @@ func WriteSVG(w io.Writer, pictures ...Picture) error {
 type panel struct {
 	Picture
 	x, y, width, height int
-	cell                int // the side of a cell
+	cell                int     // the side of a cell
+	font                float64 // the largest size of a label
 	witness             []Mark
 	heaviest            float64 // the largest absolute weight in the witness
 	faults              bool    // the witness points out cells, and is no colouring
@@ -82,7 +83,7 @@ type panel struct {
 }
 
 func newPanel(pic Picture, onSheet bool) panel {
-	p, board, side, text := panel{Picture: pic}, pic.Puzzle.Board, svgBoardSide, pic.caption()
+	p, board, side, text := panel{Picture: pic, font: 16}, pic.Puzzle.Board, svgBoardSide, pic.caption()
 	if onSheet {
 		side, text = svgSheetSide, strings.TrimSpace(pic.Puzzle.Name+"\n"+text)
 	}
@@ -122,9 +123,9 @@ func (p panel) draw(out *bufio.Writer) {
 	fmt.Fprintf(out, `<g transform="translate(%d %d)">`+"\n", p.x, p.y)
 	tiles, stroke := p.tiles(), 1.0
 	if len(tiles) > 0 {
-		// Outlines thin out as pieces get small, or they would drown the numbers.
+		// Outlines and numbers shrink with the typical piece, or they would drown the rest.
 		typical := math.Sqrt(float64(p.Puzzle.Board.Area())/float64(len(tiles))) * float64(p.cell)
-		stroke = min(max(typical/30, 0.1), 1.5)
+		stroke, p.font = min(max(typical/30, 0.1), 1.5), min(0.6*typical, p.font)
 	}
 	p.drawWitness(out)
 	if len(tiles) == 0 && p.cell >= 6 {
@@ -172,11 +173,11 @@ func (p panel) drawTiles(out *bufio.Writer, tiles []Rect, stroke float64) {
 // much larger. It writes nothing that would be smaller than least.
 func (p panel) label(out *bufio.Writer, r Rect, text string, least float64) {
 	fit := func(h, w int) float64 {
-		return min(16, 0.8*float64(h*p.cell), 1.4*float64(w*p.cell)/float64(len(text)))
+		return min(p.font, 0.8*float64(h*p.cell), 1.4*float64(w*p.cell)/float64(len(text)))
 	}
 	x, y := float64((2*r.Col+r.W)*p.cell)/2, float64((2*r.Row+r.H)*p.cell)/2
 	size, turn := fit(r.H, r.W), ""
-	if upwards := fit(r.W, r.H); size < 9 && upwards > 1.3*size {
+	if upwards := fit(r.W, r.H); size < 0.6*p.font && upwards > 1.3*size {
 		size, turn = upwards, fmt.Sprintf(` transform="rotate(-90 %g %g)"`, x, y)
 	}
 	if size >= least {

@@ -53,7 +53,7 @@ var families = []family{
 		uses: everything, build: fat, fill: 900, pieces: 28, minSide: 3},
 	{name: "symmetric", summary: "the board has two mirror lines, or is the same after a quarter turn",
 		uses: everything, build: symmetric, fill: 780, pieces: 68, fewest: 8},
-	{name: "small-holes", summary: "many separate rectangular holes of about three pieces each",
+	{name: "small-holes", summary: "many separate holes of a few pieces each",
 		uses: []string{"size", "pieces", "max_side"}, build: smallHoles, pieces: 66},
 	{name: "no-turning", summary: "pieces may not turn",
 		uses: everything, build: noTurning, fill: 750, pieces: 64},

@@ -101,17 +101,21 @@ func symmetric(rng *random, g goal) (draft, bool) {
 }
 
 // smallHoles dissects a board that is one cell larger, and takes the last row
-// and column of each part for a wall.
+// and column of each part for a wall. Some pieces of the parts are made solid.
 func smallHoles(rng *random, g goal) (draft, bool) {
 	walled := goal{height: g.height + 1, width: g.width + 1, fill: 1000, minSide: min(3, g.maxSide+1), maxSide: g.maxSide + 1}
 	least, _ := walled.capacity(walled.whole())
-	walled.pieces = max(g.pieces/3, least)
+	walled.pieces = max(g.pieces/4, least)
 	holes := carve(rng, walled)
 	for i := range holes {
 		holes[i].H--
 		holes[i].W--
 	}
-	rects := split(rng, g, holes)
-	stir(rng, g, rects)
-	return planted(rects)
+	// Rectangular holes are easy, and so is filling up with 1x1 pieces.
+	crowded := g
+	crowded.pieces += g.pieces / 3
+	crowded.rule = func(r rect) bool { return r.H*r.W > 1 || 5*g.pieces > g.height*g.width }
+	rects := split(rng, crowded, holes)
+	stir(rng, crowded, rects)
+	return planted(keep(rng, g, rects))
 }
