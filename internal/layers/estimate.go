@@ -1,5 +1,7 @@
 package layers
 
+import "math"
+
 // An estimate places a layer in the whole count. It assumes that the states of
 // a layer that was split lead to equal amounts of work.
 type estimate struct {
@@ -16,18 +18,19 @@ func (e estimate) after(first, end, states int) estimate {
 		return e
 	}
 	each := e.span / float64(states)
-	return estimate{base: e.base + each*float64(first), span: each * float64(end-first), widest: end - first}
+	return estimate{base: e.base + each*float64(first), span: each * float64(end-first), expanded: end - first, widest: end - first}
 }
 
-// fraction returns how much is done when the layer is complete. While layers
-// still grow nobody knows how wide they will get, so that work is not credited.
+// fraction returns how much is done when the layer is complete. It assumes that
+// the layers' growth dies away evenly over half of the moves that are left, and
+// that they then shrink as they grew.
 func (e estimate) fraction(states, movesLeft int) float64 {
-	switch {
-	case states == 0:
-		return min(e.base+e.span, 1)
-	case states > e.widest+e.widest/8:
-		return e.base
+	const samples = 16
+	growth, moves := max(float64(states)/float64(e.widest), 1), float64(max(movesLeft, 1))
+	done, left := float64(e.expanded), 0.0
+	for i := range samples {
+		x := (float64(i) + 0.5) / samples
+		left += float64(states) * moves / samples * math.Pow(growth, moves*x*(1-x))
 	}
-	done := float64(e.expanded)
-	return min(e.base+e.span*done/(done+float64(states)*float64(max(movesLeft, 1))), 1)
+	return min(e.base+e.span*done/(done+left), 1)
 }

@@ -72,12 +72,14 @@ func Count(ctx context.Context, search Search, options Options) (*big.Int, error
 	for len(stack) > 0 {
 		parent := stack[len(stack)-1]
 		// Once a layer is split, any later one may be, and each needs its share.
-		shares := 3
-		if len(stack) > 1 {
-			shares = max(shares, search.MaxMoves-parent.moves)
+		// Until then it pays to risk most of the memory on no split at all.
+		used := c.pool.used.Load()
+		limit := used + (c.pool.budget-used)/int64(max(search.MaxMoves-parent.moves, 3))
+		if len(stack) == 1 {
+			limit = max(limit, c.pool.budget/5*3)
 		}
 		before := parent.taken
-		next, err := c.advance(parent, c.pool.share(shares))
+		next, err := c.advance(parent, limit)
 		if err != nil {
 			return nil, err
 		}
@@ -101,13 +103,14 @@ func Count(ctx context.Context, search Search, options Options) (*big.Int, error
 
 func newCounter(ctx context.Context, search Search, options Options) *counter {
 	// An eighth is left for the lists of pages and for the runtime.
-	c := &counter{pool: &pool{budget: options.Memory - options.Memory/8, pageWords: max(512, 2*search.MaxWords)}}
+	c := &counter{pool: &pool{budget: min(options.Memory-options.Memory/8, 1<<40), pageWords: max(512, 2*search.MaxWords)}}
 	// Each worker has a page for each shard, and so has each layer that is split.
 	threads, pages := 1, c.pool.budget/int64(8*c.pool.pageWords)
 	for threads < options.Threads && int64(16*(threads+1)*(threads+1+min(search.MaxMoves, 1000))) < pages {
 		threads++
 	}
-	c.shards = make([]shard, 2*threads-1)
+	const shardBytes = 4 << 30 // keeps a record's place within 32 bits
+	c.shards = make([]shard, max(2*threads-1, 1+int(c.pool.budget/shardBytes)))
 	for range threads {
 		meter := work.NewMeter(ctx, 0)
 		c.workers = append(c.workers, &worker{
@@ -117,12 +120,11 @@ func newCounter(ctx context.Context, search Search, options Options) *counter {
 	return c
 }
 
-// advance expands states of parent, at least one, until none is left or their
-// children have taken allowance bytes.
-func (c *counter) advance(parent *layer, allowance int64) (*layer, error) {
+// advance expands states of parent, at least one, until none is left or the pool
+// has limit bytes in use.
+func (c *counter) advance(parent *layer, limit int64) (*layer, error) {
 	// No child has more paths than all parents together, times 256.
 	next := &layer{moves: parent.moves + 1, limbs: (parent.bits+bits.Len(uint(parent.states))+8)/64 + 1}
-	limit := c.pool.used.Load() + allowance
 	for i := range c.shards {
 		c.shards[i].begin(next, c.pool, (parent.states-parent.taken)/len(c.shards))
 	}

@@ -25,12 +25,6 @@ type pool struct {
 	free      [][]uint64
 }
 
-// share returns one of so many equal parts of the memory that is left.
-func (p *pool) share(shares int) int64 {
-	const most = 8 << 30 // keeps a place in a shard within 32 bits
-	return min((p.budget-p.used.Load())/int64(shares), most)
-}
-
 func (p *pool) err() error {
 	if p.exhausted.Load() {
 		return fmt.Errorf("%w: too little for the states of the count", work.ErrMemory)

@@ -1,0 +1,170 @@
+package tilings
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab/internal/brute"
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/layers"
+	"github.com/packlab/packlab/puzzle"
+)
+
+var roomy = layers.Options{Threads: 1, Memory: 1 << 28}
+
+func parse(t testing.TB, oracle brute.Puzzle) (grid.Grid, []grid.Shape) {
+	t.Helper()
+	text, err := json.Marshal(oracle)
+	var p puzzle.Puzzle
+	if err = errors.Join(err, json.Unmarshal(text, &p)); err != nil {
+		t.Fatal(err)
+	}
+	return grid.From(p.Board), p.Shapes()
+}
+
+func open(height, width int) []string {
+	return slices.Repeat([]string{strings.Repeat("0", width)}, height)
+}
+
+// dissected cuts an open rectangle into a few pieces, often thick ones, which
+// are what the bounds on lines and the weights of symmetry act on.
+func dissected(seed uint64) brute.Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	height := 2 + rng.IntN(9)
+	width := []int{height, 2 + rng.IntN(9)}[rng.IntN(2)]
+	p := brute.Puzzle{Board: open(height, width), Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) > 0}
+	for range 3 + rng.IntN(7) {
+		i, side := rng.IntN(len(p.Pieces)), rng.IntN(2)
+		if part := p.Pieces[i]; part[side] > 1 {
+			part[side] = 1 + rng.IntN(part[side]-1)
+			p.Pieces[i][side] -= part[side]
+			p.Pieces = append(p.Pieces, part)
+		}
+	}
+	return p
+}
+
+// mirrored doubles a puzzle about its right edge, and maybe about its bottom too.
+func mirrored(seed uint64) brute.Puzzle {
+	p := brute.Random(seed, 3)
+	for i, row := range p.Board {
+		image := []byte(row)
+		slices.Reverse(image)
+		p.Board[i] += string(image)
+	}
+	p.Pieces = append(p.Pieces, p.Pieces...)
+	if seed%2 == 0 {
+		for _, row := range slices.Backward(p.Board) {
+			p.Board = append(p.Board, row)
+		}
+		p.Pieces = append(p.Pieces, p.Pieces...)
+	}
+	// Gluing two equal pieces makes one without an equal.
+	if n := len(p.Pieces) / 2; n > 0 && seed%3 > 0 {
+		p.Pieces[0][1] *= 2
+		p.Pieces = slices.Delete(p.Pieces, n, n+1)
+	}
+	return p
+}
+
+// stretched scales a puzzle past one machine word, where sums are not tracked.
+func stretched(p brute.Puzzle, scale int) brute.Puzzle {
+	large := brute.Puzzle{Rotate: p.Rotate}
+	for _, row := range p.Board {
+		row = strings.NewReplacer("0", strings.Repeat("0", scale), " ", strings.Repeat(" ", scale)).Replace(row)
+		large.Board = append(large.Board, slices.Repeat([]string{row}, scale)...)
+	}
+	large.Pieces = [][2]int{}
+	for _, piece := range p.Pieces {
+		large.Pieces = append(large.Pieces, [2]int{scale * piece[0], scale * piece[1]})
+	}
+	return large
+}
+
+// One unsound cut, weight or merge would change some of these counts.
+func TestAgreesWithBruteForce(t *testing.T) {
+	const most = 1000
+	for name, make := range map[string]func(uint64) brute.Puzzle{
+		"random": func(seed uint64) brute.Puzzle { return brute.Random(seed, 5) }, "dissected": dissected, "mirrored": mirrored,
+	} {
+		for seed := range uint64(500) {
+			oracle := make(seed)
+			want := oracle.Count(most)
+			if want == most {
+				continue
+			}
+			classes := map[string]bool{}
+			for _, scale := range []int{1, 13 + int(seed%50)}[:1+seed%8/7] {
+				board, shapes := parse(t, stretched(oracle, scale))
+				listed := 0
+				err := List(t.Context(), board, shapes, nil, 1<<18+int64(scale)<<16, func([]grid.Rect) bool { listed++; return true })
+				counted, countErr := Count(t.Context(), board, shapes, roomy)
+				if err = errors.Join(err, countErr); err != nil || listed != want || counted.Int64() != int64(want) {
+					t.Fatalf("%s %v times %d: %d listed, %v counted and error %v, want %d", name, oracle, scale, listed, counted, err, want)
+				}
+				classes[fmt.Sprint(Classes(t.Context(), board, shapes, counted, roomy))] = true
+			}
+			if len(classes) != 1 {
+				t.Fatalf("%s %v: the classes change with the scale: %v", name, oracle, classes)
+			}
+		}
+	}
+}
+
+func TestListStartsFromTheGivenTiling(t *testing.T) {
+	board, shapes := parse(t, brute.Puzzle{Board: []string{"0000 00", "0000 00", "000  00"}, Rotate: true,
+		Pieces: [][2]int{{1, 1}, {1, 2}, {1, 2}, {1, 2}, {1, 3}, {1, 3}, {2, 2}}})
+	var all [][]grid.Rect
+	err := List(t.Context(), board, shapes, nil, 1<<20, func(rects []grid.Rect) bool {
+		all = append(all, slices.Clone(rects))
+		return true
+	})
+	if err != nil || len(all) < 20 {
+		t.Fatalf("%d tilings and error %v", len(all), err)
+	}
+	for _, first := range all {
+		listed := 0
+		err := List(t.Context(), board, shapes, first, 1<<20, func(rects []grid.Rect) bool {
+			if listed++; (listed == 1) != slices.Equal(rects, first) {
+				t.Errorf("from %v, tiling %d is %v", first, listed, rects)
+			}
+			return true
+		})
+		if err != nil || listed != len(all) {
+			t.Errorf("from %v: %d tilings and error %v, want %d", first, listed, err, len(all))
+		}
+	}
+}
+
+func partridge(n int) brute.Puzzle {
+	p := brute.Puzzle{Board: open(n*(n+1)/2, n*(n+1)/2)}
+	for side := 1; side <= n; side++ {
+		p.Pieces = append(p.Pieces, slices.Repeat([][2]int{{side, side}}, side)...)
+	}
+	return p
+}
+
+func dominoes(side int) brute.Puzzle {
+	return brute.Puzzle{Board: open(side, side), Pieces: slices.Repeat([][2]int{{1, 2}}, side*side/2), Rotate: true}
+}
+
+func BenchmarkCount(b *testing.B) {
+	for _, test := range []struct {
+		name string
+		brute.Puzzle
+	}{{"partridge-7", partridge(7)}, {"dominoes-14", dominoes(14)}} {
+		b.Run(test.name, func(b *testing.B) {
+			board, shapes := parse(b, test.Puzzle)
+			for b.Loop() {
+				if _, err := Count(b.Context(), board, shapes, roomy); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
