@@ -44,6 +44,7 @@ const (
 	kernelOptions = 256
 	kernelItems   = 64 // goals, and as many counters
 	kernelBytes   = 32 << 10
+	balanceLimit  = 256 // where the balance starts, as small problems gain most from the memo
 )
 
 // A kernel counts small subproblems, where most of a search's nodes lie. It
@@ -88,7 +89,7 @@ type narrowColumn struct {
 }
 
 func newKernel(m *model, t tuning) *kernel {
-	k := &kernel{model: m, tuning: t, maxNodes: t.kernelNodes, maxLive: kernelOptions, localOf: make([]int32, len(m.columns))}
+	k := &kernel{model: m, tuning: t, balance: balanceLimit, maxLive: kernelOptions, localOf: make([]int32, len(m.columns))}
 	for i := range k.options {
 		k.options[i].self = singleton(i)
 	}
@@ -98,11 +99,11 @@ func newKernel(m *model, t tuning) *kernel {
 // heed is told if the memo knew a subproblem. While it often does, the kernel
 // leaves it all but the smallest ones.
 func (k *kernel) heed(hit bool) {
-	const memory, missesPerHit, shrink = 256, 10, 64
+	const missesPerHit, shrink = 10, 64
 	if hit {
-		k.balance = min(k.balance+missesPerHit, memory)
+		k.balance = min(k.balance+missesPerHit, balanceLimit)
 	} else {
-		k.balance = max(k.balance-1, -memory)
+		k.balance = max(k.balance-1, -balanceLimit)
 	}
 	if k.maxNodes = k.kernelNodes; k.balance > 0 {
 		k.maxNodes /= shrink

@@ -3,7 +3,7 @@
 //
 // Usage:
 //
-//	coverbench [-packlab PROGRAM] [-timeout 8s] [-only TEXT] [FILE.dlx...]
+//	coverbench [-packlab PROGRAM] [-timeout 20s] [-only TEXT] [FILE.dlx...]
 //
 // It runs the files, and problems that it generates from their definitions, one
 // process at a time. It exits with 1 if any counts disagree.
@@ -38,7 +38,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	flags := flag.NewFlagSet("coverbench", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	packlab := flags.String("packlab", "packlab", "the packlab `program`")
-	timeout := flags.Duration("timeout", 8*time.Second, "the limit on each run")
+	timeout := flags.Duration("timeout", 20*time.Second, "the limit on each run")
 	only := flags.String("only", "", "run only the problems whose names contain this `text`")
 	if err := flags.Parse(args); err != nil {
 		return err

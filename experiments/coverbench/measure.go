@@ -18,6 +18,7 @@ const (
 	theirLinks = "dlx3"
 )
 
+// peers starts with the one whose time is wanted even if another is faster.
 var peers = []string{theirLinks, "ssxcc", "ssmcc", "dlx6"}
 
 // A program reads a problem on its standard input, and prints the count.
@@ -36,6 +37,7 @@ type timing struct {
 const (
 	refused  = "n/a" // the program does not take multiplicities, or the problem is past its tables
 	timedOut = "timeout"
+	slower   = "slower"
 	tooMany  = "too many"
 	wrapped  = "wraps" // right modulo 2^64
 )
@@ -50,6 +52,7 @@ type row struct {
 // measure runs the programs, of which the first must give the count.
 func measure(ctx context.Context, p problem, programs []program, timeout time.Duration) (row, error) {
 	r := row{name: p.name, timings: map[string]timing{}}
+	fastestPeer := timeout
 	for _, program := range programs {
 		// All but these two visit each solution, which takes over a nanosecond.
 		remembers := program.name == ourDefault || program.name == "dlx6"
@@ -57,9 +60,18 @@ func measure(ctx context.Context, p problem, programs []program, timeout time.Du
 			r.timings[program.name] = timing{note: tooMany}
 			continue
 		}
-		count, t, err := program.median(ctx, p, timeout)
+		// Only the fastest of the peers matters, so the others need not finish. The
+		// margin keeps one slow start from ruling a program out.
+		limit, isPeer := timeout, slices.Contains(peers, program.name)
+		if isPeer {
+			limit = min(limit, fastestPeer+100*time.Millisecond)
+		}
+		count, t, err := program.median(ctx, p, limit)
 		if err != nil {
 			return r, err
+		}
+		if t.note == timedOut && limit < timeout {
+			t.note = slower
 		}
 		switch {
 		case r.count == nil && count == nil:
@@ -67,10 +79,13 @@ func measure(ctx context.Context, p problem, programs []program, timeout time.Du
 		case r.count == nil:
 			r.count = count
 		case count == nil || count.Cmp(r.count) == 0:
-		case slices.Contains(peers, program.name) && new(big.Int).Sub(r.count, count).TrailingZeroBits() >= 64:
+		case isPeer && new(big.Int).Sub(r.count, count).TrailingZeroBits() >= 64:
 			t.note = wrapped
 		default:
 			return r, fmt.Errorf("%s counts %v, and %s %v", program.name, count, programs[0].name, r.count)
+		}
+		if isPeer && t.note == "" {
+			fastestPeer = min(fastestPeer, t.elapsed)
 		}
 		r.timings[program.name] = t
 	}

@@ -9,18 +9,17 @@ import (
 // A problem is the text of an exact-cover problem, in Knuth's format.
 type problem struct{ name, text string }
 
-// standardProblems returns two sizes of each of seven kinds.
+// standardProblems returns one problem of each kind, as large as lets all the
+// programs get through them in about a minute.
 func standardProblems() []problem {
-	small := []rectangles{{2, 1, 2}, {2, 1, 3}, {2, 1, 4}, {3, 2, 2}, {2, 2, 3}}
-	large := []rectangles{{3, 1, 2}, {3, 1, 3}, {1, 1, 4}, {3, 2, 2}, {3, 2, 3}}
 	return []problem{
-		queens(13), queens(15),
-		langford(12), langford(13),
-		pentominoes(4, 15), pentominoes(5, 12),
-		dominoes(8, 8), dominoes(16, 14),
-		colourings(5, 3), colourings(6, 4),
-		packing(6, 7, small), packing(7, 7, large),
-		domination(7, 5), domination(8, 6),
+		queens(15),
+		langford(12),
+		pentominoes(4, 15),
+		dominoes(12, 12),
+		colourings(6, 4),
+		packing(7, 7, []rectangles{{1, 1, 2}, {3, 1, 3}, {2, 1, 4}, {3, 2, 2}, {3, 2, 3}}),
+		domination(8, 5),
 	}
 }
 

@@ -63,7 +63,7 @@ func writeTable(w io.Writer, programs []program, rows []row) error {
 	}
 	fmt.Fprintf(&out, "\nWall-clock seconds, process start included. `auto` has all cores, and the rest one.\n"+
 		"%q: the program refuses the problem. %q: not run, as it could not visit every solution in time.\n"+
-		"%q: its count is right only modulo 2^64.\n\n", refused, tooMany, wrapped)
+		"%q: its count is right only modulo 2^64. %q: stopped once another of Knuth's had been faster.\n\n", refused, tooMany, wrapped, slower)
 	for _, c := range comparisons {
 		if len(c.ratios) > 0 {
 			fmt.Fprintf(&out, "- %s: geometric mean %.2f, over the %d of %d problems that both sides counted.\n",
