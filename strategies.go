@@ -1,7 +1,11 @@
 package packlab
 
 import (
+	"github.com/packlab/packlab/exact/bitboard"
+	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
+	"github.com/packlab/packlab/heuristic/refute"
+	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -9,8 +13,82 @@ import (
 // test suite all read it.
 var strategies = []Strategy{
 	{
+		Name:     "auto",
+		Summary:  "shares its time among the methods that suit the board",
+		Complete: true,
+		Settings: []Setting{
+			toggle("dive", "run dive"),
+			toggle("restart", "run restart"),
+			toggle("skyline", "run skyline on open rectangles"),
+			toggle("refute", "run refute, and let it explain other proofs"),
+			toggle("bitboard", "run bitboard"),
+			toggle("greedy", "run greedy"),
+		},
+		build: func(c chosen) puzzle.Solver { return auto{c} },
+	},
+	{
+		Name:     "dive",
+		Summary:  "fixes the placements that a fitted fractional tiling favours",
+		Complete: true,
+		Settings: []Setting{
+			toggle("batch", "fix several placements after each fit"),
+			toggle("endgame", "finish with a short plain search"),
+			toggle("retreat", "after failures, go back only part of the way"),
+		},
+		build: func(c chosen) puzzle.Solver {
+			return dive.Solver{NoBatch: c.off("batch"), NoEndgame: c.off("endgame"), NoRetreat: c.off("retreat")}
+		},
+	},
+	{
+		Name:     "restart",
+		Summary:  "bitboard with noise, started again on the Luby schedule",
+		Complete: true,
+		Settings: searchSettings(toggle("learn", "favour the shapes that earlier runs were left with")),
+		build: func(c chosen) puzzle.Solver {
+			return restart.Solver{
+				FirstCell: c["branch"] == "first", NoOrder: c["order"] == "none",
+				NoShapes: c.off("shapes"), NoGaps: c.off("gaps"), NoMemory: c.off("memory"), NoLearn: c.off("learn"),
+			}
+		},
+	},
+	{
+		Name:     "bitboard",
+		Summary:  "depth-first search on rows as machine words",
+		Complete: true,
+		Settings: searchSettings(),
+		build: func(c chosen) puzzle.Solver {
+			return bitboard.Solver{
+				FirstCell: c["branch"] == "first", NoOrder: c["order"] == "none",
+				NoShapes: c.off("shapes"), NoGaps: c.off("gaps"), NoMemory: c.off("memory"),
+			}
+		},
+	},
+	{
+		Name:    "refute",
+		Summary: "only proves that there is no tiling, by a hole or a colouring",
+		Settings: []Setting{
+			toggle("holes", "try to fill each hole on its own"),
+			toggle("patterns", "try stripes and diagonals"),
+			toggle("fit", "derive a colouring from the linear relaxation"),
+		},
+		build: func(c chosen) puzzle.Solver {
+			return refute.Solver{NoHoles: c.off("holes"), NoPatterns: c.off("patterns"), NoFit: c.off("fit")}
+		},
+	},
+	{
 		Name:    "greedy",
 		Summary: "the largest piece that fits the first open cell, never taken back",
 		build:   func(chosen) puzzle.Solver { return greedy.Solver{} },
 	},
+}
+
+// searchSettings are those that bitboard and restart share, and then more.
+func searchSettings(more ...Setting) []Setting {
+	return append([]Setting{
+		{"branch", []string{"corner", "first"}, "branch on the tightest corner, or on the first open cell"},
+		{"order", []string{"outline", "none"}, "try first the large pieces that smooth the outline"},
+		toggle("shapes", "count the places of scarce shapes, and branch on them"),
+		toggle("gaps", "leave only gaps that are sums of sides"),
+		toggle("memory", "remember dead states"),
+	}, more...)
 }

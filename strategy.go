@@ -28,6 +28,11 @@ type Setting struct {
 // chosen holds a value for each of a strategy's settings.
 type chosen map[string]string
 
+// toggle returns a setting that is on unless it is set to off.
+func toggle(name, summary string) Setting { return Setting{name, []string{"on", "off"}, summary} }
+
+func (c chosen) off(name string) bool { return c[name] == "off" }
+
 // Strategies lists the built-in strategies.
 func Strategies() []Strategy {
 	list := slices.Clone(strategies)

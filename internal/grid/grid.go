@@ -129,3 +129,16 @@ func (g Grid) Next(fromRow int) (row, col int, ok bool) {
 	}
 	return 0, 0, false
 }
+
+// All yields the row and column of every set cell, in reading order.
+func (g Grid) All(yield func(row, col int) bool) {
+	for row := range g.H {
+		for i, word := range g.Row(row) {
+			for ; word != 0; word &= word - 1 {
+				if !yield(row, i<<6+bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -105,7 +105,7 @@ func (e *Engine) offer(m move) {
 	if e.scarce.words > 0 {
 		harm = e.scarce.harm(r, own, e.shapes)
 	}
-	if e.meter.Spend(25+2*e.scarce.words+2*len(e.scarce.shapes)); harm < 0 {
+	if e.meter.Spend(25 + 2*e.scarce.words + 2*len(e.scarce.shapes)); harm < 0 {
 		return
 	}
 	if !e.config.NoOrder {

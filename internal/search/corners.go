@@ -32,7 +32,7 @@ type cornerUndo struct {
 	was   corner
 }
 
-func (cs *corners) init(b *board, orientations []orientation) {
+func (cs *corners) init(b *board, orientations []orientation, pieces int) {
 	small := orientations[max(0, len(orientations)-64):]
 	tallest, widest := 0, 0
 	for _, o := range small {
@@ -46,8 +46,10 @@ func (cs *corners) init(b *board, orientations []orientation) {
 	for w := range widest {
 		cs.upToWidth[w+1] |= cs.upToWidth[w]
 	}
-	cs.all, cs.trail = make([]corner, 0, 192), make([]cornerUndo, 0, 256)
-	for row := 1; row < b.rows.H-1; row++ {
+	cs.all, cs.trail = make([]corner, 0, 96), make([]cornerUndo, 0, 128)
+	// The pieces cannot remove more corners than they have, so the set never
+	// runs dry if the rest are left out.
+	for row := 1; row < b.rows.H-1 && len(cs.all) <= 4*pieces; row++ {
 		for col := 1; col < b.rows.W-1; col++ {
 			if n := run(&b.rows, row, col, 1); n > 0 {
 				for _, down := range [...]int{1, -1} {

@@ -1,18 +1,24 @@
 // Package search is the depth-first search behind the bitboard and restart
-// strategies, and the endgame of dive.
+// strategies, the endgame of dive, and the hole test of refute.
+//
+// A node branches on the corner of the open region where the fewest shapes fit,
+// or on a shape that has fewer places still: Knuth's rule of the fewest options
+// ("Dancing Links", 2000), kept to the items where it is cheap and telling.
+// Rows are machine words and equal pieces are one shape with a count. A node
+// costs a few hundred nanoseconds, plus a nanosecond or two for every corner.
 package search
 
 import (
+	"fmt"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/work"
 )
 
 var P = struct{ Words, PerShape, ShapeScale, Left, ShapeW, Rough, Size, Noise, Harm, Bump, Decay, Unit, Fail, Side int }{
-	Words: 24, PerShape: 128, ShapeScale: 16, Left: 4, Rough: 128, Size: 128, Noise: 256, Harm: 256, Bump: 0, Decay: 16, Unit: 100}
+	Words: 12, PerShape: 128, ShapeScale: 4, Left: 8, Side: 64, Rough: 128, Size: 320, Noise: 128, Harm: 800, Bump: 100, Decay: 16, Unit: 20}
 
 // Config switches the search's ideas. The zero value has them all on.
 type Config struct {
@@ -21,6 +27,7 @@ type Config struct {
 	NoOrder   bool // try placements by size alone, or at random under noise
 	NoGaps    bool // do not check that gaps are sums of sides
 	NoLearn   bool // do not favour the shapes that earlier runs were left with
+	NoMemory  bool // do not remember dead states
 }
 
 // An Outcome says how a run ended.
@@ -52,8 +59,10 @@ type move struct {
 	orientation int32
 	row, col    int16
 	score       int32
-	scarceBit   int32
+	scarceBit   int32 // its bit in the sets of scarce placements, or -1
 }
+
+const moveBytes = 16
 
 // An Engine searches one puzzle, any number of times.
 type Engine struct {
@@ -67,9 +76,12 @@ type Engine struct {
 	byHeight     [][]int32     // orientations, narrowest first
 	widest       int
 	pieces       int
+	area         int    // open cells
 	live         uint64 // the small orientations whose shape is in stock
 	corners      corners
 	scarce       scarce
+	dead         deadStates
+	memory       int64 // the budget for moves, and as much again for dead
 
 	placed   []move
 	moves    []move // a stack of every open node's candidates
@@ -78,20 +90,35 @@ type Engine struct {
 	Nodes    int64
 }
 
-// New prepares a search. The shapes come largest first and have the area of open.
-func New(open grid.Grid, shapes []grid.Shape, config Config, meter *work.Meter) *Engine {
-	e := &Engine{config: config, meter: meter, board: newBoard(open)}
-	e.shapes, e.orientations = make([]shape, len(shapes)), make([]orientation, 0, 2*len(shapes))
+// New prepares a search for a tiling of open with shapes, which come largest
+// first. With Config.NoShapes they may have more area than open, and any that
+// tile it will do. If the budget is too small, New stops the meter.
+func New(open grid.Grid, shapes []grid.Shape, config Config, meter *work.Meter, memory int64) *Engine {
+	e := &Engine{config: config, meter: meter, area: open.Count()}
+	for _, s := range shapes {
+		e.pieces += s.Count
+	}
+	const bytesPerPiece = 1500 // a stack frame, corners and their trail, placement sets
+	need := int64(open.H+64)*int64(open.W+64)/2 + bytesPerPiece*int64(min(e.pieces, e.area)+len(shapes))
+	meter.Stop(work.Afford(need, memory))
+	if !meter.Spend(3000 + 3*open.H*open.W + 60*len(shapes)) {
+		return e
+	}
+	e.memory, e.board = (work.Budget(memory)-need)/8, newBoard(open)
+	e.shapes, e.orientations = make([]shape, 0, len(shapes)), make([]orientation, 0, 2*len(shapes))
 	tallest := 0
-	for s, given := range shapes {
-		e.shapes[s] = shape{Shape: given, left: given.Count, firstOrientation: len(e.orientations),
-			size: int32((log2(given.Area())*P.Size + log2(max(given.H, given.W))*P.Side) >> 8)}
+	for _, given := range shapes {
+		if given.Count == 0 {
+			continue
+		}
+		s := len(e.shapes)
+		e.shapes = append(e.shapes, shape{Shape: given, left: given.Count, firstOrientation: len(e.orientations),
+			size: int32((log2(given.Area())*P.Size + log2(max(given.H, given.W))*P.Side) >> 8)})
 		for _, sides := range given.Orientations() {
 			e.orientations = append(e.orientations, orientation{h: sides[0], w: sides[1], shape: s})
 			tallest, e.widest = max(tallest, sides[0]), max(e.widest, sides[1])
 		}
 		e.shapes[s].endOrientation = len(e.orientations)
-		e.pieces += given.Count
 	}
 	e.byHeight = make([][]int32, tallest+1)
 	for i := range e.orientations {
@@ -102,10 +129,9 @@ func New(open grid.Grid, shapes []grid.Shape, config Config, meter *work.Meter) 
 		e.live |= o.bit
 		e.byHeight[o.h] = append(e.byHeight[o.h], int32(index))
 	}
-	e.placed, e.moves = make([]move, 0, e.pieces), make([]move, 0, 512)
-	meter.Spend(2000 + 3*open.H*open.W)
+	e.placed, e.moves = make([]move, 0, min(e.pieces, e.area)), make([]move, 0, 256)
 	if e.pieces > 0 && !config.FirstCell {
-		e.corners.init(&e.board, e.orientations)
+		e.corners.init(&e.board, e.orientations, e.pieces)
 		meter.Spend(40 * len(e.corners.all))
 	}
 	if !config.NoShapes {
@@ -123,6 +149,9 @@ func log2(n int) int {
 // Run searches from the empty board until it has met so many dead ends. With a
 // source of noise, every run is different.
 func (e *Engine) Run(deadEnds int, noise *rand.PCG) Outcome {
+	if e.meter.Err() != nil {
+		return Cut
+	}
 	e.deadEnds, e.rng, e.deepest = deadEnds, noise, e.deepest[:0]
 	outcome := e.descend(1)
 	if outcome == Cut && !e.config.NoLearn {
@@ -142,6 +171,11 @@ func (e *Engine) Rects() []grid.Rect {
 	return rects
 }
 
+// Reason words the verdict of a run that was exhausted.
+func (e *Engine) Reason() string {
+	return fmt.Sprintf("an exhaustive search found that no partial tiling can be completed (it tried %d)", e.Nodes)
+}
+
 func (e *Engine) rect(m move) grid.Rect {
 	o := &e.orientations[m.orientation]
 	return grid.Rect{Row: int(m.row), Col: int(m.col), H: o.h, W: o.w}
@@ -150,13 +184,18 @@ func (e *Engine) rect(m move) grid.Rect {
 // descend searches below the current node, where no row above fromRow has an
 // open cell. Unless it finds a tiling, it leaves the engine as it was.
 func (e *Engine) descend(fromRow int) Outcome {
-	if len(e.placed) == e.pieces {
+	if e.area == 0 {
 		return Found
 	}
 	e.Nodes++
-	base := len(e.moves)
+	base, nodes := len(e.moves), e.Nodes
 	defer func() { e.moves = e.moves[:base] }()
-	fromRow = e.branch(fromRow)
+	if !e.dead.has(e) {
+		fromRow = e.branch(fromRow)
+	}
+	if need := moveBytes * int64(len(e.moves)); need > e.memory {
+		e.meter.Stop(work.ErrMemory)
+	}
 	if e.meter.Err() != nil {
 		return Cut
 	}
@@ -171,6 +210,7 @@ func (e *Engine) descend(fromRow int) Outcome {
 			return Cut
 		}
 		m := takeBest(e.moves[next:])
+		e.meter.Spend(len(e.moves) - next)
 		size, trail := len(e.corners.all), len(e.corners.trail)
 		e.place(m)
 		outcome := e.descend(fromRow)
@@ -187,6 +227,9 @@ func (e *Engine) descend(fromRow int) Outcome {
 		if m.scarceBit >= 0 {
 			e.scarce.current()[m.scarceBit>>6] &^= 1 << (m.scarceBit & 63)
 		}
+	}
+	if e.Nodes-nodes >= worthRemembering && !e.config.NoMemory {
+		e.dead.add(e)
 	}
 	return Exhausted
 }
@@ -210,9 +253,11 @@ func (e *Engine) place(m move) {
 	if s.left--; s.left == 0 {
 		e.live &^= s.bits
 	}
+	e.area -= r.H * r.W
 	e.board.flip(r)
+	e.dead.toggle(r, s)
 	e.scarce.cover(r)
-	steps := 40 + 2*(r.H+r.W+e.scarce.words)
+	steps := 80 + 2*(r.H+r.W+e.scarce.words) + r.H*r.W/16
 	if !e.config.FirstCell {
 		steps += 100 + 3*len(e.corners.all) + 30*e.corners.cover(&e.board, r)
 	}
@@ -220,24 +265,26 @@ func (e *Engine) place(m move) {
 }
 
 func (e *Engine) lift(m move) {
-	s := &e.shapes[e.orientations[m.orientation].shape]
+	r, s := e.rect(m), &e.shapes[e.orientations[m.orientation].shape]
 	e.placed = e.placed[:len(e.placed)-1]
+	e.dead.toggle(r, s)
 	s.left++
 	e.live |= s.bits
-	e.board.flip(e.rect(m))
+	e.area += r.H * r.W
+	e.board.flip(r)
 	e.scarce.undo()
 }
 
-// learn promotes the shapes that the run was left with at its deepest point.
+// learn promotes the shapes that the run was left with at its deepest point, by
+// the share of their pieces that was left. Older lessons fade.
 func (e *Engine) learn() {
-	left := make([]int, 0, 128)
-	left = slices.Grow(left, len(e.shapes))[:len(e.shapes)]
 	for _, m := range e.deepest {
-		left[e.orientations[m.orientation].shape]--
+		e.shapes[e.orientations[m.orientation].shape].left--
 	}
 	for i := range e.shapes {
 		s := &e.shapes[i]
-		s.weight -= s.weight / int32(P.Decay)
-		s.weight += int32(P.Bump * (left[i] + s.Count) / s.Count)
+		s.weight += int32(P.Bump*s.left/s.Count) - s.weight/int32(P.Decay)
+		s.left = s.Count
 	}
+	e.meter.Spend(4 * (len(e.deepest) + len(e.shapes)))
 }

@@ -72,6 +72,13 @@ func (m *Meter) poll() bool {
 	return true
 }
 
+// Stop stops the meter for the given reason, unless that is nil.
+func (m *Meter) Stop(reason error) {
+	if m.err == nil && reason != nil {
+		m.err, m.nextPoll = reason, 0
+	}
+}
+
 // Err returns the reason why the meter stopped, or nil.
 func (m *Meter) Err() error { return m.err }
 

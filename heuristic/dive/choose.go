@@ -1,0 +1,59 @@
+package dive
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/packlab/packlab/internal/relax"
+)
+
+// appeal discounts the shares of small pieces: they are the easiest to place
+// last, and fixing one settles little.
+func (d *diver) appeal(shape int) float32 {
+	s := d.shapes[shape]
+	area := float32(s.Area()) + float32(d.thin*float32(max(s.H, s.W)*max(s.H, s.W)))
+	return area / (area + d.halfAppeal)
+}
+
+// choose pushes a batch of compatible placements on d.heavy, best first, and
+// returns it. It has those that the fit is sure of, and the most appealing others.
+func (d *diver) choose(left int) []relax.Placement {
+	best := float32(0)
+	for shape, share := range d.fit.Top {
+		best = max(best, min(share, 1)*d.appeal(shape))
+	}
+	for shape := range d.fit.Top {
+		d.bars[shape] = min(float32(P.Sure), best*float32(P.Near)/d.appeal(shape))
+	}
+	base := len(d.heavy)
+	d.heavy = d.fit.AppendHeavy(d.heavy, d.bars)
+	candidates := d.heavy[base:]
+
+	// From here on Share is a score: above 1 if sure.
+	for i := range candidates {
+		if c := &candidates[i]; c.Share < float32(P.Sure) {
+			c.Share *= (1 - float32(d.jitter*float32(d.noise.Uint64()>>40)/(1<<24))) * d.appeal(c.Shape)
+		} else {
+			c.Share = 1 + d.appeal(c.Shape)
+		}
+	}
+	d.meter.Spend(100 * len(candidates))
+	slices.SortFunc(candidates, func(a, b relax.Placement) int { return cmp.Compare(b.Share, a.Share) })
+
+	batch, guesses := candidates[:0], 1+int(d.batch*float32(left))
+	for _, c := range candidates {
+		if d.shapes[c.Shape].Count == 0 || !d.open.Holds(c.Rect) {
+			continue
+		}
+		d.place(c)
+		if batch = append(batch, c); c.Share < 1 {
+			guesses--
+		}
+		if guesses == 0 || d.NoBatch {
+			break
+		}
+	}
+	d.lift(batch)
+	d.heavy = d.heavy[:base+len(batch)]
+	return batch
+}

@@ -1,0 +1,56 @@
+// Package dive lets the linear relaxation choose the moves. It fits a fractional
+// tiling of maximum entropy, fixes the placements with the largest shares, and
+// fits again from the same prices, until so few pieces are left that a short
+// plain search can finish. A branch ends when the prices prove, in integers,
+// that what is left has no tiling. A dive takes a dozen fits of a few sweeps
+// each, and a sweep is linear in the number of placements.
+// docs/strategies.md has the details.
+package dive
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/relax"
+	"github.com/packlab/packlab/internal/search"
+	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// Solver is the dive strategy. The zero value has every idea on.
+type Solver struct {
+	NoBatch   bool // fix one placement after each fit
+	NoEndgame bool // fit down to the last piece
+	NoRetreat bool // after a few failures, always go back to the empty board
+}
+
+// Solve implements puzzle.Solver.
+func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	d := &diver{
+		Solver: s, meter: work.NewMeter(ctx, options.MaxWork), noise: rand.NewPCG(options.Seed, 2),
+		open: grid.From(p.Board), shapes: p.Shapes(), pieces: len(p.Pieces),
+	}
+	fit, err := relax.New(d.open, d.shapes, d.meter, options.Memory)
+	if err != nil {
+		return puzzle.Stopped(err, puzzle.Stats{"work": d.meter.Work()}), nil
+	}
+	d.fit, d.bars = fit, make([]float32, len(d.shapes))
+	d.spare = max(1, (work.Budget(options.Memory)-relax.Bytes(d.open, d.shapes))/4)
+
+	outcome, dives := search.Cut, 0
+	for outcome == search.Cut && d.meter.Err() == nil {
+		dives++
+		outcome = d.dive(dives)
+	}
+	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
+	switch outcome {
+	case search.Found:
+		return puzzle.Tiled(p, d.placed, stats)
+	case search.Exhausted:
+		reason := fmt.Sprintf("in every branch of a complete search (%d in all), not even fractions of the pieces can cover the holes evenly", d.nodes)
+		return puzzle.Result{Status: puzzle.Infeasible, Reason: reason, Stats: stats}, nil
+	}
+	return puzzle.Stopped(d.meter.Err(), stats), nil
+}

@@ -1,0 +1,54 @@
+// Package refute looks for a short proof that a puzzle has no tiling, one that a
+// person can read and a picture can show: a hole that no pieces fill, or a
+// colouring. It never finds a tiling, and gives up when it has tried all that it
+// knows. docs/strategies.md has the details.
+package refute
+
+import (
+	"context"
+
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// Solver is the refute strategy. The zero value has every idea on.
+type Solver struct {
+	NoHoles    bool // do not try each hole on its own
+	NoPatterns bool // do not try stripes and diagonals
+	NoFit      bool // do not seek a colouring through the linear relaxation
+}
+
+// A proof is a reason in words and in marks on the board.
+type proof struct {
+	reason  string
+	witness []puzzle.Mark
+}
+
+// A prover holds what every kind of proof needs.
+type prover struct {
+	open   grid.Grid
+	shapes []grid.Shape
+	meter  *work.Meter
+	memory int64
+}
+
+// Solve implements puzzle.Solver. It never answers Solved.
+func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	pr := prover{grid.From(p.Board), p.Shapes(), work.NewMeter(ctx, options.MaxWork), options.Memory}
+	var found *proof
+	if !s.NoHoles {
+		found = pr.byHoles()
+	}
+	if found == nil && len(pr.shapes) > 0 && !(s.NoPatterns && s.NoFit) {
+		found = pr.byColouring(!s.NoPatterns, !s.NoFit)
+	}
+	stats := puzzle.Stats{"work": pr.meter.Work()}
+	switch {
+	case found != nil:
+		return puzzle.Result{Status: puzzle.Infeasible, Reason: found.reason, Witness: found.witness, Stats: stats}, nil
+	case pr.meter.Err() != nil:
+		return puzzle.Stopped(pr.meter.Err(), stats), nil
+	}
+	return puzzle.Result{Reason: "gave up: found no hole or colouring that rules a tiling out", Stats: stats}, nil
+}
