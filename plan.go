@@ -9,6 +9,7 @@ import (
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -29,7 +30,6 @@ var refuter = refute.Solver{}
 // plan reads the puzzle and says which methods get how much of the time.
 func (a auto) plan(p *puzzle.Puzzle) []method {
 	pieces := int64(len(p.Pieces))
-	corners := convexCorners(p.Board)
 	var (
 		plain    = method{"greedy", greedy.Solver{}, 1, -2000, 0, false}
 		restarts = method{"restart", restart.Solver{}, int64(P.R), 0, 1, true}
@@ -40,13 +40,10 @@ func (a auto) plan(p *puzzle.Puzzle) []method {
 	)
 	var methods []method
 	switch {
-	case corners == 4:
+	case isRectangle(p.Board):
 		restarts.share, dives.share, dives.lead = int64(P.FR), int64(P.FD), 0
 		restarts.lead = int64(P.RL) * pieces
 		methods = []method{restarts, outline, dives, proofs, complete, plain}
-	case int64(corners)*10 < int64(P.Corn)*pieces || pieces < 30:
-		restarts.lead, dives.lead = int64(P.RL)*pieces, 0
-		methods = []method{restarts, dives, proofs, complete, plain}
 	default:
 		methods = []method{dives, restarts, proofs, complete, plain}
 	}
@@ -58,23 +55,18 @@ func seeded(methods []method) []method {
 	return slices.DeleteFunc(slices.Clone(methods), func(m method) bool { return !m.seeded })
 }
 
-// convexCorners counts the corners of the holes that point outwards. Only one
-// open rectangle, with or without islands, has four.
-func convexCorners(b puzzle.Board) int {
-	n := 0
-	for row := range b.Height() {
-		for col := range b.Width() {
-			if b.Open(row, col) {
-				n += (2 - bit(b.Open(row, col-1)) - bit(b.Open(row, col+1))) * (2 - bit(b.Open(row-1, col)) - bit(b.Open(row+1, col)))
-			}
-		}
+// isRectangle reports whether the open cells form one rectangle.
+func isRectangle(b puzzle.Board) bool {
+	area := b.Area()
+	if area == b.Height()*b.Width() || area == 0 {
+		return true
 	}
-	return n
-}
-
-func bit(b bool) int {
-	if b {
-		return 1
+	open := grid.From(b)
+	r := grid.Rect{W: 1}
+	r.Row, r.Col, _ = open.Next(0)
+	for open.At(r.Row, r.Col+r.W) {
+		r.W++
 	}
-	return 0
+	r.H = area / r.W
+	return r.H*r.W == area && open.Holds(r)
 }
