@@ -51,17 +51,10 @@ func all(ctx context.Context, p *puzzle.Puzzle, options Options, visit func(puzz
 	if _, refuted := screen(p); refuted {
 		return nil
 	}
-	if _, own := list.(skylineLister); own {
-		const firstTiling = 1 << 22 // units of work
-		result, err := probe(ctx, p, options, min(firstTiling, cmp.Or(options.MaxWork, firstTiling)))
-		if err != nil || result.Status == puzzle.Infeasible {
-			return err
-		}
-		list = skylineLister{first: result.Solution}
-	}
 	var fault error
-	err = list.list(limitWork(ctx, budget.MaxWork), p, budget, func(rects []puzzle.Rect) bool {
-		if fault = context.Cause(ctx); fault != nil {
+	listed, limit := false, &workLimit{most: budget.MaxWork}
+	verified := func(rects []puzzle.Rect) bool {
+		if listed, fault = true, context.Cause(ctx); fault != nil {
 			return false
 		}
 		solution, err := p.Assign(rects)
@@ -69,26 +62,59 @@ func all(ctx context.Context, p *puzzle.Puzzle, options Options, visit func(puzz
 			fault = fmt.Errorf("%w: %w", ErrWrong, err)
 		}
 		return fault == nil && visit(solution)
-	})
+	}
+	// Solve and the list take turns until either finds a tiling: Solve is far
+	// better at that on most boards, and the list on some.
+	_, own := list.(skylineLister)
+	for effort := int64(firstEffort); own && effort <= lastEffort; effort *= effortGrowth {
+		result, err := probe(ctx, p, options, effort)
+		if err != nil || result.Status == puzzle.Infeasible {
+			return err
+		}
+		if result.Status == puzzle.Solved {
+			list = skylineLister{first: result.Solution}
+			break
+		}
+		err = list.list(limit.watch(ctx, func(spent int64) error {
+			if !listed && spent > effort/2 {
+				return errTurnOver
+			}
+			return nil
+		}), p, budget, verified)
+		if err != errTurnOver {
+			return cmp.Or(fault, err)
+		}
+	}
+	err = list.list(limit.watch(ctx, nil), p, budget, verified)
 	return cmp.Or(fault, err)
 }
 
+var errTurnOver = errors.New("the turn is over")
+
+// The units of work in Solve's turns, from milliseconds to seconds.
+const firstEffort, effortGrowth, lastEffort = 1 << 12, 4, 1 << 22
+
 // probe gives the strategy so much work to find a tiling or a proof of none.
-func probe(ctx context.Context, p *puzzle.Puzzle, options Options, maxWork int64) (puzzle.Result, error) {
-	options.Timeout, options.MaxWork = 0, maxWork
+func probe(ctx context.Context, p *puzzle.Puzzle, options Options, effort int64) (puzzle.Result, error) {
+	options.Timeout, options.MaxWork = 0, min(effort, cmp.Or(options.MaxWork, effort))
 	return Solve(ctx, p, options)
 }
 
-// limitWork returns a context whose meters stop once they have together spent
-// maxWork units. 0 is no limit.
-func limitWork(ctx context.Context, maxWork int64) context.Context {
-	if maxWork == 0 {
-		return ctx
-	}
-	var spent atomic.Int64
+// A workLimit adds up the work of several searches and goroutines.
+type workLimit struct {
+	most  int64 // units; 0 is no limit
+	steps atomic.Int64
+}
+
+// watch returns a context whose meters stop at the limit. Unless it is nil, they
+// also call pause with the units spent so far, and stop if it fails.
+func (l *workLimit) watch(ctx context.Context, pause func(spent int64) error) context.Context {
 	return work.WithPause(ctx, func(steps int64) error {
-		if spent.Add(steps)/work.Unit >= maxWork {
-			return fmt.Errorf("%w: %d units", puzzle.ErrWork, maxWork)
+		switch spent := l.steps.Add(steps) / work.Unit; {
+		case l.most > 0 && spent >= l.most:
+			return fmt.Errorf("%w: %d units", puzzle.ErrWork, l.most)
+		case pause != nil:
+			return pause(spent)
 		}
 		return nil
 	})

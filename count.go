@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"sync"
 	"time"
 
 	"github.com/packlab/packlab/internal/grid"
@@ -52,22 +53,7 @@ func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountRe
 	}
 	defer cancel()
 
-	engine := layers.Options{Threads: budget.Threads, Memory: work.Budget(budget.Memory), Progress: options.Progress}
-	count := new(big.Int)
-	if _, refuted := screen(p); refuted {
-		return CountResult{Count: count, Elapsed: time.Since(start)}, nil
-	}
-	limited := limitWork(ctx, budget.MaxWork)
-	if _, own := list.(skylineLister); own {
-		count, err = countOrRefute(ctx, limited, p, options.Options, engine)
-	} else {
-		one := big.NewInt(1)
-		err = list.list(limited, p, budget, func([]puzzle.Rect) bool { count.Add(count, one); return true })
-	}
-	if err == nil && options.UpToSymmetry {
-		engine.Progress = nil
-		count, err = tilings.Classes(limited, grid.From(p.Board), p.Shapes(), count, engine)
-	}
+	count, err := countTilings(ctx, p, list, budget, options)
 	switch {
 	case err == nil:
 		return CountResult{Count: count, Elapsed: time.Since(start)}, nil
@@ -77,21 +63,82 @@ func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountRe
 	return CountResult{}, err
 }
 
-// countOrRefute counts under the context limited. A count that is not over
-// quickly first gives auto a chance, whose proofs that there is no tiling are
-// often far shorter than a search.
-func countOrRefute(ctx, limited context.Context, p *puzzle.Puzzle, options Options, engine layers.Options) (*big.Int, error) {
-	const quickCount, briefProof = 1 << 16, 1 << 20 // units of work
-	board, shapes := grid.From(p.Board), p.Shapes()
-	if options.MaxWork == 0 {
-		count, err := tilings.Count(limitWork(ctx, quickCount), board, shapes, engine)
-		if err == nil {
-			return count, nil
+func countTilings(ctx context.Context, p *puzzle.Puzzle, list lister, budget puzzle.Options, options CountOptions) (count *big.Int, err error) {
+	count = new(big.Int)
+	if _, refuted := screen(p); refuted {
+		return count, nil
+	}
+	// Symmetric tilings are few, so their part of the progress is small.
+	part := 1.0
+	if options.UpToSymmetry {
+		part = 0.75
+	}
+	engine := func(from, to float64) layers.Options {
+		return layers.Options{Threads: budget.Threads, Memory: work.Budget(budget.Memory), Progress: func(fraction float64) {
+			if options.Progress != nil {
+				options.Progress(from + fraction*(to-from))
+			}
+		}}
+	}
+	board, shapes, limit := grid.From(p.Board), p.Shapes(), &workLimit{most: budget.MaxWork}
+	if _, own := list.(skylineLister); own {
+		r := refuter{ctx: ctx, puzzle: p, options: options.Options, effort: firstEffort}
+		count, err = tilings.Count(limit.watch(ctx, r.turn), board, shapes, engine(0, part))
+		if errors.Is(err, puzzle.ErrMemory) {
+			err = cmp.Or(r.try(lastEffort), err)
 		}
+		if err == errRefuted {
+			return new(big.Int), nil
+		}
+	} else {
+		one := big.NewInt(1)
+		err = list.list(limit.watch(ctx, nil), p, budget, func([]puzzle.Rect) bool { count.Add(count, one); return true })
 	}
-	result, err := probe(ctx, p, options, min(briefProof, cmp.Or(options.MaxWork, briefProof)))
-	if err != nil || result.Status == puzzle.Infeasible {
-		return new(big.Int), err
+	if err == nil && options.UpToSymmetry {
+		return tilings.Classes(limit.watch(ctx, nil), board, shapes, count, engine(part, 1))
 	}
-	return tilings.Count(limited, board, shapes, engine)
+	return count, err
+}
+
+// A refuter interrupts a count now and then to run Solve, whose proofs that
+// there is no tiling can be far shorter than any search.
+type refuter struct {
+	ctx     context.Context
+	puzzle  *puzzle.Puzzle
+	options Options
+
+	mu     sync.Mutex
+	effort int64 // of the next turn
+}
+
+var errRefuted = errors.New("there is no tiling")
+
+// turn is called by each goroutine of a count that has spent so much work.
+func (r *refuter) turn(spent int64) error {
+	if !r.mu.TryLock() {
+		return nil
+	}
+	defer r.mu.Unlock()
+	if spent < r.effort/2 {
+		return nil
+	}
+	return r.try(r.effort)
+}
+
+func (r *refuter) try(effort int64) error {
+	if r.effort > lastEffort {
+		return nil
+	}
+	// The count has the other cores, and leaves an eighth of the memory.
+	options := r.options
+	options.Threads, options.Memory = 1, max(work.Budget(options.Memory)/16, 1)
+	r.effort = effort * effortGrowth
+	result, err := probe(r.ctx, r.puzzle, options, effort)
+	switch result.Status {
+	case puzzle.Infeasible:
+		return errRefuted
+	case puzzle.Solved:
+		r.effort = lastEffort + 1
+	}
+	return err
 }

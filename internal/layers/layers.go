@@ -17,6 +17,7 @@ import (
 	"math/bits"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/packlab/packlab/internal/work"
 )
@@ -51,6 +52,7 @@ type counter struct {
 	pool    *pool
 	shards  []shard
 	workers []*worker
+	stopped atomic.Bool // some worker's meter has
 }
 
 // Count returns the number of paths, or else the budget that ran out.

@@ -33,7 +33,10 @@ func (w *worker) run(parent, next *layer, limit int64) {
 			var state []uint64
 			state, w.paths, rest = parent.first(rest)
 			w.expand(state, emit)
-			room = w.meter.Spend(10) && w.pool.used.Load() < limit && !w.pool.exhausted.Load()
+			if !w.meter.Spend(10) {
+				w.stopped.Store(true)
+			}
+			room = w.pool.used.Load() < limit && !w.pool.exhausted.Load() && !w.stopped.Load()
 		}
 		if len(rest) == 0 {
 			w.pool.put(page)

@@ -59,7 +59,11 @@ func Classes(ctx context.Context, board grid.Grid, shapes []grid.Shape, all *big
 	}
 
 	sum, root := new(big.Int).Set(all), append(o.stock.full(shapes), open.Words...)
-	for _, s := range group[1:] {
+	for i, s := range group[1:] {
+		part := options
+		if options.Progress != nil {
+			part.Progress = func(fraction float64) { options.Progress((float64(i) + fraction) / float64(len(group)-1)) }
+		}
 		fixed, err := layers.Count(ctx, layers.Search{
 			Root: root, MaxWords: len(root), MaxMoves: pieces + 1,
 			NewExpander: func(meter *work.Meter) layers.Expander {
@@ -67,7 +71,7 @@ func Classes(ctx context.Context, board grid.Grid, shapes []grid.Shape, all *big
 				own.symmetry, own.meter = s, meter
 				return own.expand
 			},
-		}, options)
+		}, part)
 		if err != nil {
 			return nil, err
 		}
