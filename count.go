@@ -82,7 +82,7 @@ func countTilings(ctx context.Context, p *puzzle.Puzzle, list lister, budget puz
 	}
 	board, shapes, limit := grid.From(p.Board), p.Shapes(), &workLimit{most: budget.MaxWork}
 	if _, own := list.(skylineLister); own {
-		r := refuter{ctx: ctx, puzzle: p, options: options.Options, effort: firstEffort}
+		r := prover{ctx: ctx, puzzle: p, options: options.Options, effort: firstEffort}
 		count, err = tilings.Count(limit.watch(ctx, r.turn), board, shapes, engine(0, part))
 		if errors.Is(err, puzzle.ErrMemory) {
 			err = cmp.Or(r.try(lastEffort), err)
@@ -100,9 +100,9 @@ func countTilings(ctx context.Context, p *puzzle.Puzzle, list lister, budget puz
 	return count, err
 }
 
-// A refuter interrupts a count now and then to run Solve, whose proofs that
+// A prover interrupts a count now and then to run Solve, whose proofs that
 // there is no tiling can be far shorter than any search.
-type refuter struct {
+type prover struct {
 	ctx     context.Context
 	puzzle  *puzzle.Puzzle
 	options Options
@@ -114,7 +114,7 @@ type refuter struct {
 var errRefuted = errors.New("there is no tiling")
 
 // turn is called by each goroutine of a count that has spent so much work.
-func (r *refuter) turn(spent int64) error {
+func (r *prover) turn(spent int64) error {
 	if !r.mu.TryLock() {
 		return nil
 	}
@@ -125,7 +125,7 @@ func (r *refuter) turn(spent int64) error {
 	return r.try(r.effort)
 }
 
-func (r *refuter) try(effort int64) error {
+func (r *prover) try(effort int64) error {
 	if r.effort > lastEffort {
 		return nil
 	}
