@@ -64,6 +64,7 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 	flags.StringVar(&b.Out, "out", "", "the `folder` for the records (default "+defaultOut+"/NAME)")
 	flags.IntVar(&b.Jobs, "jobs", 1, "runs to make at once; more than one disturbs their times")
 	flags.BoolVar(&b.DryRun, "dry-run", false, "only count the runs and their worst-case time")
+	flags.BoolVar(&b.Quick, "quick", false, "run the experiment's small version")
 	flags.BoolVar(&b.MixBuilds, "mix-builds", false, "add to records that another build made")
 	flags.StringVar(&b.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
 	flags.BoolVar(&b.slurm, "slurm", false, "submit the missing shards as a Slurm job array; options after -- go to sbatch")
@@ -122,7 +123,7 @@ func (b *benchmark) run(cmd *cobra.Command, args []string) error {
 	return b.summarize()
 }
 
-var unsafeInPath = regexp.MustCompile(`^\.|[^\pL\pN._+-]`)
+var unsafeInPath = regexp.MustCompile(`^\.|[^\pL\pM\pN._+-]`)
 
 // configure completes the options from the command line.
 func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
@@ -153,7 +154,7 @@ func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
 }
 
 func (b *benchmark) load(ctx context.Context, stdin io.Reader) (*experiment.Experiment, error) {
-	options := experiment.Options{Warn: b.Warn}
+	options := experiment.Options{Quick: b.Quick, Warn: b.Warn}
 	for _, strategy := range b.extra {
 		if strategy.Solver == nil {
 			return nil, fmt.Errorf("strategy %q has no Solver", strategy.Name)

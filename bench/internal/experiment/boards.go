@@ -102,7 +102,7 @@ func (s boardSet) generate(ctx context.Context, b boards) error {
 	}
 	whole := func(n int64) int { return int(min(n, math.MaxInt32)) }
 	specs := []gen.Spec{{Count: int(b.Count), Seed: 1}}
-	specs = sweep(specs, b.Family, func(spec *gen.Spec, v string) { spec.Family = v })
+	specs = sweep(specs, b.Family, func(spec *gen.Spec, v string) { spec.Family = strings.ToLower(v) })
 	specs = sweep(specs, b.Size, func(spec *gen.Spec, v int64) { spec.Size = whole(v) })
 	specs = sweep(specs, b.Fill, func(spec *gen.Spec, v float64) { spec.Fill = v })
 	specs = sweep(specs, b.Pieces, func(spec *gen.Spec, v int64) { spec.Pieces = whole(v) })
@@ -206,7 +206,7 @@ func (s boardSet) read(ctx context.Context, b boards, path string, several bool)
 	}
 	defer source.Close()
 	var puzzles []*puzzle.Puzzle
-	for p, err := range puzzle.Read(source, puzzle.ReadOptions{File: path, Warn: s.warn}) {
+	for p, err := range puzzle.Read(source, puzzle.ReadOptions{File: path, Warn: s.warn, Layout: b.Layout}) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

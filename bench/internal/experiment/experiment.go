@@ -35,9 +35,10 @@ type Experiment struct {
 	UsesEnvironment bool // a variable names some boards, which may thus differ between users
 }
 
-// Options are what an experiment may rely on beside its file.
+// Options are what an experiment depends on beside its file.
 type Options struct {
 	Extra []string // the names of the program's own solvers
+	Quick bool     // take its small version
 	Warn  func(string)
 }
 
@@ -66,6 +67,9 @@ func Read(ctx context.Context, r io.Reader, path string, options Options) (*Expe
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	f.Name = cmp.Or(f.Name, stem(path))
+	if options.Quick {
+		f.shrink()
+	}
 	e := new(Experiment)
 	if e.Dir, err = filepath.Abs(filepath.Dir(path)); err == nil {
 		err = e.resolve(ctx, f, options)

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,6 +34,34 @@ type file struct {
 	Strategies list[string] `toml:"strategies"`
 	Boards     []boards     `toml:"boards"`
 	External   []external   `toml:"external"`
+	Quick      quick        `toml:"quick"`
+}
+
+// quick is the [quick] table: what differs in the experiment's small version.
+type quick struct {
+	Timeout    duration     `toml:"timeout"`
+	Count      count        `toml:"count"`
+	Strategies list[string] `toml:"strategies"`
+	Boards     []boards     `toml:"boards"`
+}
+
+// shrink makes f its small version. Unless [quick] says otherwise, that has the
+// first seed, a short timeout, and the first board of each file and each point of a sweep.
+func (f *file) shrink() {
+	f.Name, f.Seeds = f.Name+"-quick", f.Seeds[:1]
+	f.Timeout = cmp.Or(f.Quick.Timeout, min(f.Timeout, duration(500*time.Millisecond)))
+	if f.Quick.Strategies != nil {
+		f.Strategies = f.Quick.Strategies
+	}
+	most := cmp.Or(f.Quick.Count, 1)
+	for i := range f.Boards {
+		if b := &f.Boards[i]; b.Count > most || b.Count == 0 && b.File != nil {
+			b.Count = most
+		}
+	}
+	if f.Quick.Boards != nil {
+		f.Boards = f.Quick.Boards
+	}
 }
 
 // parse reads a file and fills in its defaults.
@@ -60,14 +89,17 @@ func unknownKey(key toml.Key) error {
 	if len(key) == 1 {
 		return fmt.Errorf("unknown key %q; there are %s", name, strings.Join(top, ", "))
 	}
+	table, known := "[[boards]]", keysOf[boards]()
+	switch strings.ToLower(key[len(key)-2]) {
+	case "external":
+		table, known = "[[external]]", keysOf[external]()
+	case "quick":
+		table, known = "[quick]", keysOf[quick]()
+	}
 	if slices.Contains(top, name) {
-		return fmt.Errorf("%q is under [[%s]]; move it above the first table", name, key[0])
+		return fmt.Errorf("%q cannot be under %s; move it above the first table", name, table)
 	}
-	known := keysOf[boards]()
-	if strings.EqualFold(key[0], "external") {
-		known = keysOf[external]()
-	}
-	return fmt.Errorf("unknown key %q under [[%s]]; there are %s", name, key[0], strings.Join(known, ", "))
+	return fmt.Errorf("unknown key %q under %s; there are %s", name, table, strings.Join(known, ", "))
 }
 
 func keysOf[T any]() (keys []string) {

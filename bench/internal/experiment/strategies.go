@@ -66,7 +66,7 @@ func (e *Experiment) addStrategies(ctx context.Context, f file, options Options)
 		if base, _, _ := strings.Cut(name, ":"); slices.Contains(known, name) || slices.Contains(builtIn, base) {
 			return fmt.Errorf("two strategies are called %q", base)
 		}
-		if known = append(known, name); outside[name].Name != "" && f.Strategies != nil && !slices.Contains(f.Strategies, name) {
+		if known = append(known, name); outside[name].Name != "" && f.Strategies != nil && !options.Quick && !slices.Contains(f.Strategies, name) {
 			options.Warn(fmt.Sprintf("[[external]] %q is not among the strategies, and will not run", name))
 		}
 	}

@@ -20,6 +20,7 @@ type tree struct {
 	root *exec.Cmd
 	ours map[int]bool // for each process at the last look, whether it is in the tree
 	peak int64        // the largest high-water mark seen in one process
+	last int64        // the resident bytes at the last sample
 }
 
 func startTree(cmd *exec.Cmd) (*tree, error) {
@@ -75,6 +76,9 @@ func (t *tree) memory() (total int64) {
 		kibibytes := status(pid, "VmRSS", "VmHWM")
 		total, t.peak = total+kibibytes[0]<<10, max(t.peak, kibibytes[1]<<10)
 	}
+	// Between fork and exec a child shows its parent's pages as its own, so a sum
+	// counts only once it has lasted for two samples.
+	total, t.last = min(total, t.last), total
 	return max(total, t.peak)
 }
 

@@ -11,9 +11,13 @@ import (
 	"time"
 )
 
-// sampleEvery bounds how far past its limit a program's memory can grow: by
-// some tens of MiB, at the speed that a kernel hands out pages.
-const sampleEvery = 10 * time.Millisecond
+// Memory is sampled at pauses that double, so that a short life is seen too. The
+// longest bounds how far past its limit a program can grow: by some tens of MiB,
+// at the speed that a kernel hands out pages.
+const (
+	firstSample = 500 * time.Microsecond
+	sampleEvery = 10 * time.Millisecond
+)
 
 // watch runs one program until it exits or exceeds a limit, then kills whatever
 // is left of it. A program that cannot start is an outcome, not an error.
@@ -41,8 +45,10 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 	}()
 
 	var outcome Outcome
-	deadline, samples := time.After(request.Timeout-time.Since(start)), time.NewTicker(sampleEvery)
-	defer samples.Stop()
+	deadline, pause := time.After(request.Timeout-time.Since(start)), firstSample
+	if request.Self {
+		pause = sampleEvery // a worker knows its own peak, and its shortest runs are best left in peace
+	}
 	for running := true; running; {
 		select {
 		case outcome.Wall = <-exited:
@@ -53,7 +59,8 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 		case <-deadline:
 			outcome.Exceeded = TimeLimit
 			tree.kill()
-		case <-samples.C:
+		case <-time.After(pause):
+			pause = min(2*pause, sampleEvery)
 			if outcome.PeakMemory = max(outcome.PeakMemory, tree.memory()); outcome.PeakMemory > request.Memory {
 				tree.kill()
 			}

@@ -67,6 +67,9 @@ func (o Options) script(tasks int) (string, error) {
 	if o.MixBuilds {
 		command = append(command, "--mix-builds")
 	}
+	if o.Quick {
+		command = append(command, "--quick")
+	}
 	if o.File != "" {
 		file, err := filepath.Abs(o.File)
 		if err != nil {

@@ -36,6 +36,7 @@ const (
 type Options struct {
 	runner.Options
 	File   string   // the experiment's, or "" for the default one
+	Quick  bool     // its small version
 	Tasks  int      // 0 chooses
 	Sbatch []string // the user's options, which override ours
 	DryRun bool     // change and submit nothing

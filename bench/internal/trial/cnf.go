@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -45,8 +46,10 @@ func (s satProgram) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.
 	if err != nil {
 		return puzzle.Result{}, fmt.Errorf("%w: %w", errHarness, err)
 	}
-	result := puzzle.Result{Encoding: time.Since(start),
-		Stats: puzzle.Stats{"variables": int64(encoded.Formula.Variables()), "clauses": int64(encoded.Formula.Clauses())}}
+	stats := puzzle.Stats{"variables": int64(encoded.Formula.Variables()), "clauses": int64(encoded.Formula.Clauses())}
+	encoded.Formula = nil
+	debug.FreeOSMemory() // or our copy of the formula would count against the solver's limit
+	result := puzzle.Result{Encoding: time.Since(start), Stats: stats}
 
 	status, model, err := s.ask(ctx, file, len(encoded.Rects))
 	switch result.Status = status; {

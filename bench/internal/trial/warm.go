@@ -16,18 +16,8 @@ import (
 // rehearsing the real one would train the caches and the branch predictor on it.
 func warmUp(options packlab.Options) {
 	defer func() { recover() }() // only what happens on the real board counts
-	board, _ := puzzle.ParseBoard(
-		"00000.00",
-		"00000.00",
-		"000.0000",
-		"0000000.",
-		".0000000",
-		"000..000")
-	p := &puzzle.Puzzle{Name: "warm-up", Board: board, Pieces: []puzzle.Piece{
-		{H: 2, W: 2}, {H: 1, W: 3}, {H: 3, W: 4}, {H: 1, W: 1}, {H: 3, W: 2}, {H: 1, W: 2},
-		{H: 4, W: 1}, {H: 2, W: 1}, {H: 2, W: 2}, {H: 3, W: 1}}}
 	options.Timeout = min(options.Timeout, 20*time.Millisecond)
-	packlab.Solve(context.Background(), p, options)
+	packlab.Solve(context.Background(), warmUpPuzzle(), options)
 
 	heap := make([]byte, 1<<20)
 	for i := 0; i < len(heap); i += os.Getpagesize() {
@@ -35,4 +25,17 @@ func warmUp(options packlab.Options) {
 	}
 	runtime.KeepAlive(heap)
 	runtime.GC() // frees those pages for the run, which starts with no garbage
+}
+
+func warmUpPuzzle() *puzzle.Puzzle {
+	board, _ := puzzle.ParseBoard(
+		"00000.00",
+		"00000.00",
+		"000.0000",
+		"0000000.",
+		".0000000",
+		"000..000")
+	return &puzzle.Puzzle{Name: "warm-up", Board: board, Pieces: []puzzle.Piece{
+		{H: 2, W: 2}, {H: 1, W: 3}, {H: 3, W: 4}, {H: 1, W: 1}, {H: 3, W: 2}, {H: 1, W: 2},
+		{H: 4, W: 1}, {H: 2, W: 1}, {H: 2, W: 2}, {H: 3, W: 1}}}
 }

@@ -1,0 +1,24 @@
+package bench_test
+
+import (
+	"context"
+
+	"github.com/packlab/packlab/bench"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// onePiece tiles the boards that are a single piece, and gives up on all others.
+type onePiece struct{}
+
+func (onePiece) Solve(_ context.Context, p *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
+	if len(p.Pieces) != 1 || p.Pieces[0] != (puzzle.Piece{H: p.Board.Height(), W: p.Board.Width()}) {
+		return puzzle.Result{Reason: "too hard"}, nil
+	}
+	return puzzle.Result{Status: puzzle.Solved, Solution: puzzle.Solution{{Row: 0, Col: 0}}}, nil
+}
+
+// This is the whole of a main function. The program takes the arguments of
+// "packlab bench", and its experiments may list "one-piece" among their strategies.
+func ExampleMain() {
+	bench.Main(bench.Strategy{Name: "one-piece", Solver: onePiece{}})
+}
