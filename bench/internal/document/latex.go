@@ -12,7 +12,9 @@ import (
 // WriteLaTeX writes d as a fragment to \input, with those figures that are saved as PDF.
 func (d Document) WriteLaTeX(w io.Writer) error {
 	var p page
-	p.line(`% For \input in a document with \usepackage{booktabs,graphicx}.`)
+	p.line(`% For \input after \usepackage{booktabs}. Plots need graphicx, which also shrinks wide tables.`)
+	p.line(`\providecommand{\fittable}[1]{\ifdefined\resizebox`,
+		`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\else#1\fi}`)
 	p.line(`\section*{`, latex(d.Title), "}")
 	for _, text := range d.Lead {
 		p.line("\n", latex(text))
@@ -66,13 +68,13 @@ func (p *page) latexTable(t Table) {
 			layout += "l"
 		}
 	}
-	p.line(`\begin{center}\footnotesize\setlength{\tabcolsep}{4pt}`)
+	p.line(`\begin{center}\footnotesize\setlength{\tabcolsep}{4pt}\fittable{%`)
 	p.line(`\begin{tabular}{`, layout, "}\n", `\toprule`)
 	p.line(strings.Join(escapeAll(t.header(), latex), " & "), ` \\`, "\n", `\midrule`)
 	for _, row := range t.Rows {
 		p.line(strings.Join(escapeAll(row, latex), " & "), ` \\`)
 	}
-	p.line(`\bottomrule`, "\n", `\end{tabular}`, "\n", `\end{center}`)
+	p.line(`\bottomrule`, "\n", `\end{tabular}}`, "\n", `\end{center}`)
 }
 
 // latex escapes text for any engine and font encoding. A character that plain

@@ -3,6 +3,7 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -85,10 +86,8 @@ func ReadManifest(dir string) (*Manifest, error) {
 		return nil, err
 	}
 	manifest := new(Manifest)
-	if err = laterVersion(data); err == nil {
-		err = json.Unmarshal(data, manifest)
-	}
-	if err != nil {
+	err = json.Unmarshal(data, manifest)
+	if err := cmp.Or(laterVersion(data), err, checkTimes(manifest.Timeout)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return manifest, nil
@@ -117,8 +116,7 @@ func (f *Folder) readRuns(name string) error {
 }
 
 func parseRun(line []byte) (Run, error) {
-	// No run takes -1 seconds, so an absent time does not pass for an instant one.
-	run := Run{Seconds: -1}
+	run := Run{Seconds: noSeconds}
 	err := json.Unmarshal(line, &run)
 	if err != nil || run.Version != Version {
 		if later := laterVersion(line); later != nil {

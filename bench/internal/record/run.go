@@ -80,10 +80,18 @@ func (r *Run) check() error {
 		return errors.New("a run needs an instance and a strategy")
 	case !slices.Contains([]Status{Solved, Infeasible, Unknown, Timeout, Memout, Crash, Wrong}, r.Status):
 		return fmt.Errorf("%q is not a status", r.Status)
-	case r.Seconds < 0 || r.Timeout < 0:
-		return errors.New("a run needs its seconds, and no time can be negative")
-	case max(r.Seconds, r.Timeout) > math.MaxInt64/1e9: // more than a time.Duration holds
-		return errors.New("a time is too long to be true")
+	case r.Seconds == noSeconds:
+		return errors.New("a run needs its seconds")
+	}
+	return checkTimes(r.Seconds, r.Timeout)
+}
+
+// noSeconds stands for an absent time, which must not pass for an instant one.
+const noSeconds = -math.MaxFloat64
+
+func checkTimes(seconds ...float64) error {
+	if slices.Min(seconds) < 0 || slices.Max(seconds) > math.MaxInt64/1e9 { // what a time.Duration holds
+		return errors.New("a time is negative, or too long to be true")
 	}
 	return nil
 }

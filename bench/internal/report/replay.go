@@ -90,8 +90,8 @@ func replayOutside(run *study.Run, board, folder string) string {
 	if !slices.ContainsFunc(setup.Command, func(arg string) bool { return strings.Contains(arg, "{file}") }) {
 		solver += ` < "$f"`
 	}
-	if setup.Dir != "" {
-		solver = shell("cd", operand(folder, setup.Dir)) + " && " + solver
+	if dir := operand(folder, setup.Dir); setup.Dir != "" && dir != "." {
+		solver = shell("cd", dir) + " && " + solver
 	}
 	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s)`, quote("puzzle."+setup.Input), board, solver)
 }

@@ -190,7 +190,7 @@ func TestDegenerateData(t *testing.T) {
 		"equal times":  func(r *record.Run) { r.Seconds, r.PeakMemory = 0.001, 1<<20 },
 		"all timeouts": func(r *record.Run) { r.Status, r.Seconds = record.Timeout, 2 },
 		"all wrong":    func(r *record.Run) { r.Status = record.Wrong },
-		"tiny cutoff":  func(r *record.Run) { r.Timeout = 1e-9 },
+		"tiny cutoff":  func(r *record.Run) { r.Timeout = 5e-324 },
 		"bad tilings":  func(r *record.Run) { r.Solution = r.Solution[:len(r.Solution)/2] },
 		"bare":         func(r *record.Run) { *r = record.Run{Key: r.Key, Status: record.Infeasible} },
 	} {

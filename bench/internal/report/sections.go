@@ -93,10 +93,12 @@ func (r report) wrong() document.Section {
 
 func (r report) overall() document.Section {
 	legend := "PAR-2 is the mean time, with a run that decides nothing charged twice the cutoff. " +
-		`"Relative" is the time over the first row's, as a geometric mean over boards, with such a run at the cutoff.`
+		"Relative time is against the first row, as a geometric mean over boards, with such a run at the cutoff."
 	if !r.Brief {
-		legend += ` "Memory" is the highest peak, and "only" counts any boards that no other strategy decided. ` +
-			"The virtual best takes the quickest run for each board and seed."
+		legend += " Memory is the highest peak. The virtual best takes the quickest run for each board and seed."
+	}
+	if len(r.only().Items) > 0 {
+		legend += " The last column counts the boards that no other strategy decided."
 	}
 	return document.Section{Title: "Overall", Tables: []document.Table{summaryTable(r.Overall)}, Text: []string{legend}}
 }

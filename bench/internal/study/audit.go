@@ -178,7 +178,7 @@ func (s *Study) assumeCutoffs() {
 		}
 	}
 	for _, entrant := range s.Entrants {
-		if entrant.Cutoff = cmp.Or(entrant.Timeout, longest); entrant.Timeout == 0 {
+		if entrant.Cutoff = max(cmp.Or(entrant.Timeout, longest), Resolution); entrant.Timeout == 0 {
 			s.warn("No timeout is on record: assuming a cutoff of %s, the longest run.", units.Seconds(longest))
 		}
 	}
