@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -52,9 +53,8 @@ func all(ctx context.Context, p *puzzle.Puzzle, options Options, visit func(puzz
 		return nil
 	}
 	var fault error
-	listed, limit := false, &workLimit{most: budget.MaxWork}
-	verified := func(rects []puzzle.Rect) bool {
-		if listed, fault = true, context.Cause(ctx); fault != nil {
+	err = list.list(limitWork(ctx, budget.MaxWork, nil), p, budget, func(rects []puzzle.Rect) bool {
+		if fault = context.Cause(ctx); fault != nil {
 			return false
 		}
 		solution, err := p.Assign(rects)
@@ -62,57 +62,19 @@ func all(ctx context.Context, p *puzzle.Puzzle, options Options, visit func(puzz
 			fault = fmt.Errorf("%w: %w", ErrWrong, err)
 		}
 		return fault == nil && visit(solution)
-	}
-	// Solve and the list take turns until either finds a tiling: Solve is far
-	// better at that on most boards, and the list on some.
-	_, own := list.(skylineLister)
-	for effort := int64(firstEffort); own && effort <= lastEffort; effort *= effortGrowth {
-		result, err := probe(ctx, p, options, effort)
-		if err != nil || result.Status == puzzle.Infeasible {
-			return err
-		}
-		if result.Status == puzzle.Solved {
-			list = skylineLister{first: result.Solution}
-			break
-		}
-		err = list.list(limit.watch(ctx, func(spent int64) error {
-			if !listed && spent > effort/2 {
-				return errTurnOver
-			}
-			return nil
-		}), p, budget, verified)
-		if err != errTurnOver {
-			return cmp.Or(fault, err)
-		}
-	}
-	err = list.list(limit.watch(ctx, nil), p, budget, verified)
+	})
 	return cmp.Or(fault, err)
 }
 
-var errTurnOver = errors.New("the turn is over")
-
-// The units of work in Solve's turns, from milliseconds to seconds.
-const firstEffort, effortGrowth, lastEffort = 1 << 12, 4, 1 << 22
-
-// probe gives the strategy so much work to find a tiling or a proof of none.
-func probe(ctx context.Context, p *puzzle.Puzzle, options Options, effort int64) (puzzle.Result, error) {
-	options.Timeout, options.MaxWork = 0, min(effort, cmp.Or(options.MaxWork, effort))
-	return Solve(ctx, p, options)
-}
-
-// A workLimit adds up the work of several searches and goroutines.
-type workLimit struct {
-	most  int64 // units; 0 is no limit
-	steps atomic.Int64
-}
-
-// watch returns a context whose meters stop at the limit. Unless it is nil, they
-// also call pause with the units spent so far, and stop if it fails.
-func (l *workLimit) watch(ctx context.Context, pause func(spent int64) error) context.Context {
+// limitWork returns a context whose meters stop once they have together spent
+// maxWork units; 0 is no limit. Unless it is nil, they also call pause with the
+// units spent so far, and stop if it fails.
+func limitWork(ctx context.Context, maxWork int64, pause func(spent int64) error) context.Context {
+	var total atomic.Int64
 	return work.WithPause(ctx, func(steps int64) error {
-		switch spent := l.steps.Add(steps) / work.Unit; {
-		case l.most > 0 && spent >= l.most:
-			return fmt.Errorf("%w: %d units", puzzle.ErrWork, l.most)
+		switch spent := total.Add(steps) / work.Unit; {
+		case maxWork > 0 && spent >= maxWork:
+			return fmt.Errorf("%w: %d units", puzzle.ErrWork, maxWork)
 		case pause != nil:
 			return pause(spent)
 		}
@@ -134,23 +96,39 @@ func (o Options) lister() (lister, error) {
 		return list, nil
 	}
 	if name, _, _ := strings.Cut(o.Strategy, ":"); o.Solver == nil && (name == "" || name == "auto" || name == "bitboard") {
-		return skylineLister{}, nil
+		return guidedLister{solver}, nil
 	}
 	return nil, errors.New("only the strategies auto, bitboard, dlx and sat can list or count tilings")
 }
 
-// A skylineLister starts from the tiling first, unless that is nil.
-type skylineLister struct{ first puzzle.Solution }
+// A guidedLister searches skylines, and asks its solver the way when it is stuck.
+type guidedLister struct{ solver puzzle.Solver }
 
-func (s skylineLister) list(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) error {
-	first := make([]puzzle.Rect, len(s.first))
-	for i, at := range s.first {
-		first[i] = puzzle.Rect{Row: at.Row, Col: at.Col, H: p.Pieces[i].H, W: p.Pieces[i].W}
-		if at.Turned {
-			first[i].H, first[i].W = first[i].W, first[i].H
+func (g guidedLister) list(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) error {
+	half := max(work.Budget(options.Memory)/2, 1)
+	oracle := func(open grid.Grid, shapes []grid.Shape, effort int64) ([]grid.Rect, bool, error) {
+		board, err := puzzle.NewBoard(open.H, open.W, open.At)
+		if err != nil {
+			return nil, false, err
 		}
+		rest := &puzzle.Puzzle{Board: board, NoRotate: p.NoRotate}
+		for _, shape := range shapes {
+			rest.Pieces = append(rest.Pieces, slices.Repeat([]puzzle.Piece{{H: shape.H, W: shape.W}}, shape.Count)...)
+		}
+		// Its work is not on the list's meter, but is never more than that shows.
+		result, err := Solve(work.WithPause(ctx, nil), rest,
+			Options{Solver: g.solver, Seed: options.Seed, Threads: options.Threads, MaxWork: effort, Memory: half})
+		var tiling []grid.Rect
+		for i, at := range result.Solution {
+			h, w := rest.Pieces[i].H, rest.Pieces[i].W
+			if at.Turned {
+				h, w = w, h
+			}
+			tiling = append(tiling, grid.Rect{Row: at.Row, Col: at.Col, H: h, W: w})
+		}
+		return tiling, result.Status == puzzle.Infeasible, err
 	}
-	return tilings.List(ctx, grid.From(p.Board), p.Shapes(), first, work.Budget(options.Memory), visit)
+	return tilings.List(ctx, grid.From(p.Board), p.Shapes(), oracle, half, visit)
 }
 
 func (s dlxSolver) list(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) error {

@@ -80,10 +80,15 @@ func countTilings(ctx context.Context, p *puzzle.Puzzle, list lister, budget puz
 			}
 		}}
 	}
-	board, shapes, limit := grid.From(p.Board), p.Shapes(), &workLimit{most: budget.MaxWork}
-	if _, own := list.(skylineLister); own {
-		r := prover{ctx: ctx, puzzle: p, options: options.Options, effort: firstEffort}
-		count, err = tilings.Count(limit.watch(ctx, r.turn), board, shapes, engine(0, part))
+	board, shapes := grid.From(p.Board), p.Shapes()
+	r := prover{ctx: ctx, puzzle: p, options: options.Options, effort: firstEffort}
+	_, own := list.(guidedLister)
+	if !own {
+		r.retire()
+	}
+	limited := limitWork(ctx, budget.MaxWork, r.turn)
+	if own {
+		count, err = tilings.Count(limited, board, shapes, engine(0, part))
 		if errors.Is(err, puzzle.ErrMemory) {
 			err = cmp.Or(r.try(lastEffort), err)
 		}
@@ -92,10 +97,11 @@ func countTilings(ctx context.Context, p *puzzle.Puzzle, list lister, budget puz
 		}
 	} else {
 		one := big.NewInt(1)
-		err = list.list(limit.watch(ctx, nil), p, budget, func([]puzzle.Rect) bool { count.Add(count, one); return true })
+		err = list.list(limited, p, budget, func([]puzzle.Rect) bool { count.Add(count, one); return true })
 	}
 	if err == nil && options.UpToSymmetry {
-		return tilings.Classes(limit.watch(ctx, nil), board, shapes, count, engine(part, 1))
+		r.retire()
+		return tilings.Classes(limited, board, shapes, count, engine(part, 1))
 	}
 	return count, err
 }
@@ -111,6 +117,9 @@ type prover struct {
 	effort int64 // of the next turn
 }
 
+// The units of work in a prover's turns, from milliseconds to seconds.
+const firstEffort, effortGrowth, lastEffort = 1 << 12, 4, 1 << 22
+
 var errRefuted = errors.New("there is no tiling")
 
 // turn is called by each goroutine of a count that has spent so much work.
@@ -119,7 +128,7 @@ func (r *prover) turn(spent int64) error {
 		return nil
 	}
 	defer r.mu.Unlock()
-	if spent < r.effort/2 {
+	if spent < r.effort {
 		return nil
 	}
 	return r.try(r.effort)
@@ -132,13 +141,16 @@ func (r *prover) try(effort int64) error {
 	// The count has the other cores, and leaves an eighth of the memory.
 	options := r.options
 	options.Threads, options.Memory = 1, max(work.Budget(options.Memory)/16, 1)
+	options.Timeout, options.MaxWork = 0, min(effort, cmp.Or(options.MaxWork, effort))
 	r.effort = effort * effortGrowth
-	result, err := probe(r.ctx, r.puzzle, options, effort)
+	result, err := Solve(r.ctx, r.puzzle, options)
 	switch result.Status {
 	case puzzle.Infeasible:
 		return errRefuted
 	case puzzle.Solved:
-		r.effort = lastEffort + 1
+		r.retire()
 	}
 	return err
 }
+
+func (r *prover) retire() { r.effort = lastEffort + 1 }

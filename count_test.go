@@ -182,3 +182,28 @@ func TestSomeStrategiesCannotList(t *testing.T) {
 		}
 	}
 }
+
+// These searches are long enough for Solve to get its turns.
+func TestSolveHelpsAndChangesNoCount(t *testing.T) {
+	// Opposite corners have one colour, which no search of skylines can see.
+	const side = 60
+	mutilated := filled(t, side, side, 1, 2)
+	board, err := puzzle.NewBoard(side, side, func(row, col int) bool { return row != col || row%(side-1) != 0 })
+	if err != nil {
+		t.Fatal(err)
+	}
+	mutilated.Board, mutilated.Pieces = board, mutilated.Pieces[1:]
+
+	calibron := filled(t, 56, 56, 56, 56)
+	calibron.Pieces = nil
+	for _, sides := range [][2]int{{28, 14}, {21, 18}, {21, 18}, {17, 14}, {10, 7}, {21, 14}, {21, 14}, {14, 4}, {28, 6}, {32, 11}, {32, 10}, {28, 7}} {
+		calibron.Pieces = append(calibron.Pieces, puzzle.Piece{H: sides[0], W: sides[1]})
+	}
+	for want, p := range map[int]*puzzle.Puzzle{0: mutilated, 8: calibron} {
+		options := Options{MaxWork: 1 << 20}
+		tilings, classes := listed(t, p, options)
+		if count := counted(t, p, CountOptions{Options: options}); tilings != want || classes != want/8 || count != fmt.Sprint(want) {
+			t.Errorf("%d listed in %d classes and %s counted, want %d", tilings, classes, count, want)
+		}
+	}
+}

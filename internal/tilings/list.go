@@ -22,16 +22,13 @@ type lister struct {
 	rects []grid.Rect // rects[i] leads on from path[i]
 	found int
 	dead  graveyard
-
-	first map[[2]int]grid.Rect // the tiling to start from, by top-left cell
+	guide guide
 }
 
 // List passes each tiling to visit, which must not keep it, until that returns
-// false. Memory does not grow with their number.
-//
-// If a tiling is known, give it as first. The search then goes straight to it
-// and works outwards, which on a large board is the only way to get anywhere.
-func List(ctx context.Context, board grid.Grid, shapes []grid.Shape, first []grid.Rect, memory int64, visit func([]grid.Rect) bool) error {
+// false. Memory does not grow with their number. The oracle may be nil; an error
+// of its ends the list.
+func List(ctx context.Context, board grid.Grid, shapes []grid.Shape, oracle Oracle, memory int64, visit func([]grid.Rect) bool) error {
 	if len(shapes) == 0 {
 		visit(nil)
 		return nil
@@ -42,21 +39,25 @@ func List(ctx context.Context, board grid.Grid, shapes []grid.Shape, first []gri
 		return err
 	}
 	const pieceBytes = 256
-	l := lister{cursor: cursor{plan: p, meter: meter}, first: map[[2]int]grid.Rect{}}
+	l := lister{cursor: cursor{plan: p, meter: meter}, guide: guide{oracle: oracle, board: board}}
 	l.dead = newGraveyard(p.maxWords(), (memory-p.held)/4)
 	held := p.held + int64(8*l.dead.words+p.pieces*pieceBytes)
 	if err := work.Afford(held, memory); err != nil {
 		return err
 	}
-	for _, rect := range first {
-		l.first[[2]int{rect.Row, rect.Col}] = rect
-	}
 	l.path, l.rects = make([]frame, 0, p.pieces), make([]grid.Rect, p.pieces)
+	l.wait(firstPatience)
 
 	held += l.descend(l.root())
 	for len(l.path) > 0 && meter.Spend(10) {
 		if held > memory {
 			return work.Afford(held, memory)
+		}
+		if l.isStuck() {
+			if err := l.ask(); err != nil {
+				return err
+			}
+			continue
 		}
 		switch child, ok := l.step(); {
 		case !ok:
@@ -67,6 +68,7 @@ func List(ctx context.Context, board grid.Grid, shapes []grid.Shape, first []gri
 			if !meter.Spend(board.H*board.W+100*p.pieces) || !visit(l.rects) {
 				return meter.Err()
 			}
+			l.wait(firstPatience)
 		}
 	}
 	return meter.Err()
@@ -84,22 +86,9 @@ func (l *lister) descend(state []uint64) int64 {
 	if f.state = append(f.state[:0], state...); l.enter(f.state) {
 		f.untried, f.found = append(f.untried[:0], l.fitting()...), l.found
 		l.path = l.path[:len(l.path)+1]
-		if l.found == 0 {
-			l.favourFirst(f.untried)
-		}
+		l.followGuide(f.untried)
 	}
 	return bytes() - before
-}
-
-// favourFirst puts the move that the first tiling makes here at the end of moves.
-func (l *lister) favourFirst(moves []lie) {
-	for i, move := range moves {
-		if rect := l.hole.onBoard(l.rect(move)); l.first[[2]int{rect.Row, rect.Col}] == rect {
-			copy(moves[i:], moves[i+1:])
-			moves[len(moves)-1] = move
-			return
-		}
-	}
 }
 
 // step plays the next move of the last state on the path, or else backs up.
@@ -107,10 +96,7 @@ func (l *lister) step() (child []uint64, ok bool) {
 	depth := len(l.path) - 1
 	f := &l.path[depth]
 	if len(f.untried) == 0 {
-		if f.found == l.found {
-			l.dead.add(f.state)
-		}
-		l.path = l.path[:depth]
+		l.backUp(depth)
 		return nil, false
 	}
 	if &l.state[0] != &f.state[0] && !l.enter(f.state) {
@@ -120,6 +106,14 @@ func (l *lister) step() (child []uint64, ok bool) {
 	f.untried = f.untried[:len(f.untried)-1]
 	l.rects[depth] = l.hole.onBoard(l.rect(move))
 	return l.play(move)
+}
+
+// backUp leaves the state at depth, all of whose tilings are listed.
+func (l *lister) backUp(depth int) {
+	if f := l.path[depth]; f.found == l.found {
+		l.dead.add(f.state)
+	}
+	l.path = l.path[:depth]
 }
 
 // A graveyard remembers states without a tiling, in a table of a fixed size

@@ -116,28 +116,34 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
-func TestListStartsFromTheGivenTiling(t *testing.T) {
-	board, shapes := parse(t, brute.Puzzle{Board: []string{"0000 00", "0000 00", "000  00"}, Rotate: true,
-		Pieces: [][2]int{{1, 1}, {1, 2}, {1, 2}, {1, 2}, {1, 3}, {1, 3}, {2, 2}}})
-	var all [][]grid.Rect
-	err := List(t.Context(), board, shapes, nil, 1<<20, func(rects []grid.Rect) bool {
-		all = append(all, slices.Clone(rects))
+// Whatever an oracle knows, and whenever it is asked, each tiling comes once.
+func TestOracleChangesOnlyTheOrder(t *testing.T) {
+	board, shapes := parse(t, brute.Puzzle{Board: open(56, 56), Rotate: true, Pieces: [][2]int{ // the Calibron puzzle
+		{28, 14}, {21, 18}, {21, 18}, {17, 14}, {10, 7}, {21, 14}, {21, 14}, {14, 4}, {28, 6}, {32, 11}, {32, 10}, {28, 7}}})
+	var asked, tiled, refuted int
+	oracle := func(open grid.Grid, shapes []grid.Shape, _ int64) (tiling []grid.Rect, none bool, err error) {
+		if asked++; asked%3 == 2 {
+			return nil, false, nil
+		}
+		err = List(t.Context(), open, shapes, nil, 1<<24, func(rects []grid.Rect) bool {
+			tiling = slices.Clone(rects)
+			return true // the last is the one that the list is furthest from
+		})
+		if tiling == nil {
+			refuted++
+		} else {
+			tiled++
+		}
+		return tiling, tiling == nil, err
+	}
+	var all []string
+	err := List(t.Context(), board, shapes, oracle, 1<<24, func(rects []grid.Rect) bool {
+		all = append(all, fmt.Sprint(rects))
 		return true
 	})
-	if err != nil || len(all) < 20 {
-		t.Fatalf("%d tilings and error %v", len(all), err)
-	}
-	for _, first := range all {
-		listed := 0
-		err := List(t.Context(), board, shapes, first, 1<<20, func(rects []grid.Rect) bool {
-			if listed++; (listed == 1) != slices.Equal(rects, first) {
-				t.Errorf("from %v, tiling %d is %v", first, listed, rects)
-			}
-			return true
-		})
-		if err != nil || listed != len(all) {
-			t.Errorf("from %v: %d tilings and error %v, want %d", first, listed, err, len(all))
-		}
+	slices.Sort(all)
+	if err != nil || len(all) != 8 || len(slices.Compact(all)) != 8 || tiled == 0 || refuted == 0 {
+		t.Errorf("%d tilings and error %v, want 8; the oracle tiled %d and refuted %d", len(all), err, tiled, refuted)
 	}
 }
 
