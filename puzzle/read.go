@@ -109,7 +109,6 @@ var (
 	jsonStart  = regexp.MustCompile(`^(\[\s*)?(\{\s*(["'}]|\w+\s*:)|[{\[]\s*($|#|//|/\*)|\[\s*\]$)`)
 	typedStart = regexp.MustCompile(`(?i)^board\s*:\s*(#.*)?$`)
 	kataStart  = regexp.MustCompile(`(?i)^(/\*.*?\*/\s*)?((let|const|var)\s+)?(board|pieces)\s*=\s*([\[(#/]|$)`)
-	comment    = regexp.MustCompile("^(#|//|```|$)")
 )
 
 // A title is a line that came before the form was known.
@@ -139,6 +138,7 @@ func (in *reader) read() {
 		case line == "" && len(whole) <= scan.MaxText:
 		case inComment:
 			inComment = !strings.Contains(line, "*/")
+		case strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```"):
 		case numbers.add(in.Line(), line, len(whole) > scan.MaxText):
 		case jsonStart.MatchString(line) || line == "":
 			in.readJSON(append(titles, numbers.asTitles()...))
@@ -151,15 +151,14 @@ func (in *reader) read() {
 			return
 		case strings.HasPrefix(line, "/*"):
 			inComment = !strings.Contains(line, "*/")
-		case in.Line() == 1 && strings.ContainsRune(line, 0):
-			in.emit(nil, scan.Errorf(in.Line(), "this is not text, or it is UTF-16 without a byte-order mark; save it as UTF-8"))
-			return
-		case !comment.MatchString(line):
+		case strings.ContainsRune(line, 0):
+			titles = append(titles, title{in.Line(), "NUL bytes, as in a binary file or UTF-16 without a byte-order mark"})
+		default:
 			titles = append(titles, title{in.Line(), scan.Quote(line)})
 		}
 	}
 	switch {
-	case in.Err() != nil:
+	case in.Err() != nil && !numbers.overflows():
 		in.emit(nil, &scan.Error{Line: in.Line(), Err: in.Err()})
 	case numbers.plausible(titles):
 		in.emit(in.readTable(&numbers, titles))

@@ -21,7 +21,8 @@ func (in *reader) readTyped() (*Puzzle, error) {
 		if !ok {
 			return nil, &scan.Error{Line: start, Err: errOr(in.Scanner, `no line "pieces:" follows this board`)}
 		}
-		if line = strings.TrimRight(plainSpaces(line), "\t"); piecesStart.MatchString(line) {
+		// Trailing blanks cannot be seen, so they must not widen the board.
+		if line = strings.TrimRight(plainSpaces(line), " \t"); piecesStart.MatchString(line) {
 			break
 		}
 		if err := checkRow(line, len(rows)+1); err != nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -148,7 +149,8 @@ func labelled(name, verdict string) string {
 	if name == "" {
 		return verdict
 	}
-	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsGraphic(r) }) || strings.ContainsAny(name[:1], "[({ ") {
+	steers := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
+	if strings.ContainsFunc(name, steers) || strings.ContainsAny(name[:1], "[({ ") {
 		name = strconv.QuoteToGraphic(name)
 	}
 	return name + ": " + verdict

@@ -119,10 +119,9 @@ func (a *assembly) checkOutline() error {
 	return nil
 }
 
-// grid writes the assembly out, turned so that the first record is not.
+// grid writes the assembly out.
 func (a *assembly) grid() (Grid, error) {
-	turn := -a.turns[0] & 3
-	reach := func(side int) int { return int(a.frame.reach[(side-int(turn))&3]) }
+	reach := func(side int) int { return int(a.frame.reach[side]) }
 	g := Grid{Rows: reach(north) + reach(south) + 1, Cols: reach(west) + reach(east) + 1}
 	if g.Rows > MaxPieces/g.Cols {
 		return Grid{}, fmt.Errorf("the pieces span %d x %d: %w", g.Rows, g.Cols, errTooMany)
@@ -133,10 +132,9 @@ func (a *assembly) grid() (Grid, error) {
 		g.Order[cell], turns[cell] = None, -1
 	}
 	for i, at := range a.spots {
-		at = at.turned(turn)
 		cell := (int(at.row)+reach(north))*g.Cols + int(at.col) + reach(west)
 		if g.Order[cell] = a.id(int32(i)); !a.isLost(int32(i)) {
-			turns[cell] = int((a.turns[i] + turn) & 3)
+			turns[cell] = int(a.turns[i])
 		}
 	}
 	for cell, turn := range turns {
@@ -145,7 +143,7 @@ func (a *assembly) grid() (Grid, error) {
 		}
 	}
 	for side, name := range compass {
-		if !a.frame.closed[(side-int(turn))&3] {
+		if !a.frame.closed[side] {
 			g.OpenEdges = append(g.OpenEdges, name)
 		}
 	}

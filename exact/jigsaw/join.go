@@ -62,59 +62,40 @@ type table struct {
 	waiting  []link // sides of records not yet laid that name a lost piece that is
 }
 
-// join lays the largest group, and then each group that mentions a lost piece
-// which is already in place. Unturned, one such piece fixes a group. Turned, it
-// leaves four ways; a group waits until a second piece, or lack of room, leaves one.
+// join lays the first group, and then each group that mentions a lost piece
+// which is already in place.
 func (a *assembly) join() error {
 	t := &table{assembly: a, occupant: make(map[spot]int32, len(a.spots)), laid: make([]bool, len(a.spots))}
 	a.frame = newFrame()
-	if err := t.lay(slices.MaxFunc(a.groups, func(g, h []int32) int { return len(g) - len(h) }), move{}); err != nil {
-		return err
-	}
-	var unsure []link
-	for before := -1; len(t.occupant) > before; t.waiting = unsure {
-		before, unsure = len(t.occupant), nil
-		for ; len(t.waiting) > 0; t.waiting = t.waiting[1:] {
-			l := t.waiting[0]
-			if t.laid[l.piece] {
-				continue
-			}
-			if m, sure := t.findMove(l); !sure {
-				unsure = append(unsure, l)
-			} else if err := t.lay(a.groups[a.groupOf[l.piece]], m); err != nil {
-				return err
-			}
+	err := t.lay(a.groups[0], move{})
+	for ; err == nil && len(t.waiting) > 0; t.waiting = t.waiting[1:] {
+		if l := t.waiting[0]; !t.laid[l.piece] {
+			err = t.lay(a.groups[a.groupOf[l.piece]], t.findMove(l))
 		}
 	}
-	if len(t.occupant) == len(a.spots) {
-		return nil
+	if err == nil && len(t.occupant) < len(a.spots) {
+		return a.separateGroups()
 	}
-	if err := a.checkConnected(); err != nil {
-		return err
-	}
-	l := unsure[0]
-	return fmt.Errorf("too many records are lost: piece %v may lie on more than one side of the lost piece %v", a.id(l.piece), a.pieces[l.piece].Sides[l.side])
+	return err
 }
 
-// findMove returns the move that brings l to its lost piece, if only one can be
-// right. If none can, it returns the likeliest, for lay to find fault with.
-func (t *table) findMove(l link) (best move, sure bool) {
-	turns := int8(1)
-	if t.rotated {
-		turns = 4
+// findMove returns the move that brings l to its lost piece. If records may be
+// turned there are four, but at most one is faultless: a record round the corner
+// from one that is laid must name the same piece on the diagonal between them,
+// and a record opposite must not. If none is, lay will find fault with the best.
+func (t *table) findMove(l link) move {
+	target := t.spots[t.links[l.piece][l.side]]
+	turnedBy := func(turn int8) move { return move{turn, target.minus(t.beside(l.piece, int(l.side)).turned(turn))} }
+	if !t.rotated {
+		return turnedBy(0)
 	}
-	target, fitting, fewest := t.spots[t.links[l.piece][l.side]], 0, math.MaxInt
-	for turn := range turns {
-		m := move{turn, target.minus(t.beside(l.piece, int(l.side)).turned(turn))}
-		faults := t.faults(t.groups[t.groupOf[l.piece]], m)
-		if faults == 0 {
-			fitting++
-		}
-		if faults < fewest {
-			best, fewest = m, faults
+	best, fewest := move{}, math.MaxInt
+	for turn := range int8(4) {
+		if faults := t.faults(t.groups[t.groupOf[l.piece]], turnedBy(turn)); faults < fewest {
+			best, fewest = turnedBy(turn), faults
 		}
 	}
-	return best, fitting <= 1
+	return best
 }
 
 // faults counts the ways in which a group, so moved, would clash with what is laid.
@@ -173,8 +154,8 @@ func (t *table) lay(group []int32, m move) (err error) {
 	return err
 }
 
-// checkConnected names the separate parts, if lost pieces do not tie all groups together.
-func (a *assembly) checkConnected() error {
+// separateGroups returns the error that names the parts which not even lost pieces tie together.
+func (a *assembly) separateGroups() error {
 	ties := simple.NewUndirectedGraph()
 	for _, mentions := range a.mentions {
 		for _, l := range mentions[1:] {
@@ -196,9 +177,6 @@ func (a *assembly) checkConnected() error {
 			sizes[node.ID()] = 0
 		}
 		sizes[first], parts = total, parts-len(component)+1
-	}
-	if parts == 1 {
-		return nil
 	}
 	const named = 5
 	var names []string

@@ -1,0 +1,51 @@
+package puzzle_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab/puzzle"
+)
+
+var answerSamples = map[string]string{
+	"\ufeff[[0,0,1],\r\n [2,0,0],] // mine\n[]":                          "{ solved [{0 0 true} {2 0 false}]};{ solved []};",
+	`{"name":"a","solution":[[1,2,0]],"stats":{"nodes":1}}`:              "{a solved [{1 2 false}]};",
+	`[{"status":"unknown","solution":null}, {"solution":[(0,0,0)]}]`:     "{ unknown []};{ solved [{0 0 false}]};",
+	"a: infeasible: no room\n\nb: solved\n┌──┐\n│ 1│\n└──┘\n[[0,0,0]]\n": "{ infeasible []};{ solved [{0 0 false}]};",
+	"":                  "f:1: expected an answer such as [[0,0,1], [2,0,0]], found none",
+	"\n[[0,0,2]]":       "f:2: placement 1 is not [row, col, turned] with turned 0 or 1",
+	"[[0,0,0],[0,0]]":   "f:1: placement 2 is not [row, col, turned] with turned 0 or 1",
+	"[[0.5,0,0]]":       `f:1: placement 1 has "0.5", which is not a whole number in digits`,
+	"[[0,0,0]":          "f:1: expected ',' or ']', found the end of the input",
+	`{"board":["000"]}`: "f:1: this is no answer: it has neither a status nor a solution",
+}
+
+func readAnswers(text string) (got string) {
+	for a, err := range puzzle.ReadAnswers(strings.NewReader(text), "f") {
+		if err != nil {
+			return got + err.Error()
+		}
+		got += fmt.Sprint(a, ";")
+	}
+	return got
+}
+
+func TestReadAnswers(t *testing.T) {
+	for text, want := range answerSamples {
+		if got := readAnswers(text); got != want {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzReadAnswers(f *testing.F) {
+	for text := range answerSamples {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if readAnswers(text) == "" {
+			t.Error("neither an answer nor an error")
+		}
+	})
+}
