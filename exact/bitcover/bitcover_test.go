@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -38,6 +39,9 @@ func checkEveryPath(t *testing.T, text string, want *big.Int, spareBytes ...int6
 func TestAgreesWithDancingLinks(t *testing.T) {
 	for seed := range uint64(400) {
 		text := covertest.Random(seed, 8+int(seed%20))
+		if seed%7 == 0 {
+			text = strip(seed, 90)
+		}
 		want, err := dlx.New(covertest.Parse(t, text), dlx.Options{Threads: 1}).Count(t.Context())
 		if err != nil {
 			t.Fatal(err)
@@ -147,4 +151,29 @@ func queens(n int) string {
 		}
 	}
 	return primary + "|" + secondary + options
+}
+
+// A strip is a long problem whose options are local, so that the search has a
+// horizon and subproblems recur. One solution is planted.
+func strip(seed uint64, length int) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	var primary, secondary, options strings.Builder
+	for i := range length {
+		bounds := "1"
+		if seed%2 == 0 && random.IntN(30) == 0 {
+			bounds = [...]string{"0:1", "1:2", "1:9"}[random.IntN(3)]
+		}
+		fmt.Fprintf(&primary, "%s|%d ", bounds, i)
+		fmt.Fprintf(&secondary, " s%d", i)
+		if i%3 == 0 {
+			fmt.Fprintf(&options, "/%d %d %d", i, i+1, i+2)
+		}
+		if i+9 < length {
+			fmt.Fprintf(&options, "/%d %d", i, i+1+random.IntN(4))
+			if seed%3 == 0 {
+				fmt.Fprintf(&options, " s%d:%d", i/8, random.IntN(2))
+			}
+		}
+	}
+	return primary.String() + "|" + secondary.String() + options.String()
 }
