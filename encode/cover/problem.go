@@ -71,10 +71,12 @@ var (
 	errNoPrimary = errors.New("the option has no primary item")
 )
 
-// Grow makes room for so many more options, with so many entries in all.
+// Grow makes room for so many more options, with so many entries in all. It
+// copies the problem, so call it once.
 func (p *Problem) Grow(options, entries int) {
-	p.starts = slices.Grow(p.starts, options)
-	p.entries = slices.Grow(p.entries, entries)
+	// slices.Grow would write to every new page, which nothing could cancel.
+	p.starts = append(make([]int32, 0, len(p.starts)+options), p.starts...)
+	p.entries = append(make([]Entry, 0, len(p.entries)+entries), p.entries...)
 }
 
 // Add appends an option, which must have a primary item and no item twice.
