@@ -2,6 +2,7 @@ package tilings
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/packlab/packlab/internal/grid"
@@ -22,6 +23,8 @@ type hole struct {
 	// or minus the number of solid ones. It is nil if the whole frame is open.
 	below []int16
 
+	lastChances []lastChance
+
 	firstRow  int // if the frames of all holes stood in a pile
 	areaAfter int // of the holes that are filled later
 }
@@ -41,6 +44,32 @@ func (h *hole) firstOpen(row, col int) int {
 		return row
 	}
 	return row - min(h.depth(row, col), 0)
+}
+
+// blocks yields the depth and the width of every largest open rectangle that
+// starts in a row, by the usual scan of a histogram.
+func (h *hole) blocks(row int) iter.Seq2[int, int] {
+	return func(yield func(depth, width int) bool) {
+		if h.below == nil {
+			yield(h.height-row, h.width)
+			return
+		}
+		type bar struct{ start, depth int }
+		rising := make([]bar, 0, 32)
+		for col := 0; col <= h.width; col++ {
+			next := bar{start: col}
+			if col < h.width {
+				next.depth = max(h.depth(row, col), 0)
+			}
+			for last := len(rising) - 1; last >= 0 && rising[last].depth >= next.depth; last-- {
+				if rising[last].depth > next.depth && !yield(rising[last].depth, col-rising[last].start) {
+					return
+				}
+				next.start, rising = rising[last].start, rising[:last]
+			}
+			rising = append(rising, next)
+		}
+	}
 }
 
 // onBoard returns where a rectangle of the frame lies on the board.

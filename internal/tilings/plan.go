@@ -73,6 +73,7 @@ func newPlan(board grid.Grid, shapes []grid.Shape, memory int64, meter *work.Met
 	p.widthBits = bits.Len(uint(p.widest))
 	p.segmentBits = p.widthBits + bits.Len(uint(highest))
 	p.findLastRows(highest, meter)
+	p.findLastChances(meter)
 	return p, cmp.Or(meter.Err(), work.Afford(p.held, memory))
 }
 
@@ -86,12 +87,9 @@ func (p *plan) liesIn(h *hole) []lie {
 // maxWords returns the length of the longest state.
 func (p *plan) maxWords() int { return p.stock.words + p.widest/(64/p.segmentBits) + 1 }
 
-// findLastRows goes up the pile of holes, and finds the largest rectangles that
-// start in each row as in a histogram. A shape that fits nowhere gets -1.
+// findLastRows goes up the pile of holes. A shape that fits nowhere gets -1.
 func (p *plan) findLastRows(highest int, meter *work.Meter) {
 	p.lastRow = slices.Repeat([]int{-1}, len(p.shapes))
-	type bar struct{ start, depth int }
-	var rising []bar
 	widest := [2][]int{make([]int, highest+1), make([]int, highest+1)}
 	for _, h := range slices.Backward(p.holes) {
 		seen := widest[0] // by depth, in frames of this kind
@@ -100,20 +98,10 @@ func (p *plan) findLastRows(highest int, meter *work.Meter) {
 		}
 		for row := h.height - 1; row >= 0 && meter.Spend(5*h.width); row-- {
 			grown := false
-			rising = rising[:0]
-			for col := 0; col <= h.width; col++ {
-				next := bar{start: col}
-				if col < h.width {
-					next.depth = max(h.depth(row, col), 0)
+			for depth, width := range h.blocks(row) {
+				for ; depth > 0 && seen[depth] < width; depth-- {
+					seen[depth], grown = width, true
 				}
-				for len(rising) > 0 && rising[len(rising)-1].depth >= next.depth {
-					top := rising[len(rising)-1]
-					for d := top.depth; d > 0 && seen[d] < col-top.start; d-- {
-						seen[d], grown = col-top.start, true
-					}
-					next.start, rising = top.start, rising[:len(rising)-1]
-				}
-				rising = append(rising, next)
 			}
 			if grown && meter.Spend(2*len(p.shapes)) {
 				for _, l := range p.liesIn(h) {

@@ -96,7 +96,7 @@ func (c *cursor) enter(state []uint64) bool {
 		}
 	}
 	c.skyline = s
-	if !c.meter.Spend(30+10*len(c.shapes)+10*len(s)) || !c.takeStock(top) || !c.viable(s, -1) {
+	if !c.meter.Spend(30+10*len(c.shapes)+10*len(s)) || !c.takeStock(top) || !c.viable(s, -1) || !c.hasRoom(s) {
 		return false
 	}
 	c.chooseValley()
