@@ -79,12 +79,22 @@ func TestLoadingKeepsToBudgets(t *testing.T) {
 	}
 }
 
+// The order of clauses tells only after a conflict, so the formula is not trivial.
 func TestSeedPicksTheModel(t *testing.T) {
+	const variables, clauses = 200, 760
+	f, rng := new(cnf.Formula), rand.New(rand.NewPCG(1, 0))
+	for range variables {
+		f.NewVar()
+	}
+	lit := func() cnf.Lit { return cnf.Lit((1 + rng.IntN(variables)) * (1 - 2*rng.IntN(2))) }
+	for range clauses {
+		f.Add(lit(), lit(), lit())
+	}
 	models := map[string]bool{}
 	for seed := range uint64(8) {
 		var twice [2]string
 		for i := range twice {
-			twice[i] = fmt.Sprint(load(t, pigeons(9, 9), Options{Seed: seed}).Solve(t.Context()))
+			twice[i] = fmt.Sprint(load(t, f, Options{Seed: seed}).Solve(t.Context()))
 		}
 		if models[twice[0]] = true; twice[0] != twice[1] {
 			t.Errorf("seed %d gave %q", seed, twice)
