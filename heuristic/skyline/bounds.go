@@ -42,7 +42,7 @@ func (b *box) enoughSmall(o outline, stock []lot) bool {
 	}
 	for i := len(stock) - 1; i >= 0; i-- {
 		l := stock[i]
-		area, w := int32(l.w)*int32(l.h)*l.count, l.w
+		area, w := l.area()*l.count, l.w
 		if b.turns {
 			w = l.h
 		}
@@ -57,4 +57,86 @@ func (b *box) enoughSmall(o outline, stock []lot) bool {
 		}
 	}
 	return false
+}
+
+// A bundle is so many parallel lines of free cells, each of the same length and
+// closed at both ends. Whole pieces must fill each line exactly.
+type bundle struct{ length, lines int16 }
+
+// appendColumns appends the free cells of o as vertical lines.
+func (o outline) appendColumns(dst []bundle) []bundle {
+	for _, s := range o {
+		if s.room > 0 {
+			dst = append(dst, bundle{s.room, s.width})
+		}
+	}
+	return dst
+}
+
+// appendRows appends the free cells of o as horizontal lines.
+func (o outline) appendRows(dst []bundle) []bundle {
+	for i, s := range o {
+		if s.room == 0 {
+			continue
+		}
+		length, left, right := s.width, i-1, i+1
+		for ; o[left].room > s.room; left-- {
+			length += o[left].width
+		}
+		if o[left].room == s.room { // that segment has listed these lines
+			continue
+		}
+		for ; o[right].room >= s.room; right++ {
+			length += o[right].width
+		}
+		dst = append(dst, bundle{length, s.room - max(o[left].room, o[right].room)})
+	}
+	return dst
+}
+
+// linesFill tests whether the stock can fill the bundles, which it overwrites.
+// It brings the lots into the sums one by one, from the largest. A line whose
+// length is not yet a sum must cross one of the remaining, smaller pieces, and
+// take at least its shortfall from them. Those have only so many lines to
+// offer, and so much area. If it returns true, made has the sums of all lots.
+func (b *box) linesFill(bundles []bundle, stock []lot, vertical bool, made sums) (ok bool, steps int) {
+	var spareLines, spareArea int32
+	for _, l := range stock {
+		_, _, lines := b.crossing(l, vertical)
+		spareLines, spareArea = spareLines+lines, spareArea+l.area()*l.count
+	}
+	made.reset()
+	for _, l := range stock {
+		if l.count == 0 {
+			continue
+		}
+		along, other, lines := b.crossing(l, vertical)
+		spareLines, spareArea = spareLines-lines, spareArea-l.area()*l.count
+		made.add(along, other, l.count)
+		steps += 6 + 2*len(made)*int(l.count) + 3*len(bundles)
+		var needLines, needArea int32
+		unmet := bundles[:0]
+		for _, bundle := range bundles {
+			if short := made.shortfall(bundle.length); short > 0 {
+				needLines, needArea = needLines+int32(bundle.lines), needArea+int32(bundle.lines)*short
+				unmet = append(unmet, bundle)
+			}
+		}
+		if bundles = unmet; needLines > spareLines || needArea > spareArea {
+			return false, steps
+		}
+	}
+	return true, steps
+}
+
+// crossing returns the two lengths that a piece of l can take up in a line, and
+// the most lines that all of l can cross.
+func (b *box) crossing(l lot, vertical bool) (along, other int16, lines int32) {
+	switch {
+	case b.turns:
+		return l.w, l.h, int32(l.w) * l.count
+	case vertical:
+		return l.h, l.h, int32(l.w) * l.count
+	}
+	return l.w, l.w, int32(l.h) * l.count
 }

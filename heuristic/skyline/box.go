@@ -9,8 +9,11 @@ import (
 // A lot is the pieces of one shape that are still to be placed.
 type lot struct {
 	w, h  int16
+	shape int16 // its index in the box; the largest box has room for under 20,000 shapes
 	count int32
 }
+
+func (l lot) area() int32 { return int32(l.w) * int32(l.h) }
 
 // A box is the puzzle as the searches see it: a rectangle to fill, with the
 // pieces' common factor divided out.
@@ -65,7 +68,7 @@ func newBox(p *puzzle.Puzzle, open puzzle.Rect) *box {
 	b.width, b.height = open.W/b.unitW, open.H/b.unitH
 	b.lots = make([]lot, len(shapes))
 	for i, shape := range shapes {
-		b.lots[i] = lot{int16(shape.W / b.unitW), int16(shape.H / b.unitH), int32(shape.Count)}
+		b.lots[i] = lot{int16(shape.W / b.unitW), int16(shape.H / b.unitH), int16(i), int32(shape.Count)}
 	}
 	return b
 }
@@ -102,6 +105,15 @@ func (b *box) toBoard(rects []puzzle.Rect) []puzzle.Rect {
 		rects[i] = puzzle.Rect{Row: b.top + r.Row*b.unitH, Col: b.left + r.Col*b.unitW, H: r.H * b.unitH, W: r.W * b.unitW}
 	}
 	return rects
+}
+
+// longestSide bounds the sides of the box and of every piece, whether it fits or not.
+func (b *box) longestSide() int {
+	side := max(b.width, b.height)
+	for _, l := range b.lots {
+		side = max(side, int(l.w), int(l.h))
+	}
+	return side
 }
 
 // ways returns the number of ways in which a piece of l may lie.

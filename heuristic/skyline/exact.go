@@ -7,7 +7,7 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-// This file is the exhaustive search: depth first, always in the narrowest
+// This file is the exhaustive search: depth first, always in the tightest
 // valley. It runs for a given number of steps and starts from the root each
 // time, which costs little because it remembers the states that it has refuted.
 
@@ -16,17 +16,9 @@ const (
 	// would finish on more.
 	maxExactPieces = 1000
 	// worthRemembering is the fewest nodes that a refutation must have taken to be stored.
-	worthRemembering = 4
+	worthRemembering = 32
 	// deadOverhead is the bytes that a stored state takes beside its key.
 	deadOverhead = 64
-)
-
-type outcome int
-
-const (
-	refuted outcome = iota
-	tiled
-	interrupted
 )
 
 type exact struct {
@@ -40,16 +32,26 @@ type exact struct {
 	stack           outline // the outlines of the current path, end to end
 	path            []move
 	widths, heights sums
+	bundles         []bundle
 	options         []option // the untried moves of the current path, end to end
 
 	// noCorner[i][t] says that no tiling has a piece of lot i, turned t times, in
 	// the first corner. Then, by reflection, none has it in any corner.
 	noCorner [][2]bool
 
+	// diagonal says that the box's diagonal is a mirror too. Then once a piece
+	// is refuted beside a square in the first corner, its mirror image cannot
+	// stand on that square: noSecond lists those images.
+	diagonal bool
+	noSecond []second
+
 	dead              map[string]struct{} // refuted states, by their full description
 	key               []byte
 	memory, maxMemory int64
 }
+
+// A second is a piece w wide and h high on a corner square of the given side.
+type second struct{ square, w, h int16 }
 
 // An option is a piece that may go into the valley at hand.
 type option struct {
@@ -58,9 +60,9 @@ type option struct {
 }
 
 func newExact(b *box, meter *work.Meter, prune bool, memory int64) *exact {
-	words := max(b.width, b.height)/64 + 1
+	words := b.longestSide()/64 + 1
 	return &exact{
-		box: b, meter: meter, prune: prune, maxMemory: memory,
+		box: b, meter: meter, prune: prune, maxMemory: memory, diagonal: prune && b.turns && b.width == b.height,
 		stock:    slices.Clone(b.lots),
 		stack:    emptyOutline(b.width, b.height),
 		widths:   make(sums, words),
@@ -86,10 +88,10 @@ func (e *exact) search(o outline) outcome {
 		return tiled
 	}
 	e.nodes++
-	if !e.meter.Spend(40+8*len(o)+6*len(e.stock)) || e.meter.Steps() > e.deadline {
+	if !e.meter.Spend(70+12*len(o)+8*len(e.stock)) || e.meter.Steps() > e.deadline {
 		return interrupted
 	}
-	v := o.narrowest()
+	v := o.tightest()
 	if e.prune && !e.viable(o) {
 		return refuted
 	}
@@ -112,7 +114,7 @@ func (e *exact) branch(o outline, v *valley, options []option) outcome {
 	top := len(e.stack)
 	for _, option := range options {
 		m := v.move(option.w, option.h)
-		if e.noCorner[option.lot][option.turn] && e.inCorner(m) {
+		if e.mirrorsRefuted(option, m) {
 			continue
 		}
 		e.stack, e.path = o.appendFilled(e.stack, v, m.w, m.h), append(e.path, m)
@@ -126,18 +128,39 @@ func (e *exact) branch(o outline, v *valley, options []option) outcome {
 		if result == interrupted {
 			return interrupted
 		}
-		if len(e.path) == 0 && e.prune {
-			e.noCorner[option.lot][option.turn] = true
-			if e.turns && e.width == e.height { // the diagonal is a mirror too
-				e.noCorner[option.lot] = [2]bool{true, true}
-			}
+		if e.prune {
+			e.noteRefuted(option, m)
 		}
 	}
 	return refuted
 }
 
-func (e *exact) inCorner(m move) bool {
-	return (m.x == 0 || int(m.x+m.w) == e.width) && (m.room == m.h || int(m.room) == e.height)
+// noteRefuted records a refuted first or second move. What it records is true
+// of all tilings, so states that it helps to refute are dead on any path.
+func (e *exact) noteRefuted(option option, m move) {
+	switch {
+	case len(e.path) == 0 && e.diagonal:
+		e.noCorner[option.lot] = [2]bool{true, true}
+	case len(e.path) == 0:
+		e.noCorner[option.lot][option.turn] = true
+	case len(e.path) == 1 && e.diagonal && e.path[0].w == e.path[0].h:
+		if image := (second{e.path[0].w, m.h, m.w}); !slices.Contains(e.noSecond, image) {
+			e.noSecond = append(e.noSecond, image)
+		}
+	}
+}
+
+// mirrorsRefuted reports whether m is a mirror image of what noteRefuted recorded.
+func (e *exact) mirrorsRefuted(option option, m move) bool {
+	atWall, atEnd := m.x == 0 || int(m.x+m.w) == e.width, m.room == m.h || int(m.room) == e.height
+	if atWall && atEnd && e.noCorner[option.lot][option.turn] {
+		return true
+	}
+	if m.x != 0 || len(e.path) == 0 {
+		return false
+	}
+	corner := e.path[0]
+	return corner.w == corner.h && m.room == corner.room-corner.h && slices.Contains(e.noSecond, second{corner.w, m.w, m.h})
 }
 
 // list appends the pieces that fit v and leave lengths that pieces can make.
@@ -161,19 +184,15 @@ func (e *exact) viable(o outline) bool {
 	if !e.enoughSmall(o, e.stock) || !e.largestFit(o, e.stock) {
 		return false
 	}
-	if e.turns {
-		e.meter.Spend(e.widths.gather(e.stock, true, true))
-		e.heights = e.widths
-	} else {
-		e.meter.Spend(e.widths.gather(e.stock, true, false) + e.heights.gather(e.stock, false, true))
+	e.bundles = o.appendColumns(e.bundles[:0])
+	ok, steps := e.linesFill(e.bundles, e.stock, true, e.heights)
+	if e.meter.Spend(2 * steps); !ok {
+		return false
 	}
-	// Whole pieces fill each column to the top, and each valley's floor from wall to wall.
-	for i := 1; i < len(o)-1; i++ {
-		if !e.heights.has(o[i].room) || o.isValley(i) && !e.widths.has(o[i].width) {
-			return false
-		}
-	}
-	return true
+	e.bundles = o.appendRows(e.bundles[:0])
+	ok, steps = e.linesFill(e.bundles, e.stock, false, e.widths)
+	e.meter.Spend(2*steps + 8*len(o))
+	return ok
 }
 
 func (e *exact) describe(o outline) []byte {

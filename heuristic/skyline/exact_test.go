@@ -70,7 +70,7 @@ func TestVerdictsEqualBruteForce(t *testing.T) {
 			want = puzzle.Solved
 		}
 		verdicts[want]++
-		for _, solver := range []Solver{{}, {NoBeam: true}, {NoBeam: true, NoPrune: true}} {
+		for _, solver := range []Solver{{}, {NoBeam: true, NoGlue: true}, {NoBeam: true, NoGlue: true, NoPrune: true}} {
 			if got := solve(t, solver, p, puzzle.Options{Seed: seed}).Status; got != want {
 				t.Fatalf("%+v says %v of %+v, want %v", solver, got, oracle, want)
 			}

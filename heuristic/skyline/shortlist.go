@@ -9,6 +9,12 @@ type candidate[T any] struct {
 	step   T
 }
 
+// A link is a step that a beam kept, and the index of the link before it or -1.
+type link[T any] struct {
+	step   T
+	parent int32
+}
+
 // A shortlist keeps the cheapest of the candidates that it is offered, each
 // state once. It lets twice as many gather before it drops the worse half, so
 // an offer takes constant time on average.

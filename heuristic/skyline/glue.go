@@ -1,0 +1,220 @@
+package skyline
+
+import (
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// This file is the glue search. It works from the inside out: it joins pieces
+// whose sides agree into blocks, and splits blocks again, by the Metropolis rule,
+// until one block is left. That block has the box's area and fits in it, so it
+// is the box. A move takes constant time.
+//
+// A state's energy is minus the log of its likelihood, were the pieces made by
+// cutting a rectangle at random again and again. So a join is the more welcome
+// the less likely its coincidence of sides is to be an accident.
+
+// The constants were chosen by trial on random dissections.
+const (
+	temperature = 1.5
+	slenderCost = 0.2   // for the squared log of a block's aspect ratio
+	lonelyCost  = 0.3   // for the log of a side that no other loose block has
+	wheelTries  = 6     // pinwheels tried for each pair, as most tries fail at once
+	steerEvery  = 256   // moves between two corrections of the pull
+	steerRate   = 0.015 // the size of a correction
+)
+
+// joins says which blocks a glue search makes. Pieces agree in pairs by accident
+// far more often than in pinwheels, so a mixed search is no match for a pure one
+// on a puzzle that needs only one kind.
+type joins struct{ pairs, wheels bool }
+
+type glue struct {
+	*box
+	*forest
+	joins
+	meter *work.Meter
+	rng   *rand.Rand
+	log   *logTable
+	nodes int64
+
+	// pull is the energy released for each loose block fewer. It is steered to
+	// keep the forest half melted, where wrong joins still come apart.
+	pull       float32
+	wheelBonus float32
+}
+
+// A logTable has the natural logarithms of lengths to within 0.04. It is summed
+// from quotients, which unlike math.Log are the same on all processors.
+type logTable [2*puzzle.MaxSide + 1]float32
+
+var logs = sync.OnceValue(func() *logTable {
+	var log logTable
+	for i := 2; i < len(log); i++ {
+		log[i] = log[i-1] + 2/float32(2*i-1)
+	}
+	return &log
+})
+
+func newGlue(b *box, kinds joins, meter *work.Meter, rng *rand.Rand) *glue {
+	meter.Spend(20*b.longestSide() + 100*b.pieces)
+	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: logs(), pull: -2}
+}
+
+// run goes on for about so many steps, and returns a tiling or nil.
+func (g *glue) run(steps int64) []puzzle.Rect {
+	deadline := g.meter.Steps() + steps
+	if g.rng.IntN(5) == 0 { // a forest may have frozen round a wrong join
+		g.melt()
+	}
+	target := 0.2 + float32(0.25*g.rng.Float32()) // loose blocks a piece
+	g.wheelBonus = 4
+	if !g.pairs {
+		target += 0.25
+	} else {
+		g.wheelBonus += float32(6 * g.rng.Float32())
+	}
+	for draw := g.rng.Uint64(); len(g.loose) > 1; {
+		steps := 0
+		for i := 0; i < steerEvery && len(g.loose) > 1; i++ {
+			draw += 1 + wheelTries
+			steps += g.move(draw)
+			g.nodes++
+		}
+		g.pull += float32(steerRate * (float32(len(g.loose))/float32(g.pieces) - target))
+		if len(g.loose) > 1 && (!g.meter.Spend(steps) || g.meter.Steps() > deadline) {
+			return nil
+		}
+	}
+	return g.appendPieces(nil, g.loose[0], puzzle.Rect{H: g.height, W: g.width})
+}
+
+// move tries to split a random loose block or to join it to others, and returns
+// the steps that it took. Its random bits are mix(draw) to mix(draw+wheelTries).
+func (g *glue) move(draw uint64) (steps int) {
+	const tryCost, partCost = 35, 60
+	bits := mix(draw)
+	i := pick(g.loose, bits)
+	// A move is made if it costs less than heat, which is exponentially distributed.
+	heat := float32(temperature * (g.log[1024] - g.log[1+bits>>16&1023]))
+	if bits>>26&3 == 0 {
+		if b := &g.blocks[i]; b.count > 0 && g.splitCost(b) < heat {
+			g.split(i)
+			return tryCost + partCost*int(b.count)
+		}
+		return tryCost
+	}
+	if g.pairs && g.tryPair(i, int(bits>>28&1), bits>>32, heat) {
+		return tryCost + 2*partCost
+	}
+	if !g.wheels {
+		return tryCost
+	}
+	for try := range uint64(wheelTries) {
+		if g.tryWheel(i, mix(draw+1+try), heat) {
+			return 2*tryCost + 5*partCost
+		}
+	}
+	return 4 * tryCost
+}
+
+// pick returns an element of list, chosen by the low 16 of the random bits.
+func pick(list []int32, bits uint64) int32 { return list[bits&0xffff*uint64(len(list))>>16] }
+
+func (g *glue) splitCost(b *block) float32 {
+	cost := b.gain + float32(g.pull*float32(b.count-1))
+	if b.count == 2 {
+		axis := 0 // along which the parts follow each other
+		if b.first[0] == b.size[0] {
+			axis = 1
+		}
+		whole, first := b.size[axis], b.first[axis]
+		cost += g.lonely(axis, first, 0) + g.lonely(axis, whole-first, 0) - g.lonely(axis, whole, 1)
+	}
+	return cost
+}
+
+// tryPair may put a random block that is as broad as block i after it along the axis.
+func (g *glue) tryPair(i int32, axis int, bits uint64, heat float32) bool {
+	first := g.blocks[i].size
+	shared := first[1-axis]
+	j := pick(g.with[1-axis][shared], bits)
+	if j == i {
+		return false
+	}
+	whole, second := first, g.otherSide(j, shared)
+	if whole[axis] += second; !g.fits(whole) {
+		return false
+	}
+	gain := g.energy(first) + g.energy(g.blocks[j].size) - g.energy(whole) - g.log[whole[axis]]
+	if g.lonely(axis, whole[axis], 0)-g.lonely(axis, first[axis], 1)-g.lonely(axis, second, 1)-gain-g.pull >= heat {
+		return false
+	}
+	g.join(block{size: whole, first: first, parts: [5]int32{i, j}, count: 2, gain: gain})
+	return true
+}
+
+// tryWheel may build a pinwheel round a block. With a random first arm, the hub
+// fixes one side of the second arm, that one a side of the third, and those
+// both sides of the fourth.
+func (g *glue) tryWheel(center int32, bits uint64, heat float32) bool {
+	parts := [5]int32{0: pick(g.loose, bits), 4: center}
+	first, hub := g.blocks[parts[0]].size, g.blocks[center].size
+	if g.turns && bits>>63 == 1 {
+		first = first.turned()
+	}
+	left, bottom := first[0]-hub[0], first[1]+hub[1]
+	if left <= 0 || len(g.with[0][left]) == 0 || len(g.with[1][bottom]) == 0 {
+		return false
+	}
+	parts[1] = pick(g.with[1][bottom], bits>>16)
+	secondW := g.otherSide(parts[1], bottom)
+	thirdW := secondW + hub[0]
+	if len(g.with[0][thirdW]) == 0 {
+		return false
+	}
+	parts[2] = pick(g.with[0][thirdW], bits>>32)
+	fourthH := g.otherSide(parts[2], thirdW) + hub[1]
+	fourth := slices.IndexFunc(g.with[0][left], func(i int32) bool { return g.otherSide(i, left) == fourthH })
+	whole := size{first[0] + secondW, first[1] + fourthH}
+	if fourth < 0 || !g.fits(whole) {
+		return false
+	}
+	parts[3] = g.with[0][left][fourth]
+	gain := g.wheelBonus - g.energy(whole) - float32(2*(g.log[whole[0]]+g.log[whole[1]]))
+	for k, part := range parts {
+		if slices.Contains(parts[:k], part) {
+			return false
+		}
+		gain += g.energy(g.blocks[part].size)
+	}
+	if -gain-float32(4*g.pull) >= heat {
+		return false
+	}
+	g.join(block{size: whole, first: first, hub: hub, parts: parts, count: 5, gain: gain})
+	return true
+}
+
+func (g *glue) fits(s size) bool {
+	w, h := int(s[0]), int(s[1])
+	return w <= g.width && h <= g.height || g.turns && h <= g.width && w <= g.height
+}
+
+// energy takes all scales of a block to be equally likely, and slender blocks less so.
+func (g *glue) energy(s size) float32 {
+	w, h := g.log[s[0]], g.log[s[1]]
+	return w + h + float32(slenderCost*(w-h)*(w-h))
+}
+
+// lonely is the energy of a side if just so many loose blocks have it: 0 before
+// its block enters, 1 after. Such a block has no partner along that side.
+func (g *glue) lonely(axis int, side int16, blocks int) float32 {
+	if len(g.with[axis][side]) != blocks || int(side) == g.width || int(side) == g.height {
+		return 0
+	}
+	return float32(lonelyCost * max(0, g.log[side]-1))
+}
