@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/packlab/packlab/internal/scan"
@@ -14,6 +15,8 @@ var piecesStart = regexp.MustCompile(`(?i)^\s*pieces\s*(:|$)`)
 // readTyped reads the hand-typed form, from its line "board:" on.
 func (in *reader) readTyped() (*Puzzle, error) {
 	start := in.Line()
+	heading, _ := in.PeekLine()
+	indent := heading[:len(heading)-len(strings.TrimLeft(heading, " \t"))]
 	var rows []string
 	for {
 		in.SkipLine()
@@ -25,10 +28,18 @@ func (in *reader) readTyped() (*Puzzle, error) {
 		if line = strings.TrimRight(plainSpaces(line), " \t"); piecesStart.MatchString(line) {
 			break
 		}
-		if err := checkRow(line, len(rows)+1); err != nil {
+		if err := checkRow(strings.TrimPrefix(line, indent), len(rows)+1); err != nil {
 			return nil, &scan.Error{Line: in.Line(), Err: err}
 		}
 		rows = append(rows, line)
+	}
+	// A form that is indented as a whole has no solid columns on that account.
+	last, _ := in.PeekLine()
+	flush := func(line string) bool { return line != "" && !strings.HasPrefix(line, indent) }
+	if !flush(last) && !slices.ContainsFunc(rows, flush) {
+		for i := range rows {
+			rows[i] = strings.TrimPrefix(rows[i], indent)
+		}
 	}
 	board, err := ParseBoard(rows...)
 	if err != nil {

@@ -43,9 +43,12 @@ type answerWriter struct {
 }
 
 func newAnswerWriter(cmd *cobra.Command, format, strategy string) *answerWriter {
-	width := terminalWidth(cmd.OutOrStdout())
-	color := width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &answerWriter{cmd: cmd, format: format, strategy: strategy, text: puzzle.TextOptions{Color: color, Width: width}}
+	return &answerWriter{cmd: cmd, format: format, strategy: strategy, text: textOptions(terminalWidth(cmd.OutOrStdout()))}
+}
+
+// textOptions suit a terminal of the given width, or a file if that is 0.
+func textOptions(width int) puzzle.TextOptions {
+	return puzzle.TextOptions{Width: width, Color: width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
 // fail reports a puzzle that could not be read or tried.
@@ -81,6 +84,9 @@ func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64
 		if len(w.pictures) == mostPictures {
 			return cmp.Or(puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...),
 				fmt.Errorf("one SVG holds at most %d pictures, and the rest are not drawn; see --limit", mostPictures))
+		}
+		if result.Status != puzzle.Solved {
+			fmt.Fprintf(w.cmd.ErrOrStderr(), "%s: %s\n", labelled(p.Name, result.Status.String()), result.Reason)
 		}
 		w.pictures = append(w.pictures, puzzle.Picture{Puzzle: p, Result: result})
 		return nil

@@ -62,3 +62,17 @@ func TestFailedWritesAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestColourIsForTerminalsThatWantIt(t *testing.T) {
+	for _, c := range []struct {
+		width         int
+		noColor, term string
+		want          bool
+	}{{80, "", "xterm", true}, {0, "", "xterm", false}, {80, "1", "xterm", false}, {80, "", "dumb", false}} {
+		t.Setenv("NO_COLOR", c.noColor)
+		t.Setenv("TERM", c.term)
+		if textOptions(c.width).Color != c.want {
+			t.Errorf("%+v", c)
+		}
+	}
+}

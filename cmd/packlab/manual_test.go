@@ -1,0 +1,66 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab/bench/gen"
+)
+
+func readPage(t *testing.T, name string) string {
+	t.Helper()
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(page), "\r", "")
+}
+
+// blocksOf returns the fenced blocks of a page whose language matches a pattern.
+func blocksOf(t *testing.T, name, language string) []string {
+	t.Helper()
+	var blocks []string
+	for _, match := range regexp.MustCompile("(?s)```(?:"+language+")\n(.*?)```").FindAllStringSubmatch(readPage(t, name), -1) {
+		blocks = append(blocks, match[1])
+	}
+	if blocks == nil {
+		t.Fatalf("%s has no %s block", name, language)
+	}
+	return blocks
+}
+
+func TestManualSessionsPrintWhatTheyShow(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("the sessions need sh")
+	}
+	for _, name := range []string{"solving.md", "jigsaw.md"} {
+		for _, block := range blocksOf(t, name, "console") {
+			line, want, _ := strings.Cut(strings.TrimPrefix(block, "$ "), "\n")
+			if got, err := exec.CommandContext(t.Context(), "sh", "-c", line).Output(); err != nil || string(got) != want {
+				t.Errorf("%s: %s ended with %v and printed\n%s", name, line, err, got)
+			}
+		}
+	}
+}
+
+func TestManualPuzzlesAreRead(t *testing.T) {
+	for _, block := range blocksOf(t, "formats.md", "json|js|text") {
+		var out strings.Builder
+		if run(t.Context(), []string{"count", "--format", "json"}, strings.NewReader(block), &out, &out); strings.Contains(block, "pieces") && !strings.Contains(out.String(), `"count":"4"`) {
+			t.Errorf("%sgave %s", block, &out)
+		}
+	}
+}
+
+func TestManualHasEveryFamily(t *testing.T) {
+	page := readPage(t, "boards.md")
+	for _, family := range gen.Families() {
+		if !strings.Contains(page, "\n| `"+family.Name+"` |") {
+			t.Errorf("boards.md has no row for %s", family.Name)
+		}
+	}
+}
