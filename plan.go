@@ -13,8 +13,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-var P = struct{ R, D, S, B, RL, DL, SL, FR, FD, Corn int }{R: 2, D: 8, S: 8, B: 1, RL: 3, DL: 1500, SL: 300, FR: 2, FD: 4, Corn: 12}
-
 // A method is a solver's place in auto.
 type method struct {
 	name   string
@@ -25,28 +23,36 @@ type method struct {
 	seeded bool  // another seed makes another search
 }
 
+// smallPiece is the mean area up to which dive does well on open rectangles.
+const smallPiece = 20
+
 var refuter = refute.Solver{}
 
 // plan reads the puzzle and says which methods get how much of the time.
 func (a auto) plan(p *puzzle.Puzzle) []method {
-	pieces := int64(len(p.Pieces))
-	var (
-		plain    = method{"greedy", greedy.Solver{}, 1, -2000, 0, false}
-		restarts = method{"restart", restart.Solver{}, int64(P.R), 0, 1, true}
-		dives    = method{"dive", dive.Solver{}, int64(P.D), int64(P.DL), 4, true}
-		outline  = method{"skyline", skyline.Solver{}, int64(P.S), int64(P.SL), 2, true}
-		complete = method{"bitboard", bitboard.Solver{}, int64(P.B), -500, 1, false}
-		proofs   = method{"refute", refuter, 2, -300, 3, false}
-	)
-	var methods []method
-	switch {
-	case isRectangle(p.Board):
-		restarts.share, dives.share, dives.lead = int64(P.FR), int64(P.FD), 0
-		restarts.lead = int64(P.RL) * pieces
-		methods = []method{restarts, outline, dives, proofs, complete, plain}
-	default:
-		methods = []method{dives, restarts, proofs, complete, plain}
+	methods := []method{
+		{name: "dive", solver: dive.Solver{}, share: 8, lead: 1500, memory: 5, seeded: true},
+		{name: "restart", solver: restart.Solver{}, share: 2, memory: 1, seeded: true},
 	}
+	if isRectangle(p.Board) {
+		// With no outline to go by, the relaxation says least and costs most, the
+		// more so the larger the pieces. Skyline does not pay by the cell.
+		dives := int64(1)
+		if p.Board.Area() <= smallPiece*len(p.Pieces) {
+			dives = 12
+		}
+		methods = []method{
+			{name: "skyline", solver: skyline.Solver{}, share: 24, lead: 500, memory: 4, seeded: true},
+			{name: "dive", solver: dive.Solver{}, share: dives, memory: 5, seeded: true},
+			{name: "restart", solver: restart.Solver{}, share: 1, memory: 1, seeded: true},
+		}
+	}
+	methods = append(methods,
+		method{name: "refute", solver: refuter, share: 2, lead: -100, memory: 4},
+		method{name: "bitboard", solver: bitboard.Solver{}, share: 1, lead: -500, memory: 1},
+		// Greedy is over in a moment, and wins on vast boards of few shapes.
+		method{name: "greedy", solver: greedy.Solver{}, share: 8, lead: -2000},
+	)
 	return slices.DeleteFunc(methods, func(m method) bool { return a.methods.off(m.name) })
 }
 

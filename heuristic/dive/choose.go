@@ -7,11 +7,17 @@ import (
 	"github.com/packlab/packlab/internal/relax"
 )
 
+const (
+	// sure is the share from which a placement is fixed without counting as a guess.
+	sure = 0.8
+	// near is how close to the best a guess must come.
+	near = 0.3
+)
+
 // appeal discounts the shares of small pieces: they are the easiest to place
 // last, and fixing one settles little.
 func (d *diver) appeal(shape int) float32 {
-	s := d.shapes[shape]
-	area := float32(s.Area()) + float32(d.thin*float32(max(s.H, s.W)*max(s.H, s.W)))
+	area := float32(d.shapes[shape].Area())
 	return area / (area + d.halfAppeal)
 }
 
@@ -23,7 +29,7 @@ func (d *diver) choose(left int) []relax.Placement {
 		best = max(best, min(share, 1)*d.appeal(shape))
 	}
 	for shape := range d.fit.Top {
-		d.bars[shape] = min(float32(P.Sure), best*float32(P.Near)/d.appeal(shape))
+		d.bars[shape] = min(sure, best*near/d.appeal(shape))
 	}
 	base := len(d.heavy)
 	d.heavy = d.fit.AppendHeavy(d.heavy, d.bars)
@@ -31,7 +37,7 @@ func (d *diver) choose(left int) []relax.Placement {
 
 	// From here on Share is a score: above 1 if sure.
 	for i := range candidates {
-		if c := &candidates[i]; c.Share < float32(P.Sure) {
+		if c := &candidates[i]; c.Share < sure {
 			c.Share *= (1 - float32(d.jitter*float32(d.noise.Uint64()>>40)/(1<<24))) * d.appeal(c.Shape)
 		} else {
 			c.Share = 1 + d.appeal(c.Shape)

@@ -11,22 +11,12 @@ import (
 	"github.com/packlab/packlab/internal/work"
 )
 
-var P = struct {
-	Root, Min, Max, Fails, End, EndFails, Tries, Min2, Max2, Fails2, End2, Reset      int
-	Tol, Batch, Sure, Jitter, AreaW, Near, Tol2, Batch2, AreaW2, Jitter2, Thin, Thin2 float64
-}{Root: 6, Min: 2, Max: 20, Fails: 4, End: 32, EndFails: 20, Tol: 0.45, Batch: 0.15, Sure: 0.8, Jitter: 0.3, AreaW: 30, Near: 0.4, Tries: 64,
-	Min2: 5, Max2: 30, Tol2: 0.15, Batch2: 0.1, AreaW2: 10, Jitter2: 0.3, Fails2: 4, End2: 24}
-
-// A style is how carefully one dive goes.
-type style struct {
-	minSweeps, maxSweeps int
-	tolerance            float32 // the imbalance at which a fit is good enough
-	batch                float32 // the share of the pieces left that may be fixed at once
-	halfAppeal           float32 // the area of a piece whose share counts half
-	jitter               float32
-	thin                 float32
-	fails, end           int
-}
+const (
+	// rootSweeps is the least that the empty board is fitted.
+	rootSweeps = 6
+	// maxRetreats ends a dive, so that the next style gets its turn.
+	maxRetreats = 64
+)
 
 // A diver is the state of the search. The fields after fit are stacks, which
 // every level of descend leaves as it found them unless it has found a tiling.
@@ -56,12 +46,9 @@ type diver struct {
 // dive makes the given dive, counted from 1, from the empty board. Patience
 // follows the Luby schedule, so in the end some dive is a complete search.
 func (d *diver) dive(number int) search.Outcome {
-	d.style = style{P.Min, P.Max, float32(P.Tol), float32(P.Batch), float32(P.AreaW), float32(P.Jitter), float32(P.Thin), P.Fails, P.End}
-	if number > 1 {
-		d.style = style{P.Min2, P.Max2, float32(P.Tol2), float32(P.Batch2), float32(P.AreaW2), float32(P.Jitter2), float32(P.Thin2), P.Fails2, P.End2}
-	}
-	d.patience, d.retreats = d.fails*search.Luby(number), 0
-	return d.descend(P.Root)
+	d.style = styleOf(number)
+	d.patience, d.retreats = d.failures*search.Luby(number), 0
+	return d.descend(rootSweeps)
 }
 
 // descend searches below the current level, after at least so many sweeps.
@@ -103,7 +90,7 @@ func (d *diver) descend(sweeps int) search.Outcome {
 				if left < d.retreat {
 					return search.Cut
 				}
-				d.patience = d.fails
+				d.patience = d.failures
 				break
 			}
 			if len(batch) == 1 {
@@ -142,11 +129,11 @@ func (d *diver) lift(batch []relax.Placement) {
 
 // endgame gives a plain search a short try, if few pieces are left.
 func (d *diver) endgame(left int) search.Outcome {
-	if d.NoEndgame || left > d.end {
+	if d.NoEndgame || left > d.endgamePieces {
 		return search.Cut
 	}
 	engine := search.New(d.open, d.shapes, search.Config{NoShapes: true, NoLearn: true, NoMemory: true}, d.meter, d.spare)
-	outcome := engine.Run(P.EndFails, nil)
+	outcome := engine.Run(d.endgameDeadEnds, d.noise)
 	d.nodes += engine.Nodes
 	switch outcome {
 	case search.Found:
@@ -178,7 +165,7 @@ func (d *diver) fail(left int) search.Outcome {
 	if d.patience--; d.patience == 0 {
 		d.retreats++
 		d.retreat = max(left, 16) * 3 / 2 << bits.TrailingZeros(uint(d.retreats))
-		if d.NoRetreat || d.retreats == P.Tries {
+		if d.NoRetreat || d.retreats == maxRetreats {
 			d.retreat = math.MaxInt
 		}
 	}

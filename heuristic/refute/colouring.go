@@ -13,6 +13,8 @@ const (
 	maxPeriod = 12
 	// fitSweeps is how long the relaxation may take to diverge.
 	fitSweeps = 1 << 12
+	// maxLevels bounds the weights of a colouring.
+	maxLevels = 1 << 12
 	// bytesPerCell covers weights, their sums, copies of the prices and the witness.
 	bytesPerCell = 96
 )
@@ -48,17 +50,23 @@ func (pr *prover) byColouring(patterns, fitted bool) *proof {
 	return found
 }
 
-// try tests the colouring that weight gives the open cells.
-func (c *colourist) try(name string, weight func(row, col int) int32) *proof {
+// try tests the colouring that marks some of the open cells.
+func (c *colourist) try(name string, marked func(row, col int) bool) *proof {
+	return c.weigh(name, func(row, col int) int32 {
+		if marked(row, col) {
+			return 1
+		}
+		return 0
+	})
+}
+
+// weigh tests the colouring that weight gives the open cells.
+func (c *colourist) weigh(name string, weight func(row, col int) int32) *proof {
 	if !c.meter.Spend(6 * len(c.weights)) {
 		return nil
 	}
-	for row := range c.open.H {
-		for col := range c.open.W {
-			if c.open.At(row, col) {
-				c.weights[row*c.open.W+col] = weight(row, col)
-			}
-		}
+	for row, col := range c.open.All {
+		c.weights[row*c.open.W+col] = weight(row, col)
 	}
 	if !c.fit.RefutedBy(c.weights, c.scratch) {
 		return nil
@@ -89,11 +97,8 @@ func (c *colourist) byPattern() *proof {
 				name = "the chessboard colouring"
 			}
 			for phase := range period {
-				if found := c.try(name, func(row, col int) int32 {
-					if (row*pattern.down+col*pattern.across+phase)%period == 0 {
-						return 1
-					}
-					return 0
+				if found := c.try(name, func(row, col int) bool {
+					return (row*pattern.down+col*pattern.across+phase)%period == 0
 				}); found != nil {
 					return found
 				}
@@ -106,52 +111,57 @@ func (c *colourist) byPattern() *proof {
 // byFit runs the relaxation. If that has no solution the prices run away, and
 // the direction in which they do is a colouring (Farkas's lemma). It shows long
 // before the prices themselves are one, so the drift over the latter half of the
-// sweeps is tested whenever their number doubles.
-func (c *colourist) byFit() *proof {
+// sweeps is tested whenever their number doubles. The drift gets cleaner with
+// time, so the first proof is not always the last word.
+func (c *colourist) byFit() (best *proof) {
 	drift := make([]int32, len(c.fit.Prices))
-	refuted := false
-	for sweeps := int64(16); sweeps <= fitSweeps && c.meter.Err() == nil; sweeps *= 2 {
+	levels, last := int64(maxLevels), int64(fitSweeps)
+	for sweeps := int64(16); sweeps <= last && levels > 0 && c.meter.Err() == nil; sweeps *= 2 {
 		copy(drift, c.fit.Prices)
 		for c.fit.Sweeps < sweeps && c.meter.Err() == nil {
-			refuted = !c.fit.Sweep() || refuted
+			if !c.fit.Sweep() && best == nil {
+				best = &proof{reason: "not even fractions of the pieces can cover the holes evenly"}
+			}
 		}
 		for i, price := range c.fit.Prices {
 			drift[i] = (price - drift[i]) / 2
 		}
-		for _, prices := range [...][]int32{drift, c.fit.Prices} {
-			if c.fit.Refutes(prices) {
-				if found := c.simplest(c.fit.Weights(prices)); found != nil {
-					return found
-				}
-			}
+		if !c.fit.Refutes(drift) {
+			continue
+		}
+		if found, used := c.simplest(c.fit.Weights(drift), levels); found != nil {
+			best, levels, last = found, used, min(last, 8*sweeps)
 		}
 	}
-	if refuted {
-		return &proof{reason: "not even fractions of the pieces can cover the holes evenly"}
-	}
-	return nil
+	return best
 }
 
-// simplest rounds a colouring to the smallest whole numbers that still prove.
-func (c *colourist) simplest(exact []int32) *proof {
-	// As the areas are equal, the same amount may be taken from every cell.
+// simplest rounds a colouring to the smallest whole numbers, below limit either
+// way, that still prove. It returns their bound, or 0 if two colours are enough.
+func (c *colourist) simplest(exact []int32, limit int64) (*proof, int64) {
 	var sorted []int32
-	for cell, weight := range exact {
-		if c.open.At(cell/c.open.W, cell%c.open.W) {
-			sorted = append(sorted, weight)
-		}
+	for row, col := range c.open.All {
+		sorted = append(sorted, exact[row*c.open.W+col])
 	}
 	c.meter.Spend(100 * len(sorted))
 	slices.Sort(sorted)
+	low, high := int64(sorted[0]), int64(sorted[len(sorted)-1])
+	for eighths := range int64(7) {
+		cut := low + (high-low)*(eighths+1)/8
+		if found := c.try("a colouring", func(row, col int) bool { return int64(exact[row*c.open.W+col]) > cut }); found != nil {
+			return found, 0
+		}
+	}
+	// As the areas are equal, the same amount may be taken from every cell.
 	median := int64(sorted[len(sorted)/2])
-	spread := max(median-int64(sorted[0]), int64(sorted[len(sorted)-1])-median, 1)
-	for levels := int64(1); levels <= 1<<12; levels += 1 + levels/3 {
-		if found := c.try("a colouring", func(row, col int) int32 {
+	spread := max(median-low, high-median, 1)
+	for levels := int64(1); levels < limit; levels += 1 + levels/3 {
+		if found := c.weigh("a colouring", func(row, col int) int32 {
 			scaled := (int64(exact[row*c.open.W+col]) - median) * levels
 			return int32((scaled+levels*spread+spread/2)/spread - levels)
 		}); found != nil {
-			return found
+			return found, levels
 		}
 	}
-	return nil
+	return nil, 0
 }
