@@ -22,10 +22,14 @@ import (
 	"github.com/packlab/packlab/internal/work"
 )
 
-var P = struct{ Point, Eps, Keep float64 }{Point: 1.0, Eps: 0.02, Keep: 1}
-
-// maxPoints is the most grid points that a block can address.
-const maxPoints = 1 << 24
+const (
+	// maxPoints is the most grid points that a block can address.
+	maxPoints = 1 << 24
+	// damping slows the prices of points where hardly any corner lies.
+	damping = one / 50
+	// rate is the largest step of a price: it doubles or halves four shares.
+	rate = 1 << priceBits
+)
 
 // An orientation owns the blocks from first up to end.
 type orientation struct{ h, w, first, end int }
@@ -209,7 +213,7 @@ func (f *Fit) Sweep() bool {
 			return true
 		}
 	}
-	imbalance := f.adjust(f.Prices, f.velocity, f.target, f.planes, int32(P.Eps*one), float32(P.Point*(1<<priceBits)))
+	imbalance := f.adjust(f.Prices, f.velocity, f.target, f.planes, damping, rate)
 	f.Imbalance = float32(imbalance) / float32(1024*f.pieces)
 	f.meter.Spend(n/2 + len(f.outline))
 	return slack >= 0

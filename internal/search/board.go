@@ -14,14 +14,9 @@ type board struct{ rows, cols grid.Grid }
 
 func newBoard(open grid.Grid) board {
 	b := board{grid.New(open.H+2, open.W+2), grid.New(open.W+2, open.H+2)}
-	for row := range open.H {
-		for i, word := range open.Row(row) {
-			for ; word != 0; word &= word - 1 {
-				col := i<<6 + bits.TrailingZeros64(word)
-				b.rows.Set(row+1, col+1)
-				b.cols.Set(col+1, row+1)
-			}
-		}
+	for row, col := range open.All {
+		b.rows.Set(row+1, col+1)
+		b.cols.Set(col+1, row+1)
 	}
 	return b
 }

@@ -6,7 +6,7 @@ import "math/bits"
 // node has one of them. It returns a row above which all cells are covered.
 func (e *Engine) branch(fromRow int) int {
 	var at corner
-	options := P.Fail
+	options := 0
 	if e.config.FirstCell {
 		row, col, _ := e.board.rows.Next(fromRow)
 		at, fromRow = corner{row: int16(row), col: int16(col), down: 1, across: 1}, row
@@ -98,24 +98,3 @@ func leaving(gaps uint64, run int) uint64 {
 	return bits.Reverse64(gaps) >> (63 - run)
 }
 
-// offer scores a move and pushes it, unless it leaves a shape without room.
-func (e *Engine) offer(m move) {
-	r, own := e.rect(m), e.orientations[m.orientation].shape
-	harm := 0
-	if e.scarce.words > 0 {
-		harm = e.scarce.harm(r, own, e.shapes)
-	}
-	if e.meter.Spend(25 + 2*e.scarce.words + 2*len(e.scarce.shapes)); harm < 0 {
-		return
-	}
-	if !e.config.NoOrder {
-		s := &e.shapes[own]
-		m.score = s.size + s.weight - int32(P.Rough*e.board.roughening(r)+harm*P.Harm>>8)
-	}
-	if e.rng != nil {
-		// Noise with an exponential tail, so that any order can occur.
-		x := e.rng.Uint64()
-		m.score += int32((bits.TrailingZeros64(x)<<8 + int(x>>56)) * P.Noise >> 10)
-	}
-	e.moves = append(e.moves, m)
-}

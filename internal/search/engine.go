@@ -10,21 +10,17 @@ package search
 
 import (
 	"fmt"
-	"math/bits"
 	"math/rand/v2"
 
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/work"
 )
 
-var P = struct{ Words, PerShape, ShapeScale, Left, ShapeW, Rough, Size, Noise, Harm, Bump, Decay, Unit, Fail, Side int }{
-	Words: 12, PerShape: 128, ShapeScale: 4, Left: 8, Side: 64, Rough: 128, Size: 320, Noise: 128, Harm: 800, Bump: 100, Decay: 16, Unit: 20}
-
 // Config switches the search's ideas. The zero value has them all on.
 type Config struct {
 	FirstCell bool // branch on the first open cell, not on the tightest corner
 	NoShapes  bool // never branch on a shape, nor count its placements
-	NoOrder   bool // try placements by size alone, or at random under noise
+	NoOrder   bool // try placements as they come, or at random under noise
 	NoGaps    bool // do not check that gaps are sums of sides
 	NoLearn   bool // do not favour the shapes that earlier runs were left with
 	NoMemory  bool // do not remember dead states
@@ -113,7 +109,7 @@ func New(open grid.Grid, shapes []grid.Shape, config Config, meter *work.Meter, 
 		}
 		s := len(e.shapes)
 		e.shapes = append(e.shapes, shape{Shape: given, left: given.Count, firstOrientation: len(e.orientations),
-			size: int32((log2(given.Area())*P.Size + log2(max(given.H, given.W))*P.Side) >> 8)})
+			size: sizeScore(given)})
 		for _, sides := range given.Orientations() {
 			e.orientations = append(e.orientations, orientation{h: sides[0], w: sides[1], shape: s})
 			tallest, e.widest = max(tallest, sides[0]), max(e.widest, sides[1])
@@ -138,12 +134,6 @@ func New(open grid.Grid, shapes []grid.Shape, config Config, meter *work.Meter, 
 		e.scarce.init(e)
 	}
 	return e
-}
-
-// log2 is the binary logarithm in 256ths, linear between powers of two.
-func log2(n int) int {
-	whole := bits.Len(uint(n)) - 1
-	return whole<<8 + n<<8>>whole - 256
 }
 
 // Run searches from the empty board until it has met so many dead ends. With a
@@ -234,19 +224,6 @@ func (e *Engine) descend(fromRow int) Outcome {
 	return Exhausted
 }
 
-// takeBest swaps the best move to the front and returns it. Most nodes try few
-// of their moves, so this beats sorting.
-func takeBest(moves []move) move {
-	best := 0
-	for i := range moves {
-		if moves[i].score > moves[best].score {
-			best = i
-		}
-	}
-	moves[0], moves[best] = moves[best], moves[0]
-	return moves[0]
-}
-
 func (e *Engine) place(m move) {
 	r, s := e.rect(m), &e.shapes[e.orientations[m.orientation].shape]
 	e.placed = append(e.placed, m)
@@ -275,16 +252,3 @@ func (e *Engine) lift(m move) {
 	e.scarce.undo()
 }
 
-// learn promotes the shapes that the run was left with at its deepest point, by
-// the share of their pieces that was left. Older lessons fade.
-func (e *Engine) learn() {
-	for _, m := range e.deepest {
-		e.shapes[e.orientations[m.orientation].shape].left--
-	}
-	for i := range e.shapes {
-		s := &e.shapes[i]
-		s.weight += int32(P.Bump*s.left/s.Count) - s.weight/int32(P.Decay)
-		s.left = s.Count
-	}
-	e.meter.Spend(4 * (len(e.deepest) + len(e.shapes)))
-}

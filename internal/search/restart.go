@@ -5,6 +5,9 @@ import (
 	"math/rand/v2"
 )
 
+// lubyUnit is the number of dead ends that the shortest run may meet.
+const lubyUnit = 20
+
 // Luby returns the i-th term, from 1, of 1 1 2 1 1 2 4 1 1 2 ...: the restart
 // schedule of Luby, Sinclair and Zuckerman (1993), which is within a logarithmic
 // factor of the best for any distribution of run times.
@@ -20,7 +23,7 @@ func Luby(i int) int {
 func (e *Engine) Restart(seed uint64) (Outcome, int) {
 	noise := rand.NewPCG(seed, 1)
 	for runs := 1; ; runs++ {
-		if outcome := e.Run(P.Unit*Luby(runs), noise); outcome != Cut || e.meter.Err() != nil {
+		if outcome := e.Run(lubyUnit*Luby(runs), noise); outcome != Cut || e.meter.Err() != nil {
 			return outcome, runs
 		}
 	}

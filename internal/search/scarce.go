@@ -7,6 +7,14 @@ import (
 	"github.com/packlab/packlab/internal/grid"
 )
 
+const (
+	scarcePerShape = 128 // a shape with more placements is not followed
+	scarceInAll    = 768 // nor is one that would take their total past this
+	// shapeDiscount is how many of a shape's places count as one option of a
+	// corner. Large pieces are best placed well before they are as tight as one.
+	shapeDiscount = 8
+)
+
 // scarce follows the placements of the shapes that have few, one bit each.
 // Four tables say which placements start above, end below, start left of and end
 // right of each line, so those that a rectangle overlaps are an AND of four
@@ -30,13 +38,12 @@ type scarceShape struct {
 
 func (sc *scarce) init(e *Engine) {
 	anchors := grid.New(e.board.rows.H, e.board.rows.W)
-	maxWords := P.Words
 	var alive []uint64
 	sc.moves = make([]move, 0, 512)
 	for s := range e.shapes {
 		start := len(sc.moves)
-		room := min(P.PerShape, maxWords*64-start)
-		if room <= 0 || !e.meter.Spend(8*len(anchors.Words)) {
+		room := min(scarcePerShape, scarceInAll-start)
+		if room <= 0 || !e.meter.Spend(20*len(anchors.Words)) {
 			break
 		}
 		for o := e.shapes[s].firstOrientation; o < e.shapes[s].endOrientation && room >= 0; o++ {
@@ -44,11 +51,8 @@ func (sc *scarce) init(e *Engine) {
 			if room -= anchors.Count(); room < 0 {
 				break
 			}
-			for i, word := range anchors.Words {
-				for ; word != 0; word &= word - 1 {
-					col := i%anchors.Stride<<6 + bits.TrailingZeros64(word)
-					sc.moves = append(sc.moves, move{orientation: int32(o), row: int16(i / anchors.Stride), col: int16(col)})
-				}
+			for row, col := range anchors.All {
+				sc.moves = append(sc.moves, move{orientation: int32(o), row: int16(row), col: int16(col)})
 			}
 		}
 		if room < 0 {
@@ -114,8 +118,8 @@ func (sc *scarce) cover(r grid.Rect) {
 func (sc *scarce) undo() { sc.alive = sc.alive[:len(sc.alive)-sc.words] }
 
 // tightest returns the shape in stock with the fewest spare placements, or nil,
-// and the number of branches that it needs. That is not positive if the shape
-// has more pieces than places.
+// and what they count as beside a corner's options. That is not positive if the
+// shape has more pieces than places, which no tiling allows.
 func (sc *scarce) tightest(shapes []shape) (best *scarceShape, options int) {
 	alive := sc.current()
 	for i := range sc.shapes {
@@ -130,7 +134,7 @@ func (sc *scarce) tightest(shapes []shape) (best *scarceShape, options int) {
 		}
 		n := s.count - left + 1
 		if n > 0 {
-			n = 1 + (n-1)*P.ShapeScale/(left*P.Left+8-P.Left+int(shapes[s.shape].weight)*P.ShapeW/256)/4
+			n = 1 + (n-1)/(shapeDiscount*left)
 		}
 		if best == nil || n < options {
 			best, options = s, n
