@@ -62,7 +62,7 @@ func tinyPuzzle(t testing.TB, tiny brute.Puzzle) *puzzle.Puzzle {
 func generated(t testing.TB, spec gen.Spec) []*puzzle.Puzzle {
 	t.Helper()
 	var puzzles []*puzzle.Puzzle
-	for p, err := range gen.Puzzles(spec) {
+	for p, err := range gen.Generate(spec) {
 		if err != nil {
 			t.Fatal(err)
 		}

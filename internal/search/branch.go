@@ -97,4 +97,3 @@ func leaving(gaps uint64, run int) uint64 {
 	}
 	return bits.Reverse64(gaps) >> (63 - run)
 }
-

@@ -251,4 +251,3 @@ func (e *Engine) lift(m move) {
 	e.board.flip(r)
 	e.scarce.undo()
 }
-

@@ -1,0 +1,87 @@
+package packlab_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/gen"
+	"github.com/packlab/packlab/puzzle"
+)
+
+var envelopeFamilies = []string{
+	"ragged", "holed", "porous", "full", "guillotine", "few-shapes", "many-units",
+	"no-units", "thin", "fat", "symmetric", "small-holes", "no-turning", "no-tiling",
+}
+
+// The limit is on work, which is the same on every machine.
+func TestAutoDecidesTheEnvelope(t *testing.T) {
+	for _, family := range envelopeFamilies {
+		for _, p := range generated(t, gen.Spec{Family: family, Size: 24, Count: 20, Seed: 1}) {
+			if result := solved(t, p, packlab.Options{Threads: 1, MaxWork: 200_000}); result.Status != p.Expect {
+				t.Errorf("%s: %v (%s)", p.Name, result.Status, result.Reason)
+			}
+		}
+	}
+}
+
+// These boards outlast the first lane's time alone.
+func TestAutoOnSeveralThreads(t *testing.T) {
+	for _, spec := range []gen.Spec{{Family: "holed", Size: 70}, {Family: "partridge", Size: 5}} {
+		p := generated(t, spec)[0]
+		for _, threads := range []int{2, 5} {
+			if result := solved(t, p, packlab.Options{Threads: threads}); result.Status != p.Expect {
+				t.Errorf("%s on %d threads: %v (%s)", p.Name, threads, result.Status, result.Reason)
+			}
+		}
+	}
+}
+
+func TestAutoExplainsWhyThereIsNoTiling(t *testing.T) {
+	for _, c := range []struct {
+		p      *puzzle.Puzzle
+		reason string
+		marks  int
+	}{
+		{fromJSON(t, `{"board": ["000 00000"], "pieces": [[1,2],[1,2],[1,4]]}`), "the hole at row 0, column 0 has an area of 3, and no pieces add up to that", 1},
+		{fromJSON(t, `{"board": ["000 0000", " 0  0000"], "pieces": [[1,2],[1,2],[2,4]]}`), "no choice of the pieces fills the hole at row 0, column 0", 2},
+		{generated(t, gen.Spec{Family: "mutilated", Size: 24})[0], "the chessboard colouring rules it out: it marks 288 open cells, and the pieces can cover at most 287 of them", 574},
+		{fromJSON(t, `{"height": 10, "width": 10, "pieces": [`+strings.Repeat("[1,4],", 24)+`[1,4]]}`), "a colouring of one in 4 diagonals rules it out: it marks 26 open cells, and the pieces can cover at most 25 of them", 100},
+	} {
+		result := solved(t, c.p, packlab.Options{Threads: 1})
+		if result.Status != puzzle.Infeasible || result.Reason != c.reason || len(result.Witness) != c.marks {
+			t.Errorf("%v (%s) with %d marks, want %q with %d", result.Status, result.Reason, len(result.Witness), c.reason, c.marks)
+		}
+	}
+}
+
+// Boards too large for the brute force: the methods share no pruning rule, so
+// they check each other.
+func TestMethodsAgreeOnMergedBoards(t *testing.T) {
+	tally := map[puzzle.Status]int{}
+	for _, p := range generated(t, gen.Spec{Family: "merged", Size: 10, Count: 200, Seed: 1}) {
+		want := solved(t, p, packlab.Options{Strategy: "dlx"}).Status
+		tally[want]++
+		for _, strategy := range []string{"dive:endgame=off", "dive", "bitboard", "restart", "refute"} {
+			got := solved(t, p, packlab.Options{Strategy: strategy}).Status
+			if got != want && (strategy != "refute" || got != puzzle.Unknown) {
+				t.Errorf("%s: %s says %v, dlx %v", p.Name, strategy, got, want)
+			}
+		}
+	}
+	if min(tally[puzzle.Solved], tally[puzzle.Infeasible]) < 20 {
+		t.Errorf("the sample is lopsided: %v", tally)
+	}
+}
+
+func BenchmarkAuto(b *testing.B) {
+	for _, family := range envelopeFamilies {
+		puzzles := generated(b, gen.Spec{Family: family, Size: 24, Count: 50, Seed: 1})
+		b.Run(family, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				solved(b, puzzles[i%len(puzzles)], packlab.Options{Threads: 1})
+			}
+		})
+	}
+}
