@@ -106,7 +106,7 @@ func TestVerdictsEqualBruteForce(t *testing.T) {
 	}
 	var cases []known
 	tally := map[puzzle.Status]int{}
-	for seed := range uint64(500) {
+	for seed := range uint64(700) {
 		tiny := brute.Random(seed, 4+int(seed%3))
 		want := puzzle.Infeasible
 		if tiny.Count(1) > 0 {
@@ -199,7 +199,7 @@ func TestBudgetsEndTheSearch(t *testing.T) {
 			{t.Context(), packlab.Options{Timeout: time.Nanosecond}, context.DeadlineExceeded},
 			{t.Context(), packlab.Options{Timeout: 20 * time.Millisecond}, context.DeadlineExceeded},
 			{t.Context(), packlab.Options{MaxWork: 1}, puzzle.ErrWork},
-			{t.Context(), packlab.Options{Memory: 1000, Timeout: time.Minute}, puzzle.ErrMemory},
+			{t.Context(), packlab.Options{Memory: 1000, Timeout: 10 * time.Second}, puzzle.ErrMemory},
 		} {
 			c.options.Strategy = s.Name
 			result, err := packlab.Solve(c.ctx, p, c.options)

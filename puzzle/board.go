@@ -61,6 +61,10 @@ func (b Board) Width() int { return b.open.W }
 // Open reports whether a cell is open. No cell outside the board is.
 func (b Board) Open(row, col int) bool { return b.open.At(row, col) }
 
+// AppendRow appends one row as machine words, (Width+63)/64 of them. Bit col%64
+// of word col/64 is set if that cell is open.
+func (b Board) AppendRow(words []uint64, row int) []uint64 { return append(words, b.open.Row(row)...) }
+
 // Area returns the number of open cells.
 func (b Board) Area() int { return b.open.Count() }
 

@@ -41,22 +41,19 @@ func New(h, w int) Grid {
 	return Grid{H: h, W: w, Stride: stride, Words: make([]uint64, h*stride)}
 }
 
-// Cells is a board as From reads it.
-type Cells interface {
+// Rows is a board as From reads it.
+type Rows interface {
 	Height() int
 	Width() int
-	Open(row, col int) bool
+	AppendRow(words []uint64, row int) []uint64
 }
 
 // From returns a grid in which the open cells of board are set.
-func From(board Cells) Grid {
+func From(board Rows) Grid {
 	g := New(board.Height(), board.Width())
+	g.Words = g.Words[:0]
 	for row := range g.H {
-		for col := range g.W {
-			if board.Open(row, col) {
-				g.Set(row, col)
-			}
-		}
+		g.Words = board.AppendRow(g.Words, row)
 	}
 	return g
 }
