@@ -57,7 +57,7 @@ func (pic Picture) marks() (marks []Mark, faults bool) {
 	return marks, faults
 }
 
-// A tint is a colour for SVG, and the nearest of a terminal's 256.
+// A tint is a colour for SVG, and one like it among a terminal's 256.
 type tint struct {
 	hex  string
 	ansi int

@@ -232,3 +232,11 @@ func (p *Puzzle) parseCopies(text string) (int, error) {
 }
 
 var errTooManyPieces = fmt.Errorf("the pieces are past the limit of %d", MaxPieces)
+
+// errOr returns what ended the input early, or else the given message.
+func errOr(in *scan.Scanner, message string) error {
+	if err := in.Err(); err != nil {
+		return err
+	}
+	return errors.New(message)
+}

@@ -22,31 +22,31 @@ func (in *reader) readJSON(bad []title) {
 // A batch is the text around and between the objects.
 type batch struct {
 	*reader
-	arrayLine int  // where the array that is open began, or 0
-	oneALine  bool // the last puzzle had a line to itself, so the others probably do
+	inArray  bool // an array of puzzles is open
+	oneALine bool // the last puzzle had a line to itself, so the others probably do
 }
 
 // step reads one object or one mark, and reports whether there is more.
 func (b *batch) step() bool {
 	switch t := b.Peek(); {
 	case t.Kind == scan.End:
-		if b.Err() != nil || b.arrayLine > 0 {
+		if b.Err() != nil || b.inArray {
 			b.emit(nil, b.Expected("']' to close the array of puzzles"))
 		}
 		return false
 	case t.Kind == ',' || t.Kind == ';':
 		b.Take()
-	case t.Kind == ']' && b.arrayLine > 0:
+	case t.Kind == ']' && b.inArray:
 		b.Take()
-		b.arrayLine = 0
-	case t.Kind == '[' && b.arrayLine == 0:
+		b.inArray = false
+	case t.Kind == '[' && !b.inArray:
 		line := b.Take().Line
 		if next := b.Peek(); next.Kind == '{' || next.Kind == ']' || next.Line > line {
-			b.arrayLine = line
+			b.inArray = true
 			return true
 		}
 		b.emit(nil, b.Expected("a puzzle in braces"))
-		return b.recover(line, 0)
+		return b.resume(line, 0)
 	default:
 		return b.readPuzzle()
 	}
@@ -55,14 +55,14 @@ func (b *batch) step() bool {
 
 func (b *batch) readPuzzle() bool {
 	d := draft{reader: b.reader}
-	inArray := b.arrayLine > 0 && b.Peek().Kind != '{'
+	strayItem := b.inArray && b.Peek().Kind != '{'
 	lost := d.readObject()
-	if inArray && d.SkipValue(d.indent) == nil {
+	if strayItem && d.SkipValue(d.indent) == nil {
 		lost, d.fault = nil, lost
 	}
 	if lost == nil {
 		b.emit(&d.Puzzle, d.fault)
-		b.oneALine = b.arrayLine == 0 && b.Line() == d.line
+		b.oneALine = !b.inArray && b.Line() == d.line
 		b.Mark()
 		return true
 	}
@@ -71,7 +71,7 @@ func (b *batch) readPuzzle() bool {
 		lost = scan.Errorf(d.line, "the puzzle that begins here is cut off")
 	}
 	b.emit(&d.Puzzle, cmp.Or(d.fault, lost))
-	return !b.stopped && b.recover(d.line, d.indent)
+	return !b.stopped && b.resume(d.line, d.indent)
 }
 
 // startsAnew reports whether t is no part of a broken puzzle that had the given indent.
@@ -81,15 +81,15 @@ func (b *batch) startsAnew(t *scan.Token, indent int) bool {
 		return false
 	case b.oneALine:
 		return true
-	case b.arrayLine > 0:
+	case b.inArray:
 		return t.Kind == '{' && t.Indent <= indent
 	}
 	return (t.Kind == '{' || t.Kind == scan.Word) && t.Indent <= indent
 }
 
-// recover skips the rest of a broken puzzle that began on the given line. The
+// resume skips the rest of a broken puzzle that began on the given line. The
 // limit on input starts anew once, so an endless line still comes to an end.
-func (b *batch) recover(line, indent int) bool {
+func (b *batch) resume(line, indent int) bool {
 	b.Mark()
 	for t := b.Peek(); t.Kind != scan.End; t = b.Peek() {
 		if t.Line > line && b.startsAnew(t, indent) {

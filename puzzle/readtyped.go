@@ -1,7 +1,6 @@
 package puzzle
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -55,14 +54,6 @@ func (in *reader) readTyped() (*Puzzle, error) {
 		return nil, scan.Errorf(start, `no piece follows "pieces:"`)
 	}
 	return p, nil
-}
-
-// errOr returns what ended the input early, or else the given message.
-func errOr(in *scan.Scanner, message string) error {
-	if err := in.Err(); err != nil {
-		return err
-	}
-	return errors.New(message)
 }
 
 var typedPiece = regexp.MustCompile(`^([^x*]+)x([^x*]+)(?:\*([^x*]+))?$`)
