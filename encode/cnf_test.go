@@ -1,0 +1,78 @@
+package encode
+
+import (
+	"context"
+	"errors"
+	"math/bits"
+	"slices"
+	"testing"
+
+	"github.com/packlab/packlab/encode/cnf"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// extends reports whether the values of the first variables, which are the bits
+// of values, are part of a model. It tries both values of each later variable.
+func extends(f *cnf.Formula, assigned int, values uint64) bool {
+	open := func(lit cnf.Lit) bool { return int(lit.Var()) > assigned || values>>(lit.Var()-1)&1 == 1 == (lit > 0) }
+	for i := range f.Clauses() {
+		if !slices.ContainsFunc(f.Clause(i), open) {
+			return false
+		}
+	}
+	return assigned == f.Variables() || extends(f, assigned+1, values) || extends(f, assigned+1, values|1<<assigned)
+}
+
+func TestCountersAllowJustTheirRange(t *testing.T) {
+	for _, kind := range []Counter{Totalizer, SequentialCounter} {
+		for n := range 6 {
+			for least := range n + 2 {
+				for most := max(least, 1); most <= n+1; most++ {
+					f, err := build(t.Context(), n, 0, 0, func(b *builder) {
+						b.between([]cnf.Lit{1, 2, 3, 4, 5}[:n], least, most, kind)
+					})
+					if err != nil {
+						t.Fatal(err)
+					}
+					for values := range uint64(1) << n {
+						count := bits.OnesCount64(values)
+						if got := extends(f, n, values); got != (least <= count && count <= most) {
+							t.Fatalf("%s, %d to %d of %d: the values %b are allowed: %v", kind, least, most, n, values, got)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestToCNFRefuses(t *testing.T) {
+	board, err := puzzle.NewBoard(20, 20, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := &puzzle.Puzzle{Board: board, Pieces: slices.Repeat([]puzzle.Piece{{H: 4, W: 5}}, 20)}
+	for _, options := range []CNFOptions{{Encoding: "edges"}, {Counter: "sorter"}} {
+		if _, err := ToCNF(t.Context(), p, options); err == nil {
+			t.Errorf("%+v was accepted", options)
+		}
+	}
+	// The exact cover fits this budget, and so do all formulas but the pairwise.
+	for _, encoding := range []Encoding{Pairwise, Sequential, Edge, Wall} {
+		if _, err := ToCNF(t.Context(), p, CNFOptions{Encoding: encoding, Memory: 1 << 20}); errors.Is(err, puzzle.ErrMemory) != (encoding == Pairwise) {
+			t.Errorf("%s in 1 MiB: error %v", encoding, err)
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := ToCNF(ctx, p, CNFOptions{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("once cancelled: error %v", err)
+	}
+}
+
+func TestTilingIgnoresAllButTruePlacements(t *testing.T) {
+	c := CNF{Rects: []puzzle.Rect{{Col: 1}, {Col: 2}, {Col: 3}}}
+	if got := c.Tiling([]cnf.Lit{3, -2, 1, 3, 4, 1 << 30, 0}); !slices.Equal(got, []puzzle.Rect{{Col: 1}, {Col: 3}}) {
+		t.Errorf("got %v", got)
+	}
+}
