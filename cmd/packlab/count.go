@@ -90,7 +90,10 @@ func (f *countFlags) run(cmd *cobra.Command, files []string) error {
 }
 
 func (f *countFlags) count(ctx context.Context, p *puzzle.Puzzle, stderr io.Writer) (countAnswer, error) {
+	// A count can use all that it is given, so the program's own size comes off.
+	const programBytes = 24 << 20
 	options := f.options
+	options.Memory = max(options.Memory-programBytes, options.Memory/4, 1)
 	var stop func()
 	options.Progress, stop = showCountProgress(stderr, p.Name)
 	result, err := packlab.Count(ctx, p, options)

@@ -3,10 +3,12 @@
 package sat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"runtime/metrics"
 	"time"
 
 	"github.com/irifrance/gini"
@@ -21,7 +23,8 @@ type Options struct {
 	// Seed shuffles the clauses, as gini has no random choices of its own.
 	Seed uint64
 	// Memory is the most bytes for the formula and the solver; 0 is 2 GiB. gini
-	// does not show how much it has learnt, so that part is an allowance.
+	// does not show how much it has learnt, so a search is judged by the growth of
+	// the whole program's heap since New.
 	Memory int64
 }
 
@@ -34,16 +37,17 @@ type Solver struct {
 	variables int
 
 	need, memory int64
+	heapBefore   int64
 }
 
 // Bytes for each part of a formula, with gini's copy, its watch lists as they
-// grow, and as much again for learnt clauses.
+// grow, and some room for learnt clauses.
 const variableBytes, clauseBytes, literalBytes = 320, 72, 16
 
 // New loads a formula. It fails with the context's cause once that ends, and
 // with an error that matches puzzle.ErrMemory before it outgrows the budget.
 func New(ctx context.Context, f *cnf.Formula, options Options) (*Solver, error) {
-	s := &Solver{variables: f.Variables(), memory: options.Memory}
+	s := &Solver{variables: f.Variables(), memory: options.Memory, heapBefore: heapBytes()}
 	s.need = int64(f.Variables())*variableBytes + int64(f.Clauses())*clauseBytes + int64(f.Literals())*literalBytes
 	if err := work.Afford(s.need, s.memory); err != nil {
 		return nil, err
@@ -108,13 +112,14 @@ func (s *Solver) Add(clause ...cnf.Lit) error {
 
 // Solve looks for a model, and returns the variables that are true in it, in
 // rising order. If found is false and err is nil, it has proved that there is
-// none. The only error is the context's cause.
+// none. It fails as New does.
 func (s *Solver) Solve(ctx context.Context) (model []cnf.Lit, found bool, err error) {
 	if s.gini == nil {
 		return nil, false, nil
 	}
 	const satisfiable, refuted = 1, -1
-	switch s.search(ctx) {
+	verdict, err := s.search(ctx)
+	switch verdict {
 	case satisfiable:
 		for v := 1; v <= s.variables; v++ {
 			if s.gini.Value(z.Var(v).Pos()) {
@@ -126,26 +131,48 @@ func (s *Solver) Solve(ctx context.Context) (model []cnf.Lit, found bool, err er
 		s.gini = nil
 		return nil, false, nil
 	}
-	return nil, false, context.Cause(ctx)
+	return nil, false, err
 }
 
-// search returns gini's verdict, or 0 if ctx ends first. It has to poll: a
-// search that is being waited for cannot be stopped.
-func (s *Solver) search(ctx context.Context) int {
-	if ctx.Err() != nil {
-		return 0
+// search returns gini's verdict, or 0 and the budget that ran out first. It has
+// to poll: a search that is being waited for cannot be stopped.
+func (s *Solver) search(ctx context.Context) (verdict int, err error) {
+	if err := context.Cause(ctx); err != nil {
+		return 0, err
 	}
 	running, start := s.gini.GoSolve(), time.Now()
-	for ctx.Err() == nil {
+	for err == nil {
 		if verdict, done := running.Test(); done {
-			return verdict
+			return verdict, nil
 		}
 		// A sleep lasts a millisecond or so, which is longer than many searches.
 		if time.Since(start) < time.Millisecond {
 			runtime.Gosched()
-		} else {
-			time.Sleep(time.Millisecond)
+			continue
 		}
+		time.Sleep(time.Millisecond)
+		err = cmp.Or(context.Cause(ctx), s.checkHeap())
 	}
-	return running.Stop()
+	return running.Stop(), err
+}
+
+// checkHeap fails if what gini has learnt is about to break the budget. gini
+// doubles its store of clauses when that is full, so half must stay free.
+func (s *Solver) checkHeap() error {
+	budget := work.Budget(s.memory)
+	if heapBytes()-s.heapBefore < budget/8*5 {
+		return nil
+	}
+	runtime.GC()
+	if heapBytes()-s.heapBefore < budget/2 {
+		return nil
+	}
+	return fmt.Errorf("%w: the learnt clauses are outgrowing %.1f MiB", work.ErrMemory, float64(budget)/(1<<20))
+}
+
+// heapBytes returns the size of the objects on the heap, garbage included.
+func heapBytes() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }

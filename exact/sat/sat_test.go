@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -65,6 +66,14 @@ func TestStoppedSolverGoesOn(t *testing.T) {
 	err := s.Add()
 	if _, found, stop := s.Solve(t.Context()); found || errors.Join(err, stop) != nil {
 		t.Errorf("with an empty clause: found %v, errors %v and %v", found, err, stop)
+	}
+}
+
+func TestLearningKeepsToTheBudget(t *testing.T) {
+	f := pigeons(20, 19)
+	runtime.GC()
+	if _, found, err := load(t, f, Options{Memory: 2 << 20}).Solve(t.Context()); found || !errors.Is(err, work.ErrMemory) {
+		t.Errorf("found %v, error %v", found, err)
 	}
 }
 

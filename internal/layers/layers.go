@@ -71,7 +71,7 @@ func Count(ctx context.Context, search Search, options Options) (*big.Int, error
 	}
 	root = append(append(append(root, uint64(len(search.Root))), search.Root...), 1)
 	stack := []*layer{{pages: [][]uint64{root}, limbs: 1, bits: 1, states: 1, estimate: estimate{span: 1}}}
-	for len(stack) > 0 {
+	for garbage := int64(0); len(stack) > 0; {
 		parent := stack[len(stack)-1]
 		// Once a layer is split, any later one may be, and each needs its share.
 		// Until then it pays to risk most of the memory on no split at all.
@@ -84,6 +84,13 @@ func Count(ctx context.Context, search Search, options Options) (*big.Int, error
 		next, err := c.advance(parent, limit)
 		if err != nil {
 			return nil, err
+		}
+		// Lists of pages are all the garbage there is, but the runtime would let it
+		// pile up until it is as large as the pages.
+		const layerBytes, listBytes = 256, 128
+		if garbage += layerBytes + listBytes*int64(len(parent.pages)+len(next.pages)); garbage > max(options.Memory/32, 1<<20) {
+			garbage = 0
+			runtime.GC()
 		}
 		if len(parent.pages) == 0 {
 			stack = stack[:len(stack)-1]

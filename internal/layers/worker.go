@@ -13,6 +13,7 @@ type worker struct {
 	meter  *work.Meter
 	expand Expander
 	total  big.Int // paths that have reached the goal
+	addend big.Int
 
 	next    *layer
 	paths   []uint64   // to the state that is being expanded
@@ -101,14 +102,16 @@ func (w *worker) flush(shard int) {
 
 func (w *worker) reachGoal(times uint64) {
 	w.meter.Spend(100)
-	words := make([]big.Word, 0, 2*len(w.paths))
+	words := w.addend.Bits()[:0]
 	for _, limb := range w.paths {
 		for shift := 0; shift < 64; shift += bits.UintSize {
 			words = append(words, big.Word(limb>>shift))
 		}
 	}
-	paths := new(big.Int).SetBits(words)
-	w.total.Add(&w.total, paths.Mul(paths, big.NewInt(int64(times))))
+	w.addend.SetBits(words)
+	for range times {
+		w.total.Add(&w.total, &w.addend)
+	}
 }
 
 // Hash mixes the words of a state, alike on every machine.
