@@ -62,13 +62,19 @@ func (c *cursor) takeStock(top int) bool {
 	return c.hole.areaAfter == 0 || areas.has(area-c.hole.areaAfter)
 }
 
-// viable reports false if the supply, less one piece of the shape spent unless
-// that is -1, cannot fill what is below s. A line of uncovered cells between two
-// ends is exactly the sides of some pieces, so its length must be a sum of sides.
+// viable reports false if the supply, less one piece of the shape spent, cannot
+// fill what is below s.
 func (c *cursor) viable(s skyline, spent int) bool {
 	if c.hole.below == nil {
 		return c.viableInRectangle(s, spent)
 	}
+	return c.linesAreSums(s)
+}
+
+// linesAreSums looks across each valley and down from each segment. A line of
+// uncovered cells between two ends is exactly the sides of some pieces, so its
+// length must be a sum of sides.
+func (c *cursor) linesAreSums(s skyline) bool {
 	col := 0
 	for i, seg := range s {
 		if seg.level < c.hole.height && !c.supply.down.has(c.hole.depth(seg.level, col)) ||
@@ -120,11 +126,8 @@ func (c *cursor) viableInRectangle(s skyline, spent int) bool {
 		}
 		wells, col = append(wells, well{seg.level, start}), col+seg.width
 	}
-	var h, w, area int
-	if spent >= 0 {
-		h, w = c.extents(spent)
-		area = c.shapes[spent].Area()
-	}
+	h, w := c.extents(spent)
+	area := c.shapes[spent].Area()
 	return c.rows.metBy(&c.supply.narrow, w, area) && c.columns.metBy(&c.supply.flat, h, area)
 }
 

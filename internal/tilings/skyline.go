@@ -96,7 +96,7 @@ func (c *cursor) enter(state []uint64) bool {
 		}
 	}
 	c.skyline = s
-	if !c.meter.Spend(30+10*len(c.shapes)+10*len(s)) || !c.takeStock(top) || !c.viable(s, -1) || !c.hasRoom(s) {
+	if !c.meter.Spend(30+10*len(c.shapes)+10*len(s)) || !c.takeStock(top) || !c.linesAreSums(s) || !c.hasRoom(s) {
 		return false
 	}
 	c.chooseValley()
@@ -117,11 +117,12 @@ func (c *cursor) chooseValley() {
 	}
 }
 
-// fitting returns the pieces that fit the corner of the valley, and leave a gap
-// beside them that others might fill.
+// fitting returns the pieces that fit the corner of the valley, and leave gaps
+// beside and below them that others might fill.
 func (c *cursor) fitting() []lie {
 	valley, moves := c.skyline[c.valley], c.moves[:0]
-	depth, measured := c.hole.depth(valley.level, c.col), 1
+	line := c.hole.depth(valley.level, c.col)
+	depth, measured := line, 1
 	for _, l := range c.liesIn(c.hole) {
 		if l.w > valley.width {
 			break
@@ -129,7 +130,7 @@ func (c *cursor) fitting() []lie {
 		for ; c.hole.below != nil && measured < l.w; measured++ {
 			depth = min(depth, c.hole.depth(valley.level, c.col+measured))
 		}
-		if l.h <= depth && c.supply.across.has(valley.width-l.w) && c.stock.fields[l.shape].get(c.state) > 0 {
+		if l.h <= depth && c.supply.across.has(valley.width-l.w) && c.supply.down.has(line-l.h) && c.stock.fields[l.shape].get(c.state) > 0 {
 			moves = append(moves, l)
 		}
 	}
