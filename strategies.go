@@ -33,10 +33,10 @@ var strategies = []Strategy{
 		Settings: []Setting{
 			toggle("batch", "fix several placements after each fit"),
 			toggle("endgame", "finish with a short plain search"),
-			toggle("retreat", "after failures, go back only part of the way"),
+			toggle("mend", "at a dead end, lift the pieces around the trouble"),
 		},
 		build: func(c chosen) puzzle.Solver {
-			return dive.Solver{NoBatch: c.off("batch"), NoEndgame: c.off("endgame"), NoRetreat: c.off("retreat")}
+			return dive.Solver{NoBatch: c.off("batch"), NoEndgame: c.off("endgame"), NoMend: c.off("mend")}
 		},
 	},
 	{

@@ -23,7 +23,7 @@ func (d *diver) appeal(shape int) float32 {
 
 // choose pushes a batch of compatible placements on d.heavy, best first, and
 // returns it. It has those that the fit is sure of, and the most appealing others.
-func (d *diver) choose(left int) []relax.Placement {
+func (d *diver) choose() []relax.Placement {
 	best := float32(0)
 	for shape, share := range d.fit.Top {
 		best = max(best, min(share, 1)*d.appeal(shape))
@@ -46,7 +46,7 @@ func (d *diver) choose(left int) []relax.Placement {
 	d.meter.Spend(100 * len(candidates))
 	slices.SortFunc(candidates, func(a, b relax.Placement) int { return cmp.Compare(b.Share, a.Share) })
 
-	batch, guesses := candidates[:0], 1+int(d.batch*float32(left))
+	batch, guesses := candidates[:0], 1+int(d.batch*float32(d.left()))
 	for _, c := range candidates {
 		if d.shapes[c.Shape].Count == 0 || !d.open.Holds(c.Rect) {
 			continue

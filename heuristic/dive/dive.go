@@ -1,10 +1,10 @@
 // Package dive lets the linear relaxation choose the moves. It fits a fractional
 // tiling of maximum entropy, fixes the placements with the largest shares, and
 // fits again from the same prices, until so few pieces are left that a short
-// plain search can finish. A branch ends when the prices prove, in integers,
-// that what is left has no tiling. A dive takes a dozen fits of a few sweeps
-// each, and a sweep is linear in the number of placements.
-// docs/strategies.md has the details.
+// plain search can finish. When the prices prove, in integers, that what is left
+// has no tiling, it lifts the pieces around the trouble, or backtracks. A dive
+// takes a dozen fits of a few sweeps each, and a sweep is linear in the number
+// of placements. docs/strategies.md has the details.
 package dive
 
 import (
@@ -23,7 +23,7 @@ import (
 type Solver struct {
 	NoBatch   bool // fix one placement after each fit
 	NoEndgame bool // fit down to the last piece
-	NoRetreat bool // after a few failures, always go back to the empty board
+	NoMend    bool // only backtrack; never lift the pieces around a trouble spot
 }
 
 // Solve implements puzzle.Solver.
@@ -47,9 +47,9 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {
 	case search.Found:
-		return puzzle.Tiled(p, d.placed, stats)
+		return puzzle.Tiled(p, d.tiling, stats)
 	case search.Exhausted:
-		reason := fmt.Sprintf("in every branch of a complete search (%d in all), not even fractions of the pieces can cover the holes evenly", d.nodes)
+		reason := fmt.Sprintf("a complete search, cut wherever not even fractions of the pieces could cover the rest, found no tiling (nodes: %d)", d.nodes)
 		return puzzle.Result{Status: puzzle.Infeasible, Reason: reason, Stats: stats}, nil
 	}
 	return puzzle.Stopped(d.meter.Err(), stats), nil

@@ -7,7 +7,6 @@ type style struct {
 	batch                float32 // the share of the pieces left that may be guessed at once
 	halfAppeal           float32 // the area of a piece whose share counts half
 	jitter               float32 // the most that noise takes from a score
-	failures             int     // before a retreat
 	endgamePieces        int     // the plain search is tried from so many pieces down,
 	endgameDeadEnds      int     // for so many dead ends
 }
@@ -19,27 +18,27 @@ type style struct {
 var (
 	hasty = style{
 		minSweeps: 2, maxSweeps: 20, tolerance: 0.45, batch: 0.15, halfAppeal: 30, jitter: 0.3,
-		failures: 4, endgamePieces: 32, endgameDeadEnds: 20,
+		endgamePieces: 32, endgameDeadEnds: 20,
 	}
 	searching = style{
 		minSweeps: 5, maxSweeps: 30, tolerance: 0.3, batch: 0.15, halfAppeal: 50, jitter: 0.6,
-		failures: 2, endgamePieces: 40, endgameDeadEnds: 100,
+		endgamePieces: 40, endgameDeadEnds: 100,
 	}
 	careful = style{
 		minSweeps: 6, maxSweeps: 60, tolerance: 0.08, batch: 0.08, halfAppeal: 10, jitter: 0.3,
-		failures: 3, endgamePieces: 20, endgameDeadEnds: 20,
+		endgamePieces: 20, endgameDeadEnds: 20,
 	}
 	wild = style{
 		minSweeps: 3, maxSweeps: 20, tolerance: 0.4, batch: 0.3, halfAppeal: 100, jitter: 0.8,
-		failures: 2, endgamePieces: 48, endgameDeadEnds: 100,
+		endgamePieces: 48, endgameDeadEnds: 100,
 	}
 )
 
-// styleOf returns the style of a dive, counted from 1. The cycle's length is odd,
+// styleOf returns the style of a round of dives, counted from 1. The cycle's length is odd,
 // so that every style meets the long dives of the Luby schedule.
-func styleOf(dive int) style {
-	if dive == 1 {
+func styleOf(round int) style {
+	if round == 1 {
 		return hasty
 	}
-	return [...]style{wild, careful, searching}[dive%3]
+	return [...]style{wild, careful, searching}[round%3]
 }

@@ -74,7 +74,7 @@ func (c *colourist) weigh(name string, weight func(row, col int) int32) *proof {
 	return c.check(name, c.weights)
 }
 
-// byPattern tries the classics: every k-th diagonal, row or column, where k
+// byPattern tries the classics: every k-th diagonal, row or column, where k is small or
 // divides a side of most pieces, so that these cover a known number of them.
 func (c *colourist) byPattern() *proof {
 	patterns := [...]struct {
@@ -88,7 +88,7 @@ func (c *colourist) byPattern() *proof {
 				regular += s.Count * s.Area()
 			}
 		}
-		if 4*regular < 3*c.open.Count() {
+		if period > 3 && 4*regular < 3*c.open.Count() {
 			continue
 		}
 		for _, pattern := range patterns {

@@ -111,6 +111,16 @@ func (g Grid) Flip(r Rect) {
 	}
 }
 
+// Clear clears the cells of r, which must be inside the grid.
+func (g Grid) Clear(r Rect) {
+	for word := r.Col >> 6; word<<6 < r.Col+r.W; word++ {
+		mask := r.mask(word)
+		for row := r.Row; row < r.Row+r.H; row++ {
+			g.Words[row*g.Stride+word] &^= mask
+		}
+	}
+}
+
 // mask returns the columns of r that fall in the given word of a row.
 func (r Rect) mask(word int) uint64 {
 	low, high := max(r.Col-word<<6, 0), min(r.Col+r.W-word<<6, 64)

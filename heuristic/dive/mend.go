@@ -1,0 +1,94 @@
+package dive
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/relax"
+	"github.com/packlab/packlab/internal/search"
+)
+
+// mendSweeps is how long a failed fit is watched, and how long the fit after a
+// repair runs at least.
+const mendSweeps = 10
+
+// mend dives without backtracking. At a dead end the culprit is seldom the latest
+// move, least of all on a large board, so it asks the fit where the trouble is,
+// lifts the pieces around those spots whenever they were placed, and dives on.
+// After so many repairs it gives up, and leaves the board empty.
+func (d *diver) mend(repairs int) search.Outcome {
+	if outcome := d.endgame(); outcome != search.Cut {
+		return outcome
+	}
+	if !d.refit(rootSweeps) {
+		return search.Exhausted
+	}
+	d.saved = append(d.saved[:0], d.fit.Prices...)
+	for repair, fitted := 1, true; repair <= repairs && d.meter.Err() == nil; {
+		if fitted {
+			for _, p := range d.choose() {
+				d.place(p)
+			}
+			d.heavy = d.heavy[:0]
+		} else {
+			// The reach is wider now and then, as the trouble may be.
+			d.liftTrouble(2 + 2*bits.TrailingZeros(uint(repair)))
+			d.fit.Restore(d.saved)
+			repair++
+		}
+		outcome := d.endgame()
+		if outcome == search.Found {
+			return search.Found
+		}
+		sweeps := d.minSweeps
+		if !fitted {
+			sweeps = mendSweeps
+		}
+		if fitted = outcome == search.Cut && d.refit(sweeps); !fitted && len(d.placed) == 0 {
+			return search.Exhausted
+		}
+	}
+	d.lift(d.placed)
+	d.fit.Restore(d.saved)
+	d.saved = d.saved[:0]
+	return search.Cut
+}
+
+// liftTrouble lifts the pieces within reach of the points where the fit fails.
+func (d *diver) liftTrouble(reach int) {
+	height, width := d.open.H, d.open.W
+	calm := grid.New(height, width)
+	calm.Flip(grid.Rect{H: height, W: width})
+	disturb := func(row, col, reach int) {
+		top, left := max(0, row-reach), max(0, col-reach)
+		calm.Clear(grid.Rect{Row: top, Col: left, H: min(height, row+reach) - top, W: min(width, col+reach) - left})
+		d.meter.Spend(20 + 4*reach)
+	}
+	if crowded := d.fit.Load(d.open, d.shapes, nil); crowded >= 0 {
+		// A shape has run out of places: make room for it at some open cell.
+		skip := d.noise.Uint64() % uint64(d.open.Count())
+		for row, col := range d.open.All {
+			if skip == 0 {
+				disturb(row, col, reach+max(d.shapes[crowded].H, d.shapes[crowded].W)/2)
+				break
+			}
+			skip--
+		}
+	} else {
+		for range mendSweeps {
+			d.fit.Sweep()
+		}
+		for row, col := range d.fit.Restless {
+			disturb(row, col, reach)
+		}
+	}
+	d.meter.Spend(20 * len(d.placed))
+	d.placed = slices.DeleteFunc(d.placed, func(p relax.Placement) bool {
+		if calm.Holds(p.Rect) {
+			return false
+		}
+		d.free(p)
+		return true
+	})
+}

@@ -1,0 +1,63 @@
+package relax
+
+import "github.com/packlab/packlab/internal/grid"
+
+// Top yields each shape's largest share at the last sweep.
+func (f *Fit) Top(yield func(shape int, share float32) bool) {
+	for i := range f.stocks {
+		if !yield(f.stocks[i].shape, f.stocks[i].top) {
+			return
+		}
+	}
+}
+
+// A Placement is a rectangle, the index of its shape, and its share.
+type Placement struct {
+	grid.Rect
+	Shape int
+	Share float32
+}
+
+// AppendHeavy appends the placements whose share at the last sweep was about
+// bars[shape] or more.
+func (f *Fit) AppendHeavy(heavy []Placement, bars []float32) []Placement {
+	for i := range f.stocks {
+		s := &f.stocks[i]
+		if s.top < bars[s.shape] {
+			continue
+		}
+		bar := int32(float32(bars[s.shape]*one)) - 1
+		for _, o := range &s.orientations {
+			end := o.end * lanes
+			for at := o.first * lanes; at < end; at += lanes {
+				if at += f.nextAbove(f.shares[at:end], bar); at == end {
+					break
+				}
+				b := f.blocks[at/lanes]
+				row, col := int(b>>8/uint32(f.stride)), int(b>>8%uint32(f.stride))
+				for lane, share := range f.shares[at : at+lanes] {
+					if share > bar && b>>lane&1 != 0 {
+						heavy = append(heavy, Placement{grid.Rect{Row: row, Col: col + lane, H: o.h, W: o.w}, s.shape, float32(share) / one})
+					}
+				}
+			}
+			f.meter.Spend(10 + o.end - o.first)
+		}
+	}
+	return heavy
+}
+
+// Restless yields the grid points whose prices move at least a third as fast as
+// the fastest. If the fit cannot converge, they are where it fails.
+func (f *Fit) Restless(yield func(row, col int) bool) {
+	fastest := int32(1)
+	for _, v := range f.velocity {
+		fastest = max(fastest, v, -v)
+	}
+	f.meter.Spend(2 * len(f.velocity))
+	for point, v := range f.velocity {
+		if 3*max(v, -v) >= fastest && !yield(point/f.stride, point%f.stride) {
+			return
+		}
+	}
+}
