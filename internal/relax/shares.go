@@ -19,8 +19,9 @@ type Placement struct {
 }
 
 // AppendHeavy appends the placements whose share at the last sweep was about
-// bars[shape] or more.
+// bars[shape] or more, or the first 32,768 or so of them.
 func (f *Fit) AppendHeavy(heavy []Placement, bars []float32) []Placement {
+	limit := len(heavy) + 1<<15
 	for i := range f.stocks {
 		s := &f.stocks[i]
 		if s.top < bars[s.shape] {
@@ -29,7 +30,7 @@ func (f *Fit) AppendHeavy(heavy []Placement, bars []float32) []Placement {
 		bar := int32(float32(bars[s.shape]*one)) - 1
 		for _, o := range &s.orientations {
 			end := o.end * lanes
-			for at := o.first * lanes; at < end; at += lanes {
+			for at := o.first * lanes; at < end && len(heavy) < limit; at += lanes {
 				if at += f.nextAbove(f.shares[at:end], bar); at == end {
 					break
 				}
