@@ -39,6 +39,8 @@ func TestMain(m *testing.M) {
 	})
 }
 
+const slowStart = 2 * time.Second
+
 type goSolver string
 
 func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
@@ -63,7 +65,8 @@ func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.
 		leaveChild("hang")
 	case "slow-start":
 		if p.Name == "warm-up" {
-			time.Sleep(time.Second)
+			appendLine("warmed", "")
+			time.Sleep(slowStart)
 		}
 	}
 	return packlab.Solve(ctx, p, packlab.Options{Strategy: "dlx"})

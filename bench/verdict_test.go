@@ -63,17 +63,16 @@ func TestVerdicts(t *testing.T) {
 		"json and child hang":   {solver: json("stuck-parent"), timeout: "3s", want: record.Timeout, children: true},
 		"json meets no shell": {solver: json("say", `{"status":"unknown","reason":"$(id) * {seed} {timeout} {threads}"}`),
 			timeout: "90.5s", want: record.Unknown, reason: "$(id) * 1 90.5 1"},
-		"cnf model":                 {solver: cnf("say", "c hi", "s SATISFIABLE", "v 1", "v 0"), board: oneCell, want: record.Solved},
-		"cnf false model":           {solver: cnf("say", "s SATISFIABLE", "v -1 0"), board: oneCell, want: record.Wrong},
-		"cnf no model":              {solver: cnf("say", "s SATISFIABLE"), want: record.Crash},
-		"cnf denies":                {solver: cnf("say", "s UNSATISFIABLE"), board: known, want: record.Wrong},
-		"cnf gives up":              {solver: cnf("say", "s UNKNOWN"), want: record.Unknown},
-		"cnf crashes":               {solver: cnf("crash"), want: record.Crash, reason: "assertion failed"},
-		"cnf hogs":                  {solver: cnf("hog"), want: record.Memout},
-		"cnf and child hang":        {solver: cnf("stuck-parent"), timeout: "3s", want: record.Timeout, children: true},
-		"cadical":                   {solver: cadical, want: record.Solved},
-		"cadical proof":             {solver: cadical, board: untileable, want: record.Infeasible},
-		"start-up is off the clock": {solver: "go-slow-start", timeout: "900ms", want: record.Solved},
+		"cnf model":          {solver: cnf("say", "c hi", "s SATISFIABLE", "v 1", "v 0"), board: oneCell, want: record.Solved},
+		"cnf false model":    {solver: cnf("say", "s SATISFIABLE", "v -1 0"), board: oneCell, want: record.Wrong},
+		"cnf no model":       {solver: cnf("say", "s SATISFIABLE"), want: record.Crash},
+		"cnf denies":         {solver: cnf("say", "s UNSATISFIABLE"), board: known, want: record.Wrong},
+		"cnf gives up":       {solver: cnf("say", "s UNKNOWN"), want: record.Unknown},
+		"cnf crashes":        {solver: cnf("crash"), want: record.Crash, reason: "assertion failed"},
+		"cnf hogs":           {solver: cnf("hog"), want: record.Memout},
+		"cnf and child hang": {solver: cnf("stuck-parent"), timeout: "3s", want: record.Timeout, children: true},
+		"cadical":            {solver: cadical, want: record.Solved},
+		"cadical proof":      {solver: cadical, board: untileable, want: record.Infeasible},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := exec.LookPath("cadical"); err != nil && c.solver == cadical {
@@ -127,5 +126,14 @@ func TestRecordsHoldTheCosts(t *testing.T) {
 	boards, err := record.ReadBoards(l.path("out"))
 	if m := folder.Manifest; err != nil || boards[m.Instances[0].Name] == nil || m.Build.Go == "" || m.Machine.CPU == "" {
 		t.Errorf("the folder does not stand alone: %v, %+v", err, m)
+	}
+}
+
+func TestWarmUpIsOffTheClock(t *testing.T) {
+	l := newLab(t, "strategies = ['go-slow-start']\n[[boards]]\nfile = 'b.json'")
+	l.start().ends(0)
+	l.complete(1)
+	if run := l.folder().Runs[0]; !exists(l.path("warmed")) || run.Seconds >= slowStart.Seconds() {
+		t.Errorf("there was no warm-up, or %+v was charged for it", run)
 	}
 }
