@@ -117,8 +117,8 @@ type prover struct {
 	effort int64 // of the next turn
 }
 
-// The units of work in a prover's turns, from milliseconds to seconds.
-const firstEffort, effortGrowth, lastEffort = 1 << 12, 4, 1 << 22
+// The units of work in a prover's turns, from milliseconds to about a second.
+const firstEffort, effortGrowth, lastEffort = 1 << 12, 4, 1 << 20
 
 var errRefuted = errors.New("there is no tiling")
 
