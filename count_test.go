@@ -207,3 +207,21 @@ func TestSolveHelpsAndChangesNoCount(t *testing.T) {
 		}
 	}
 }
+
+func TestSymmetriesMustKeepThePieces(t *testing.T) {
+	// In a 3 x 3 square, a pinwheel's pieces survive a quarter turn.
+	for _, pieces := range [][][2]int{
+		{{1, 2}, {1, 2}, {2, 1}, {2, 1}, {1, 1}},
+		{{1, 2}, {1, 2}, {1, 2}, {2, 1}, {1, 1}},
+		{{1, 2}, {2, 1}, {2, 2}, {1, 1}},
+		{{1, 3}, {1, 2}, {2, 1}, {1, 1}, {1, 1}},
+	} {
+		for _, rotate := range []bool{false, true} {
+			p := fromOracle(t, brute.Puzzle{Board: []string{"     ", "000  ", "000  ", "000  "}, Pieces: pieces, Rotate: rotate})
+			tilings, classes := listed(t, p, Options{})
+			if got := counted(t, p, CountOptions{UpToSymmetry: true}); got != fmt.Sprint(classes) || classes == tilings {
+				t.Errorf("%v, turning %v: %s classes, want %d of %d tilings", pieces, rotate, got, classes, tilings)
+			}
+		}
+	}
+}
