@@ -62,7 +62,7 @@ func TestMethodsAgreeOnMergedBoards(t *testing.T) {
 	for _, p := range generated(t, gen.Spec{Family: "merged", Size: 10, Count: 200, Seed: 1}) {
 		want := solved(t, p, packlab.Options{Strategy: "dlx"}).Status
 		tally[want]++
-		for _, strategy := range []string{"dive:endgame=off", "dive", "bitboard", "restart", "refute"} {
+		for _, strategy := range []string{"dive:search=backtrack,endgame=off", "dive:search=backtrack", "bitboard", "restart", "refute"} {
 			got := solved(t, p, packlab.Options{Strategy: strategy}).Status
 			if got != want && (strategy != "refute" || got != puzzle.Unknown) {
 				t.Errorf("%s: %s says %v, dlx %v", p.Name, strategy, got, want)

@@ -28,32 +28,28 @@ const smallPiece = 20
 
 var refuter = refute.Solver{}
 
-// plan reads the puzzle and says which methods get how much of the time.
+// plan reads the puzzle and says which methods get how much of the time. The
+// leads let the likeliest winner finish an easy board before another has started.
 func (a auto) plan(p *puzzle.Puzzle) []method {
-	methods := []method{
-		{name: "dive", solver: dive.Solver{}, share: 8, lead: 1500, memory: 5, seeded: true},
-		{name: "restart", solver: restart.Solver{}, share: 2, memory: 1, seeded: true},
-	}
+	var outline, dives, bounds, restarts, diveLead int64 = 0, 16, 8, 4, 1500
 	if isRectangle(p.Board) {
 		// With no outline to go by, the relaxation says least and costs most, the
 		// more so the larger the pieces. Skyline does not pay by the cell.
-		dives := int64(1)
-		if p.Board.Area() <= smallPiece*len(p.Pieces) {
-			dives = 12
-		}
-		methods = []method{
-			{name: "skyline", solver: skyline.Solver{}, share: 24, lead: 500, memory: 4, seeded: true},
-			{name: "dive", solver: dive.Solver{}, share: dives, memory: 5, seeded: true},
-			{name: "restart", solver: restart.Solver{}, share: 1, memory: 1, seeded: true},
+		outline, dives, bounds, restarts, diveLead = 18, 9, 1, 1, 0
+		if p.Board.Area() > smallPiece*len(p.Pieces) {
+			outline, dives = 64, 1
 		}
 	}
-	methods = append(methods,
-		method{name: "refute", solver: refuter, share: 2, lead: -100, memory: 4},
-		method{name: "bitboard", solver: bitboard.Solver{}, share: 1, lead: -500, memory: 1},
-		// Greedy is over in a moment, and wins on vast boards of few shapes.
-		method{name: "greedy", solver: greedy.Solver{}, share: 8, lead: -2000},
-	)
-	return slices.DeleteFunc(methods, func(m method) bool { return a.methods.off(m.name) })
+	return slices.DeleteFunc([]method{
+		{name: "skyline", solver: skyline.Solver{}, share: outline, lead: 500, memory: 4, seeded: true},
+		{name: "dive", solver: dive.Solver{}, share: dives, lead: diveLead, memory: 4, seeded: true},
+		{name: "backtrack", solver: dive.Solver{Backtrack: true}, share: bounds, memory: 4},
+		{name: "restart", solver: restart.Solver{}, share: restarts, memory: 1, seeded: true},
+		{name: "refute", solver: refuter, share: 2, lead: -50, memory: 4},
+		{name: "bitboard", solver: bitboard.Solver{}, share: 1, lead: -250, memory: 1},
+		// Greedy is over in a moment, and wins on vast boards with small pieces to spare.
+		{name: "greedy", solver: greedy.Solver{}, share: 16, lead: -2000},
+	}, func(m method) bool { return m.share == 0 || a.methods.off(m.name) })
 }
 
 // seeded returns the methods that are worth running again on another core.

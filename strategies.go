@@ -18,6 +18,7 @@ var strategies = []Strategy{
 		Complete: true,
 		Settings: []Setting{
 			toggle("dive", "run dive"),
+			toggle("backtrack", "run dive:search=backtrack"),
 			toggle("restart", "run restart"),
 			toggle("skyline", "run skyline on open rectangles"),
 			toggle("refute", "run refute, and let it explain other proofs"),
@@ -27,16 +28,16 @@ var strategies = []Strategy{
 		build: func(c chosen) puzzle.Solver { return auto{c} },
 	},
 	{
-		Name:     "dive",
-		Summary:  "fixes the placements that a fitted fractional tiling favours",
-		Complete: true,
+		Name:    "dive",
+		Summary: "fixes the placements that a fitted fractional tiling favours",
 		Settings: []Setting{
+			{"search", []string{"mend", "backtrack"}, "repair dead ends, or branch and bound, which is complete"},
 			toggle("batch", "fix several placements after each fit"),
 			toggle("endgame", "finish with a short plain search"),
 			toggle("mend", "at a dead end, lift the pieces around the trouble"),
 		},
 		build: func(c chosen) puzzle.Solver {
-			return dive.Solver{NoBatch: c.off("batch"), NoEndgame: c.off("endgame"), NoMend: c.off("mend")}
+			return dive.Solver{Backtrack: c["search"] == "backtrack", NoBatch: c.off("batch"), NoEndgame: c.off("endgame"), NoMend: c.off("mend")}
 		},
 	},
 	{

@@ -1,46 +1,56 @@
 package dive
 
 import (
+	"github.com/packlab/packlab/internal/relax"
 	"github.com/packlab/packlab/internal/search"
 	"github.com/packlab/packlab/internal/work"
 )
 
-// backtrack is branch and bound below the current level, which it fits with at
-// least so many sweeps. Unless it finds a tiling, it leaves the stacks as they were.
-func (d *diver) backtrack(sweeps int) search.Outcome {
+// backtrack is branch and bound: a tiling either has a given placement or does
+// not. Unless it finds one, it leaves the stacks as they were.
+func (d *diver) backtrack() search.Outcome {
 	if outcome := d.endgame(); outcome != search.Cut {
-		d.patience--
 		return outcome
 	}
-	banned, saved, heavy := len(d.banned), len(d.saved), len(d.heavy)
-	defer func() { d.banned, d.saved, d.heavy = d.banned[:banned], d.saved[:saved], d.heavy[:heavy] }()
-	for ; d.refit(sweeps); sweeps = d.minSweeps {
+	banned, saved := len(d.banned), len(d.saved)
+	defer func() { d.banned, d.saved = d.banned[:banned], d.saved[:saved] }()
+	for d.refit(d.minSweeps) {
 		d.meter.Stop(work.Afford(4*int64(saved+len(d.fit.Prices)), d.spare))
 		if !d.meter.Spend(len(d.fit.Prices) / 2) {
 			return search.Cut
 		}
-		d.saved, d.heavy = append(d.saved[:saved], d.fit.Prices...), d.heavy[:heavy]
-		// If a batch fails, any of its placements may be to blame. Only the
-		// failure of a single one justifies a ban.
-		for batch := d.choose(); ; batch = batch[:1] {
-			for _, p := range batch {
-				d.place(p)
-			}
-			outcome := d.backtrack(d.minSweeps)
-			if outcome == search.Found {
-				return search.Found
-			}
-			d.lift(batch)
-			d.fit.Restore(d.saved[saved:])
-			if outcome == search.Cut || d.patience <= 0 {
-				return search.Cut
-			}
-			if len(batch) == 1 {
-				d.banned = append(d.banned, batch[0].Rect)
-				break
-			}
+		d.saved = append(d.saved[:saved], d.fit.Prices...)
+		p := d.split()
+		d.place(p)
+		if outcome := d.backtrack(); outcome != search.Exhausted {
+			return outcome
+		}
+		d.lift(1)
+		d.fit.Restore(d.saved[saved:])
+		d.banned = append(d.banned, p.Rect)
+	}
+	return search.Exhausted
+}
+
+// split returns a placement of a large piece that the fit is in two minds about,
+// so that both branches change the fit. Branching on what the fit is sure of
+// would repeat one proof under every choice that has no bearing on it.
+func (d *diver) split() (best relax.Placement) {
+	for shape, share := range d.fit.Top {
+		d.bars[shape] = min(share, 0.1)
+	}
+	d.heavy = d.fit.AppendHeavy(d.heavy[:0], d.bars)
+	d.meter.Spend(10 * len(d.heavy))
+	most := float32(-1)
+	for _, p := range d.heavy {
+		area := float32(p.H * p.W)
+		doubt := p.Share * (1.5 - p.Share) * area * area
+		if p.Share > 0.95 {
+			doubt = area / (1 << 32)
+		}
+		if doubt > most {
+			best, most = p, doubt
 		}
 	}
-	d.patience--
-	return search.Exhausted
+	return best
 }

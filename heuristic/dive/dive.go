@@ -21,9 +21,10 @@ import (
 
 // Solver is the dive strategy. The zero value has every idea on.
 type Solver struct {
-	NoBatch   bool // fix one placement after each fit
+	Backtrack bool // search completely, by branch and bound, in place of mending
+	NoBatch   bool // fix one placement after each fit, as Backtrack always does
 	NoEndgame bool // fit down to the last piece
-	NoMend    bool // only backtrack; never lift the pieces around a trouble spot
+	NoMend    bool // at a dead end, start again from the empty board
 }
 
 // Solve implements puzzle.Solver.
@@ -41,8 +42,13 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 
 	outcome, dives := search.Cut, 0
 	for outcome == search.Cut && d.meter.Err() == nil {
-		dives++
-		outcome = d.dive(dives)
+		if dives++; s.Backtrack {
+			d.style = proving
+			outcome = d.backtrack()
+		} else {
+			d.style = styleOf(dives)
+			outcome = d.mend((10 + d.pieces/8) * search.Luby(dives))
+		}
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {

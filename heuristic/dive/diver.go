@@ -9,44 +9,26 @@ import (
 	"github.com/packlab/packlab/internal/work"
 )
 
-// rootSweeps is the least that the empty board is fitted.
-const rootSweeps = 6
-
-// A diver is the state of the search. Between dives the board is empty and so
-// are the stacks; only the prices carry over.
+// A diver is the state of the search. Its last three fields are stacks.
 type diver struct {
 	Solver
 	style
-	meter    *work.Meter
-	noise    *rand.PCG
-	spare    int64 // the budget for saved, and as much again for the endgame
-	pieces   int
-	nodes    int64
-	patience int       // dead ends that backtrack may still meet
-	bars     []float32 // by shape; scratch for choose
-	tiling   []grid.Rect
+	meter  *work.Meter
+	noise  *rand.PCG
+	spare  int64 // the budget for saved, and as much again for the endgame
+	pieces int
+	nodes  int64
+	bars   []float32 // by shape; scratch, as is heavy
+	heavy  []relax.Placement
+	tiling []grid.Rect
 
 	fit    *relax.Fit
 	open   grid.Grid
 	shapes []grid.Shape // Count is what is left
 
 	placed []relax.Placement
-	banned []grid.Rect       // placements that no tiling below this level has
-	heavy  []relax.Placement // each level's batch
-	saved  []int32           // each level's prices
-}
-
-// dive makes the given dive, counted from 1. Mending, which finds most tilings,
-// takes turns with backtracking, which is a complete search once the Luby
-// schedule has given it enough patience.
-func (d *diver) dive(number int) search.Outcome {
-	round := (number + 1) / 2
-	d.style = styleOf(round)
-	if number%2 == 1 && !d.NoMend {
-		return d.mend((10 + d.pieces/8) * search.Luby(round))
-	}
-	d.patience = 4 * search.Luby(round)
-	return d.backtrack(rootSweeps)
+	banned []grid.Rect // placements that no tiling below this level has
+	saved  []int32     // each level's prices
 }
 
 func (d *diver) left() int { return d.pieces - len(d.placed) }
@@ -63,12 +45,13 @@ func (d *diver) free(p relax.Placement) {
 	d.shapes[p.Shape].Count++
 }
 
-// lift takes back the latest placements.
-func (d *diver) lift(batch []relax.Placement) {
-	for _, p := range batch {
+// lift takes back the latest n placements.
+func (d *diver) lift(n int) {
+	kept := len(d.placed) - n
+	for _, p := range d.placed[kept:] {
 		d.free(p)
 	}
-	d.placed = d.placed[:len(d.placed)-len(batch)]
+	d.placed = d.placed[:kept]
 }
 
 // refit fits what is left, with at least so many sweeps, and returns false if

@@ -9,9 +9,13 @@ import (
 	"github.com/packlab/packlab/internal/search"
 )
 
-// mendSweeps is how long a failed fit is watched, and how long the fit after a
-// repair runs at least.
-const mendSweeps = 10
+const (
+	// rootSweeps is the least that the empty board is fitted.
+	rootSweeps = 6
+	// mendSweeps is how long a failed fit is watched, and the least that the
+	// board is fitted after a repair.
+	mendSweeps = 10
+)
 
 // mend dives without backtracking. At a dead end the culprit is seldom the latest
 // move, least of all on a large board, so it asks the fit where the trouble is,
@@ -27,10 +31,9 @@ func (d *diver) mend(repairs int) search.Outcome {
 	d.saved = append(d.saved[:0], d.fit.Prices...)
 	for repair, fitted := 1, true; repair <= repairs && d.meter.Err() == nil; {
 		if fitted {
-			for _, p := range d.choose() {
-				d.place(p)
-			}
-			d.heavy = d.heavy[:0]
+			d.advance()
+		} else if d.NoMend {
+			break
 		} else {
 			// The reach is wider now and then, as the trouble may be.
 			d.liftTrouble(2 + 2*bits.TrailingZeros(uint(repair)))
@@ -49,9 +52,8 @@ func (d *diver) mend(repairs int) search.Outcome {
 			return search.Exhausted
 		}
 	}
-	d.lift(d.placed)
+	d.lift(len(d.placed))
 	d.fit.Restore(d.saved)
-	d.saved = d.saved[:0]
 	return search.Cut
 }
 

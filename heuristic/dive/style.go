@@ -34,11 +34,14 @@ var (
 	}
 )
 
-// styleOf returns the style of a round of dives, counted from 1. The cycle's length is odd,
+// proving is the style of backtrack, whose tree is the smaller the better the fits.
+var proving = style{minSweeps: 6, maxSweeps: 100, tolerance: 0.05, endgamePieces: 12, endgameDeadEnds: 20}
+
+// styleOf returns the style of a dive, counted from 1. The cycle's length is odd,
 // so that every style meets the long dives of the Luby schedule.
-func styleOf(round int) style {
-	if round == 1 {
+func styleOf(dive int) style {
+	if dive == 1 {
 		return hasty
 	}
-	return [...]style{wild, careful, searching}[round%3]
+	return [...]style{wild, careful, searching}[dive%3]
 }

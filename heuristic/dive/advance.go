@@ -21,9 +21,9 @@ func (d *diver) appeal(shape int) float32 {
 	return area / (area + d.halfAppeal)
 }
 
-// choose pushes a batch of compatible placements on d.heavy, best first, and
-// returns it. It has those that the fit is sure of, and the most appealing others.
-func (d *diver) choose() []relax.Placement {
+// advance fixes a batch of placements: those that the fit is sure of, and the
+// most appealing others that are compatible.
+func (d *diver) advance() {
 	best := float32(0)
 	for shape, share := range d.fit.Top {
 		best = max(best, min(share, 1)*d.appeal(shape))
@@ -31,9 +31,8 @@ func (d *diver) choose() []relax.Placement {
 	for shape := range d.fit.Top {
 		d.bars[shape] = min(sure, best*near/d.appeal(shape))
 	}
-	base := len(d.heavy)
-	d.heavy = d.fit.AppendHeavy(d.heavy, d.bars)
-	candidates := d.heavy[base:]
+	candidates := d.fit.AppendHeavy(d.heavy[:0], d.bars)
+	d.heavy = candidates
 
 	// From here on Share is a score: above 1 if sure.
 	for i := range candidates {
@@ -46,20 +45,16 @@ func (d *diver) choose() []relax.Placement {
 	d.meter.Spend(100 * len(candidates))
 	slices.SortFunc(candidates, func(a, b relax.Placement) int { return cmp.Compare(b.Share, a.Share) })
 
-	batch, guesses := candidates[:0], 1+int(d.batch*float32(d.left()))
+	guesses := 1 + int(d.batch*float32(d.left()))
 	for _, c := range candidates {
 		if d.shapes[c.Shape].Count == 0 || !d.open.Holds(c.Rect) {
 			continue
 		}
-		d.place(c)
-		if batch = append(batch, c); c.Share < 1 {
+		if d.place(c); c.Share < 1 {
 			guesses--
 		}
 		if guesses == 0 || d.NoBatch {
 			break
 		}
 	}
-	d.lift(batch)
-	d.heavy = d.heavy[:base+len(batch)]
-	return batch
 }
