@@ -92,8 +92,8 @@ func findHoles(board grid.Grid, mayTranspose bool, memory int64, meter *work.Met
 	unseen := board.Clone()
 	var runs []grid.Rect
 	for row, col, more := unseen.Next(0); more; row, col, more = unseen.Next(row) {
-		runs = flood(unseen, row, col, runs[:0], int((memory-held)/runBytes), meter)
-		h := &hole{box: bounds(runs)}
+		runs = unseen.TakeCluster(row, col, runs[:0], int((memory-held)/runBytes), meter)
+		h := &hole{box: grid.Bounds(runs)}
 		for _, run := range runs {
 			h.area += run.W
 		}
@@ -114,43 +114,6 @@ func findHoles(board grid.Grid, mayTranspose bool, memory int64, meter *work.Met
 		row, area = row+h.height, h.areaAfter
 	}
 	return holes, held, meter.Err()
-}
-
-// flood clears the cluster around a cell, and appends its horizontal runs. It
-// gives up once they are more than most.
-func flood(unseen grid.Grid, row, col int, runs []grid.Rect, most int, meter *work.Meter) []grid.Rect {
-	take := func(row, col int) {
-		run := grid.Rect{Row: row, Col: col, H: 1, W: 1}
-		for ; unseen.At(row, run.Col-1); run.W++ {
-			run.Col--
-		}
-		for unseen.At(row, run.Col+run.W) {
-			run.W++
-		}
-		unseen.Flip(run)
-		runs = append(runs, run)
-	}
-	take(row, col)
-	for i := 0; i < len(runs) && len(runs) <= most && meter.Spend(20+6*runs[i].W); i++ {
-		run := runs[i]
-		for col := run.Col; col < run.Col+run.W; col++ {
-			for _, row := range [...]int{run.Row - 1, run.Row + 1} {
-				if unseen.At(row, col) {
-					take(row, col)
-				}
-			}
-		}
-	}
-	return runs
-}
-
-// bounds returns the smallest rectangle that holds all of rects.
-func bounds(rects []grid.Rect) grid.Rect {
-	top, left, bottom, right := rects[0].Row, rects[0].Col, 0, 0
-	for _, r := range rects {
-		top, left, bottom, right = min(top, r.Row), min(left, r.Col), max(bottom, r.Row+r.H), max(right, r.Col+r.W)
-	}
-	return grid.Rect{Row: top, Col: left, H: bottom - top, W: right - left}
 }
 
 // frame sets all that depends on the hole's cells.

@@ -86,7 +86,7 @@ func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, flipped bool) {
 	for row := range board.H {
 		for col, width := range runs(board.Row(row)) {
 			ends = append(ends[:min(len(ends), 1)], grid.Rect{Row: row, Col: col, H: 1, W: width})
-			ends[0] = bounds(ends)
+			ends[0] = grid.Bounds(ends)
 		}
 		if !meter.Spend(4 * board.W) {
 			return open, false
