@@ -10,20 +10,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() {
-	strategies = append(strategies, Strategy{
-		Name:     "dlx",
-		Summary:  "Dancing Links on the puzzle as an exact cover with multiplicities",
-		Complete: true,
-		Settings: []Setting{
-			{Name: "branch", Values: []string{"fewest", "first"}, Summary: "branch on the cell or shape with the fewest placements, or on the first open cell"},
-			{Name: "restarts", Values: []string{"luby", "none"}, Summary: "start over with the placements in a new order, ever more rarely"},
-			{Name: "pieces", Values: []string{"grouped", "distinct"}, Summary: "equal pieces are one item with a count, or an item each"},
-		},
-		build: newDLXSolver,
-	})
-}
-
 // A dlxSolver joins the exact-cover encoding to the engine, which knows nothing
 // of rectangles.
 type dlxSolver struct {

@@ -11,22 +11,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() {
-	strategies = append(strategies, Strategy{
-		Name:     "sat",
-		Summary:  "a Boolean formula, decided by the CDCL solver gini",
-		Complete: true,
-		Settings: []Setting{
-			{"encoding", []string{"edge", "wall", "sequential", "pairwise"}, "the clauses that keep placements apart"},
-			{"counter", []string{"totalizer", "sequential"}, "the circuit that counts a shape's placements"},
-			{"bound", []string{"at-least", "exact"}, "whether that count is bounded from below only"},
-		},
-		build: func(c chosen) puzzle.Solver {
-			return satSolver{Encoding: encode.Encoding(c["encoding"]), Counter: encode.Counter(c["counter"]), Exact: c["bound"] == "exact"}
-		},
-	})
-}
-
 // satSolver is the sat strategy.
 type satSolver encode.CNFOptions
 

@@ -1,6 +1,7 @@
 package packlab
 
 import (
+	"github.com/packlab/packlab/encode"
 	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
@@ -62,6 +63,30 @@ var strategies = []Strategy{
 				FirstCell: c["branch"] == "first", NoOrder: c["order"] == "none",
 				NoShapes: c.off("shapes"), NoGaps: c.off("gaps"), NoMemory: c.off("memory"),
 			}
+		},
+	},
+	{
+		Name:     "dlx",
+		Summary:  "Dancing Links on the puzzle as an exact cover with multiplicities",
+		Complete: true,
+		Settings: []Setting{
+			{Name: "branch", Values: []string{"fewest", "first"}, Summary: "branch on the cell or shape with the fewest placements, or on the first open cell"},
+			{Name: "restarts", Values: []string{"luby", "none"}, Summary: "start over with the placements in a new order, ever more rarely"},
+			{Name: "pieces", Values: []string{"grouped", "distinct"}, Summary: "equal pieces are one item with a count, or an item each"},
+		},
+		build: newDLXSolver,
+	},
+	{
+		Name:     "sat",
+		Summary:  "a Boolean formula, decided by the CDCL solver gini",
+		Complete: true,
+		Settings: []Setting{
+			{"encoding", []string{"edge", "wall", "sequential", "pairwise"}, "the clauses that keep placements apart"},
+			{"counter", []string{"totalizer", "sequential"}, "the circuit that counts a shape's placements"},
+			{"bound", []string{"at-least", "exact"}, "whether that count is bounded from below only"},
+		},
+		build: func(c chosen) puzzle.Solver {
+			return satSolver{Encoding: encode.Encoding(c["encoding"]), Counter: encode.Counter(c["counter"]), Exact: c["bound"] == "exact"}
 		},
 	},
 	{

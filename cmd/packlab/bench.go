@@ -8,8 +8,6 @@ import (
 	"github.com/packlab/packlab/bench"
 )
 
-func init() { commands = append(commands, benchCommand) }
-
 func benchCommand() *cobra.Command {
 	cmd := bench.Command()
 	run := cmd.RunE

@@ -17,8 +17,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() { commands = append(commands, countCommand) }
-
 // countFlags are the flags of count.
 type countFlags struct {
 	input   puzzleInput

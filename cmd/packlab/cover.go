@@ -18,8 +18,6 @@ import (
 	"github.com/packlab/packlab/internal/work"
 )
 
-func init() { commands = append(commands, coverCommand) }
-
 // coverFlags are the flags of packlab cover.
 type coverFlags struct {
 	count, all bool

@@ -13,8 +13,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() { commands = append(commands, encodeCommand) }
-
 // encodeFlags are the flags of encode.
 type encodeFlags struct {
 	input                        puzzleInput

@@ -10,8 +10,6 @@ import (
 	"github.com/packlab/packlab/bench/gen"
 )
 
-func init() { commands = append(commands, genCommand) }
-
 func genCommand() *cobra.Command {
 	var spec gen.Spec
 	var list strings.Builder

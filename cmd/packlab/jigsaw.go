@@ -12,8 +12,6 @@ import (
 	"github.com/packlab/packlab/exact/jigsaw"
 )
 
-func init() { commands = append(commands, jigsawCommand) }
-
 func jigsawCommand() *cobra.Command {
 	var options jigsaw.Options
 	format := "text"

@@ -21,7 +21,10 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-var commands []func() *cobra.Command
+var commands = []func() *cobra.Command{
+	solveCommand, countCommand, verifyCommand, genCommand, encodeCommand, coverCommand,
+	jigsawCommand, missingCommand, benchCommand, reportCommand, strategiesCommand,
+}
 
 // run is the whole program. It returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {

@@ -10,8 +10,6 @@ import (
 	"github.com/packlab/packlab/exact/missing"
 )
 
-func init() { commands = append(commands, missingCommand) }
-
 func missingCommand() *cobra.Command {
 	var rows, cols int
 	cmd := &cobra.Command{

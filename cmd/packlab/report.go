@@ -11,8 +11,6 @@ import (
 	"github.com/packlab/packlab/bench"
 )
 
-func init() { commands = append(commands, reportCommand) }
-
 func reportCommand() *cobra.Command {
 	var out string
 	options := bench.ReportOptions{Format: "table"}

@@ -13,8 +13,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() { commands = append(commands, solveCommand) }
-
 // solveFlags are the flags of solve.
 type solveFlags struct {
 	input   puzzleInput

@@ -10,8 +10,6 @@ import (
 	"github.com/packlab/packlab"
 )
 
-func init() { commands = append(commands, strategiesCommand) }
-
 func strategiesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "strategies",

@@ -11,8 +11,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() { commands = append(commands, verifyCommand) }
-
 func verifyCommand() *cobra.Command {
 	var input puzzleInput
 	cmd := &cobra.Command{

@@ -19,7 +19,9 @@ func (pr *prover) byHoles() *proof {
 	var sums *big.Int
 	unseen := pr.open.Clone()
 	for row, col, more := unseen.Next(0); more && pr.meter.Err() == nil; row, col, more = unseen.Next(row) {
-		runs := pr.takeHole(unseen, row, col)
+		const bytesPerRun = 128 // here, in a witness, and as garbage
+		runs := unseen.TakeCluster(row, col, nil, int(work.Budget(pr.memory)/bytesPerRun), pr.meter)
+		pr.meter.Stop(work.Afford(bytesPerRun*int64(len(runs)), pr.memory))
 		hole := crop(runs)
 		area := hole.Count()
 		if sums == nil {
@@ -39,45 +41,12 @@ func (pr *prover) byHoles() *proof {
 	return nil
 }
 
-// takeHole clears the hole that has the given cell, and returns it as runs of
-// cells along rows.
-func (pr *prover) takeHole(unseen grid.Grid, row, col int) []grid.Rect {
-	var runs []grid.Rect
-	take := func(row, col int) {
-		run := grid.Rect{Row: row, Col: col, H: 1}
-		for unseen.At(row, run.Col-1) {
-			run.Col--
-		}
-		for unseen.At(row, run.Col+run.W) {
-			run.W++
-		}
-		unseen.Flip(run)
-		runs = append(runs, run)
-	}
-	take(row, col)
-	const bytesPerRun = 128 // here, in a witness, and as garbage
-	for i := 0; i < len(runs) && pr.meter.Spend(30+8*runs[i].W); i++ {
-		pr.meter.Stop(work.Afford(bytesPerRun*int64(len(runs)), pr.memory))
-		for _, row := range [...]int{runs[i].Row - 1, runs[i].Row + 1} {
-			for col := runs[i].Col; col < runs[i].Col+runs[i].W; col++ {
-				if unseen.At(row, col) {
-					take(row, col)
-				}
-			}
-		}
-	}
-	return runs
-}
-
 // crop returns the smallest grid that shows runs.
 func crop(runs []grid.Rect) grid.Grid {
-	top, left, bottom, right := runs[0].Row, runs[0].Col, 0, 0
+	bounds := grid.Bounds(runs)
+	hole := grid.New(bounds.H, bounds.W)
 	for _, r := range runs {
-		top, left, bottom, right = min(top, r.Row), min(left, r.Col), max(bottom, r.Row+1), max(right, r.Col+r.W)
-	}
-	hole := grid.New(bottom-top, right-left)
-	for _, r := range runs {
-		hole.Flip(grid.Rect{Row: r.Row - top, Col: r.Col - left, H: 1, W: r.W})
+		hole.Flip(grid.Rect{Row: r.Row - bounds.Row, Col: r.Col - bounds.Col, H: 1, W: r.W})
 	}
 	return hole
 }
