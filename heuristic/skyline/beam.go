@@ -5,10 +5,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/internal/work"
-	"github.com/packlab/packlab/puzzle"
 )
-
-var tune = [40]float64{0: 0.5, 1: 0.1, 2: 0.1, 3: 0.9, 17: 4, 20: 1, 21: 0.01}
 
 // This file is the beam search. Each level places one more piece in every way
 // in every state, and keeps the cheapest results. A run costs about
@@ -23,7 +20,6 @@ type beam struct {
 	judge
 	meter *work.Meter
 	rng   *rand.Rand
-	learn bool
 	nodes int64
 
 	urgency []float32 // by shape: a factor on its weight, learnt from run to run
@@ -31,15 +27,21 @@ type beam struct {
 
 	level, next level
 	meanLoad    float64 // taken off every load, so that float32 keeps the differences
-	list        shortlist[laying]
-	trail       []link[move]
+	list        shortlist
+	trail       []link
 	scratch     outline
 }
 
-// A laying is the step from a state to a child: a piece of stock[lot], w wide and h high.
-type laying struct {
-	w, h int16
-	lot  int32
+// A placing is a move with the shape that it uses.
+type placing struct {
+	move
+	shape int16
+}
+
+// A link is a move that the beam kept, and the index of the link before it or -1.
+type link struct {
+	placing
+	parent int32
 }
 
 // A state is a partial tiling.
@@ -59,9 +61,9 @@ type level struct {
 	lots     []lot
 }
 
-func newBeam(b *box, meter *work.Meter, rng *rand.Rand, learn bool) *beam {
+func newBeam(b *box, meter *work.Meter, rng *rand.Rand) *beam {
 	return &beam{
-		box: b, meter: meter, rng: rng, learn: learn,
+		box: b, meter: meter, rng: rng,
 		judge:   judge{tally: newTally(b.longestSide(), b.turns)},
 		urgency: slices.Repeat([]float32{1}, len(b.lots)),
 		weights: make([]float32, len(b.lots)),
@@ -71,46 +73,57 @@ func newBeam(b *box, meter *work.Meter, rng *rand.Rand, learn bool) *beam {
 // bytesPerState is about the memory that one unit of width takes: two levels and the trail.
 func (b *beam) bytesPerState() int64 { return int64(400 + 24*len(b.lots) + 12*b.pieces) }
 
-// run searches box, which is the beam's first box or its transpose, and keeps
-// at most width states a level. It returns a tiling or nil.
-func (b *beam) run(box *box, width int) []puzzle.Rect {
-	b.box = box
-	taste := fitted.varied(b.rng, float32(tune[0]))
-	b.level.states, b.trail = append(b.level.states[:0], b.root()), b.trail[:0]
-	for left := b.pieces; left > 0; left-- {
-		b.list.reset(max(1, width*endgame/max(left, endgame)))
+// run searches on from some first moves in b.box. It keeps width states a level
+// near the end and near the depth focus, and fewer elsewhere. Each run has a
+// taste of its own, so that no one misjudgement defeats them all.
+func (b *beam) run(start []placing, width, focus int) draft {
+	taste := fitted.varied(b.rng, 0.6)
+	b.weigh()
+	b.level.states, b.trail = append(b.level.states[:0], b.replay(start)), b.trail[:0]
+	for depth := len(start); depth < b.pieces; depth++ {
+		left := b.pieces - depth
+		b.list.reset(max(1, width*endgame/max(min(left, max(depth-focus, focus-depth)), endgame)))
 		b.survey(taste, left)
-		for i := range b.level.states {
-			if !b.meter.Spend(b.expand(i)) {
-				return nil
-			}
+		for i := 0; i < len(b.level.states) && b.meter.Spend(b.expand(i)); i++ {
 		}
 		if b.advance(); len(b.next.states) == 0 {
-			if b.learn {
-				b.blame(b.level.states[0].stock)
-			}
-			return nil
+			break
 		}
 		b.level, b.next = b.next, b.level
 	}
-	rects := make([]puzzle.Rect, 0, b.pieces)
-	for i := b.level.states[0].link; i >= 0; i = b.trail[i].parent {
-		rects = append(rects, b.trail[i].step.rect())
+	best := &b.level.states[0]
+	moves := slices.Clone(start)
+	for i := best.link; i >= 0; i = b.trail[i].parent {
+		moves = append(moves, b.trail[i].placing)
 	}
-	return rects
+	slices.Reverse(moves[len(start):])
+	return draft{moves, slices.Clone(best.stock)}
 }
 
-// root draws the weights for a run, and returns the empty box.
-func (b *beam) root() state {
-	s := state{outline: emptyOutline(b.width, b.height), stock: b.lots, link: -1}
-	s.valley = s.outline.tightest()
+// weigh draws the weights for a run.
+func (b *beam) weigh() {
 	slender := float32(0.4 * b.rng.Float32()) // how much length counts beside area
 	for i, l := range b.lots {
-		long, short := float32(max(l.w, l.h)), float32(min(l.w, l.h))
-		b.weights[i] = (sqrt(long*short) + float32(slender*long)) * b.urgency[i] * jitter(b.rng, float32(tune[1]))
-		s.load += float64(float64(b.weights[i]) * float64(l.count))
+		size := sqrt(float32(l.area())) + float32(slender*float32(max(l.w, l.h)))
+		b.weights[i] = size * b.urgency[i] * jitter(b.rng, 0.1)
 	}
 	b.meter.Spend(300 + 20*len(b.lots))
+}
+
+// replay returns the state that the moves lead to.
+func (b *beam) replay(moves []placing) state {
+	o, stock := emptyOutline(b.width, b.height), slices.Clone(b.lots)
+	for _, m := range moves {
+		v := o.tightest()
+		o, b.scratch = o.appendFilled(b.scratch[:0], &v, m.w, m.h), o
+		stock[m.shape].count--
+		b.meter.Spend(20 + 3*len(o))
+	}
+	s := state{outline: o, valley: o.tightest(), link: -1}
+	s.stock = slices.DeleteFunc(stock, func(l lot) bool { return l.count == 0 })
+	for _, l := range s.stock {
+		s.load += float64(float64(b.weights[l.shape]) * float64(l.count))
+	}
 	return s
 }
 
@@ -118,10 +131,10 @@ func (b *beam) root() state {
 // and lets older lessons fade.
 func (b *beam) blame(leftover []lot) {
 	for i, urgency := range b.urgency {
-		b.urgency[i] = 1 + float32((urgency-1)*float32(tune[3]))
+		b.urgency[i] = 1 + float32((urgency-1)*0.85)
 	}
 	for _, l := range leftover {
-		b.urgency[l.shape] *= 1 + float32(float32(tune[2])*sqrt(float32(l.area())/float32(leftover[0].area())))
+		b.urgency[l.shape] *= 1 + float32(0.4*sqrt(float32(l.area())/float32(leftover[0].area())))
 	}
 }
 
@@ -182,13 +195,13 @@ func (b *beam) expand(index int) (steps int) {
 					continue
 				}
 			}
-			steps += 30 + 12*len(o)
+			steps += 30 + 16*len(o)
 			b.scratch = o.appendFilled(b.scratch[:0], v, w, h)
 			b.add(w, h, -1)
 			total := cost + b.judge.outline(b.scratch)
 			b.add(w, h, 1)
 			if total < b.list.bar && b.list.isNew(s.hash+v.move(w, h).hash(l.shape)) {
-				b.list.offer(candidate[laying]{total, int32(index), laying{w, h, int32(i)}})
+				b.list.offer(candidate{total, int32(index), int32(i), w, h})
 				steps += 50
 			}
 		}
@@ -210,11 +223,11 @@ func (b *beam) advance() {
 	n.states, n.segments, n.lots = n.states[:0], n.segments[:0], n.lots[:0]
 	for _, c := range b.list.trim() {
 		parent := &b.level.states[c.parent]
-		m, shape := parent.valley.move(c.step.w, c.step.h), parent.stock[c.step.lot].shape
+		m, shape := parent.valley.move(c.w, c.h), parent.stock[c.lot].shape
 		segments, lots := len(n.segments), len(n.lots)
 		n.segments = parent.outline.appendFilled(n.segments, &parent.valley, m.w, m.h)
 		n.lots = append(n.lots, parent.stock...)
-		if i := lots + int(c.step.lot); n.lots[i].count > 1 {
+		if i := lots + int(c.lot); n.lots[i].count > 1 {
 			n.lots[i].count--
 		} else {
 			n.lots = slices.Delete(n.lots, i, i+1)
@@ -233,6 +246,6 @@ func (b *beam) advance() {
 			}
 			s.valley = s.outline.tightest()
 		}
-		n.states, b.trail = append(n.states, s), append(b.trail, link[move]{m, parent.link})
+		n.states, b.trail = append(n.states, s), append(b.trail, link{placing{m, shape}, parent.link})
 	}
 }

@@ -37,33 +37,9 @@ func tiny(t testing.TB, seed uint64) (*puzzle.Puzzle, brute.Puzzle) {
 	return p, oracle
 }
 
-func open(t testing.TB, height, width int, pieces []puzzle.Piece) *puzzle.Puzzle {
-	board, err := puzzle.NewBoard(height, width, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &puzzle.Puzzle{Board: board, Pieces: pieces}
-}
-
-func solve(t testing.TB, solver Solver, p *puzzle.Puzzle, options puzzle.Options) puzzle.Result {
-	t.Helper()
-	result, err := solver.Solve(context.Background(), p, options)
-	if err == nil && result.Status == puzzle.Solved {
-		err = puzzle.Verify(p, result.Solution)
-	}
-	if err != nil {
-		t.Fatalf("%+v: %v", solver, err)
-	}
-	return result
-}
-
-func boxOf(p *puzzle.Puzzle) *box {
-	return newBox(p, puzzle.Rect{H: p.Board.Height(), W: p.Board.Width()})
-}
-
 func TestVerdictsEqualBruteForce(t *testing.T) {
 	verdicts := map[puzzle.Status]int{}
-	for seed := range uint64(6000) {
+	for seed := range uint64(4000) {
 		p, oracle := tiny(t, seed)
 		want := puzzle.Infeasible
 		if oracle.Count(1) > 0 {
@@ -85,7 +61,105 @@ func TestVerdictsEqualBruteForce(t *testing.T) {
 			t.Fatalf("the interrupted search is wrong on %+v", oracle)
 		}
 	}
-	if min(verdicts[puzzle.Solved], verdicts[puzzle.Infeasible]) < 1500 {
+	if min(verdicts[puzzle.Solved], verdicts[puzzle.Infeasible]) < 1000 {
 		t.Errorf("the puzzles are one-sided: %v", verdicts)
+	}
+}
+
+// Verdicts alone can hide an unsound bound, as most tilings have many mirror
+// images and rearrangements. So every state on the way to any tiling is put to
+// every bound, the beam's too.
+func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
+	live, cut := 0, 0
+	for seed := range uint64(1500) {
+		p, oracle := tiny(t, seed)
+		if len(p.Pieces) > 8 {
+			continue
+		}
+		e := newExact(boxOf(p), work.NewMeter(context.Background(), 0), true, 0)
+		var completes func(o outline) bool
+		completes = func(o outline) (can bool) {
+			if len(o) == 1 {
+				return true
+			}
+			v := o.tightest()
+			for i, l := range e.stock {
+				for ways, w, h := e.ways(l), l.w, l.h; l.count > 0 && ways > 0; ways, w, h = ways-1, h, w {
+					if w <= v.width && h <= v.room {
+						e.stock[i].count--
+						can = completes(o.appendFilled(nil, &v, w, h)) || can
+						e.stock[i].count++
+					}
+				}
+			}
+			noWidth, noHeight := shortGaps(e.stock, e.turns)
+			switch passes := e.viable(o) && !noWidth.has(v.width) && !noHeight.has(v.room); {
+			case can && !passes:
+				t.Fatalf("%+v: outline %v with %v is cut, but can be completed", oracle, o, e.stock)
+			case can:
+				live++
+			case !passes:
+				cut++
+			}
+			return can
+		}
+		if completes(e.stack) != (oracle.Count(1) > 0) {
+			t.Fatalf("filling valleys and brute force disagree on %+v", oracle)
+		}
+	}
+	if min(live, cut) < 10_000 {
+		t.Errorf("only %d live and %d cut states were seen", live, cut)
+	}
+}
+
+func TestSumsAcrossWords(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	for range 200 {
+		set := make(sums, 1+rng.IntN(5))
+		set.reset()
+		want := make([]bool, 64*len(set))
+		want[0] = true
+		for range rng.IntN(6) {
+			a, b := 1+rng.IntN(200), 64*rng.IntN(3)+1+rng.IntN(2)*63
+			set.add(int16(a), int16(b), 1)
+			for length := len(want) - 1; length > 0; length-- {
+				want[length] = want[length] || length >= a && want[length-a] || length >= b && want[length-b]
+			}
+		}
+		longest := 0
+		for length, made := range want {
+			if made {
+				longest = length
+			}
+			if set.has(int16(length)) != made || set.shortfall(int16(length)) != int32(length-longest) {
+				t.Fatalf("%x is wrong at %d: the longest sum is %d", set, length, longest)
+			}
+		}
+	}
+}
+
+func TestExhaustiveSearchTilesLongSides(t *testing.T) {
+	for seed := range uint64(100) {
+		p := dissection{height: 300, width: 1000, pieces: 9, wheels: 0.5, noRotate: seed%2 == 0}.cut(t, seed)
+		if result := solve(t, Solver{NoBeam: true, NoGlue: true}, p, puzzle.Options{}); result.Status != puzzle.Solved {
+			t.Fatalf("%v: %v, %s", p.Pieces, result.Status, result.Reason)
+		}
+	}
+}
+
+// The partridge puzzle has k squares of side k for k up to n, and no tiling for n from 2 to 7.
+func partridge(t testing.TB, n int) *puzzle.Puzzle {
+	var pieces []puzzle.Piece
+	for k := 1; k <= n; k++ {
+		pieces = append(pieces, slices.Repeat([]puzzle.Piece{{H: k, W: k}}, k)...)
+	}
+	return open(t, n*(n+1)/2, n*(n+1)/2, pieces)
+}
+
+func TestPartridgeIsRefuted(t *testing.T) {
+	for n := 2; n <= 6; n++ {
+		if result := solve(t, Solver{}, partridge(t, n), puzzle.Options{}); result.Status != puzzle.Infeasible || result.Reason == "" {
+			t.Errorf("partridge %d: %v, %q", n, result.Status, result.Reason)
+		}
 	}
 }

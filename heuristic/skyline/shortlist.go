@@ -1,39 +1,37 @@
 package skyline
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// A candidate is a state that a beam may keep: one step on from a parent.
-type candidate[T any] struct {
-	cost   float32
-	parent int32
-	step   T
-}
-
-// A link is a step that a beam kept, and the index of the link before it or -1.
-type link[T any] struct {
-	step   T
-	parent int32
+// A candidate is a state that the beam may keep: its parent with one more piece,
+// of the parent's stock[lot], lying w wide and h high.
+type candidate struct {
+	cost        float32
+	parent, lot int32
+	w, h        int16
 }
 
 // A shortlist keeps the cheapest of the candidates that it is offered, each
 // state once. It lets twice as many gather before it drops the worse half, so
 // an offer takes constant time on average.
-type shortlist[T any] struct {
-	kept  []candidate[T]
+type shortlist struct {
+	kept  []candidate
 	width int
 	bar   float32 // a candidate must cost less to stand a chance
 	seen  []uint32
 }
 
-func (s *shortlist[T]) reset(width int) {
+func (s *shortlist) reset(width int) {
 	s.kept, s.width, s.bar = s.kept[:0], width, math.MaxFloat32
-	s.seen = resized(s.seen, 8*width)
+	s.seen = slices.Grow(s.seen[:0], 8*width)[:8*width]
 	clear(s.seen)
 }
 
 // isNew reports whether a state's hash is met for the first time. It may forget
 // one, and very rarely confuses two: neither harms a search that proves nothing.
-func (s *shortlist[T]) isNew(hash uint64) bool {
+func (s *shortlist) isNew(hash uint64) bool {
 	slot := &s.seen[hash>>32*uint64(len(s.seen))>>32]
 	if *slot == uint32(hash) {
 		return false
@@ -42,14 +40,14 @@ func (s *shortlist[T]) isNew(hash uint64) bool {
 	return true
 }
 
-func (s *shortlist[T]) offer(c candidate[T]) {
+func (s *shortlist) offer(c candidate) {
 	if s.kept = append(s.kept, c); len(s.kept) == 2*s.width {
 		s.trim()
 	}
 }
 
 // trim keeps the cheapest candidates, by Hoare's selection.
-func (s *shortlist[T]) trim() []candidate[T] {
+func (s *shortlist) trim() []candidate {
 	kept, last := s.kept, s.width-1
 	if len(kept) <= s.width {
 		return kept
@@ -77,14 +75,6 @@ func (s *shortlist[T]) trim() []candidate[T] {
 	}
 	s.kept, s.bar = kept[:s.width], kept[last].cost
 	return s.kept
-}
-
-// resized returns a slice of n elements of any value, in s's memory if it can.
-func resized[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+n/2)
-	}
-	return s[:n]
 }
 
 // mix scrambles x, so that sums of its results make good hashes.

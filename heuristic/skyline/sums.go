@@ -60,14 +60,16 @@ func shortGaps(stock []lot, turns bool) (widths, heights gaps) {
 	widths, heights = 1, 1
 	for i := len(stock) - 1; i >= 0 && ^(widths&heights) != 0; i-- {
 		w, h := uint16(stock[i].w), uint16(stock[i].h)
-		for range min(stock[i].count, 63) {
+		for range stock[i].count {
+			wider, higher := widths|widths<<w, heights|heights<<h
 			if turns {
-				widths |= widths<<w | widths<<h
-				heights = widths
-			} else {
-				widths |= widths << w
-				heights |= heights << h
+				wider |= higher
+				higher = wider
 			}
+			if wider == widths && higher == heights {
+				break
+			}
+			widths, heights = wider, higher
 		}
 	}
 	return ^widths, ^heights

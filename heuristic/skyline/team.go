@@ -35,13 +35,7 @@ type team struct {
 	meter *work.Meter
 	rng   *rand.Rand
 
-	beam     *beam // nil if it is off
-	boxes    [2]*box
-	runs     int
-	width    int
-	maxWidth int
-	credit   int64 // the steps that the beam is owed, negative after a long run
-
+	beams *beams // nil if they are off
 	exact *exact // nil if it is off
 
 	kinds     []joins // the glue searches that are on
@@ -54,8 +48,7 @@ func newTeam(s Solver, b *box, meter *work.Meter, options puzzle.Options) *team 
 	meter.Spend(1000 + 200*b.pieces)
 	memory := min(work.Budget(options.Memory)/8, maxMemory)
 	if !s.NoBeam {
-		t.beam, t.boxes, t.width = newBeam(b, meter, t.rng, !s.NoLearn), [2]*box{b, b.transposed()}, 2
-		t.maxWidth = int(max(1, memory/t.beam.bytesPerState()))
+		t.beams = newBeams(b, meter, t.rng, !s.NoLearn, memory)
 	}
 	if !s.NoExact && b.pieces <= maxExactPieces {
 		t.exact = newExact(b, meter, !s.NoPrune, memory)
@@ -69,7 +62,7 @@ func newTeam(s Solver, b *box, meter *work.Meter, options puzzle.Options) *team 
 	return t
 }
 
-func (t *team) idle() bool { return t.beam == nil && t.exact == nil && t.kinds == nil }
+func (t *team) idle() bool { return t.beams == nil && t.exact == nil && t.kinds == nil }
 
 // glueShare is large where few pieces share a side. There equal sides are
 // evidence of a cut, and tilings are too rare for the beam to chance on one.
@@ -107,8 +100,10 @@ func (t *team) exactShare(slice int64) int64 {
 
 func (t *team) run() ([]puzzle.Rect, outcome) {
 	for slice := int64(firstSlice); t.meter.Spend(100); slice += slice / 4 {
-		if rects := t.runBeam(slice); rects != nil {
-			return rects, tiled
+		if t.beams != nil {
+			if rects := t.beams.run(slice); rects != nil {
+				return rects, tiled
+			}
 		}
 		if t.exact != nil {
 			if rects, result := t.exact.run(slice * t.exactShare(slice) / 16); result != interrupted {
@@ -120,25 +115,6 @@ func (t *team) run() ([]puzzle.Rect, outcome) {
 		}
 	}
 	return nil, interrupted
-}
-
-// runBeam runs ever wider beams, in turn on the box and on its transpose.
-func (t *team) runBeam(slice int64) []puzzle.Rect {
-	if t.beam == nil {
-		return nil
-	}
-	for t.credit += slice; t.credit > 0 && t.meter.Err() == nil; t.runs++ {
-		start := t.meter.Steps()
-		if rects := t.beam.run(t.boxes[t.runs%2], t.width); rects != nil {
-			if t.runs%2 == 1 {
-				transpose(rects)
-			}
-			return rects
-		}
-		t.credit -= t.meter.Steps() - start
-		t.width = min(t.width+1+t.width/int(tune[17]), t.maxWidth)
-	}
-	return nil
 }
 
 func (t *team) runGlue(slice int64) []puzzle.Rect {
@@ -162,8 +138,8 @@ func (t *team) stats() puzzle.Stats {
 		stats[name] += nodes
 		stats["nodes"] += nodes
 	}
-	if t.beam != nil {
-		count("beam_nodes", t.beam.nodes)
+	if t.beams != nil {
+		count("beam_nodes", t.beams.beam.nodes)
 	}
 	if t.exact != nil {
 		count("exact_nodes", t.exact.nodes)

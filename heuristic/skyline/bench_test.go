@@ -1,0 +1,65 @@
+package skyline
+
+import (
+	"context"
+	"math"
+	"testing"
+
+	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// BenchmarkIdeas takes each idea away on a kind of puzzle where it matters.
+// Work is the geometric mean over eight puzzles, in which a run that is cut off
+// counts its limit. ns/step shows how well the steps are weighted.
+func BenchmarkIdeas(b *testing.B) {
+	type variant struct {
+		name   string
+		solver Solver
+		change func(*team) // for an idea that Solver has no field for
+	}
+	var (
+		noBeam     = variant{name: "no-beam", solver: Solver{NoBeam: true}}
+		noLearn    = variant{name: "no-learn", solver: Solver{NoLearn: true}}
+		noGlue     = variant{name: "no-glue", solver: Solver{NoGlue: true}}
+		noPrune    = variant{name: "no-prune", solver: Solver{NoPrune: true}}
+		noRepair   = variant{name: "no-repair", change: func(t *team) { t.beams.repairs = false }}
+		onlyMixed  = variant{name: "only-mixed-glue", change: func(t *team) { t.kinds = []joins{{true, true}} }}
+		noMemory   = variant{name: "no-memory", change: func(t *team) { t.exact.maxMemory = 0 }}
+		noDiagonal = variant{name: "no-diagonal", change: func(t *team) { t.exact.diagonal = false }}
+	)
+	compare := func(kind string, build func(testing.TB, uint64) *puzzle.Puzzle, variants ...variant) {
+		for _, v := range append([]variant{{name: "all"}}, variants...) {
+			b.Run(kind+"/"+v.name, func(b *testing.B) {
+				var boxes []*box
+				for seed := range uint64(8) {
+					boxes = append(boxes, boxOf(build(b, seed)))
+				}
+				var runs, decided, steps, logWork float64
+				for b.Loop() {
+					for seed, box := range boxes {
+						meter := work.NewMeter(context.Background(), 500_000)
+						t := newTeam(v.solver, box, meter, puzzle.Options{Seed: uint64(seed)})
+						if v.change != nil {
+							v.change(t)
+						}
+						if _, result := t.run(); result != interrupted {
+							decided++
+						}
+						runs, steps, logWork = runs+1, steps+float64(meter.Steps()), logWork+math.Log(float64(meter.Work()))
+					}
+				}
+				b.ReportMetric(decided/runs, "decided")
+				b.ReportMetric(math.Exp(logWork/runs), "work")
+				b.ReportMetric(float64(b.Elapsed())/steps, "ns/step")
+			})
+		}
+	}
+	on := func(kind dissection, variants ...variant) { compare(kind.String(), kind.cut, variants...) }
+	on(dissection{height: 24, width: 24, pieces: 20, wheels: 0.5}, noBeam, noLearn)
+	on(dissection{height: 120, width: 80, pieces: 70, wheels: 0.5}, noLearn)
+	on(dissection{height: 4096, width: 4096, pieces: 3000}, noLearn, noRepair)
+	on(dissection{height: 4096, width: 4096, pieces: 60}, noGlue, onlyMixed)
+	on(dissection{height: 200, width: 200, pieces: 41, wheels: 1}, noGlue, onlyMixed)
+	compare("partridge6", func(t testing.TB, _ uint64) *puzzle.Puzzle { return partridge(t, 6) }, noPrune, noMemory, noDiagonal)
+}

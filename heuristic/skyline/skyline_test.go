@@ -1,0 +1,171 @@
+package skyline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab/puzzle"
+)
+
+func open(t testing.TB, height, width int, pieces []puzzle.Piece) *puzzle.Puzzle {
+	board, err := puzzle.NewBoard(height, width, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &puzzle.Puzzle{Board: board, Pieces: pieces}
+}
+
+func solve(t testing.TB, solver Solver, p *puzzle.Puzzle, options puzzle.Options) puzzle.Result {
+	t.Helper()
+	result, err := solver.Solve(context.Background(), p, options)
+	if err == nil && result.Status == puzzle.Solved {
+		err = puzzle.Verify(p, result.Solution)
+	}
+	if err != nil {
+		t.Fatalf("%+v: %v", solver, err)
+	}
+	return result
+}
+
+func boxOf(p *puzzle.Puzzle) *box {
+	return newBox(p, puzzle.Rect{H: p.Board.Height(), W: p.Board.Width()})
+}
+
+// A dissection is a kind of puzzle made by cutting pieces, larger ones more often,
+// in two or, with the chance wheels, into a pinwheel of five.
+type dissection struct {
+	height, width, pieces int
+	wheels                float64
+	noRotate              bool
+}
+
+func (d dissection) String() string {
+	return fmt.Sprintf("%dx%d,pieces=%d,wheels=%g", d.height, d.width, d.pieces, d.wheels)
+}
+
+func (d dissection) cut(t testing.TB, seed uint64) *puzzle.Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	pieces := []puzzle.Piece{{H: d.height, W: d.width}}
+	unfit := func(p puzzle.Piece) bool { return min(p.H, p.W) < 1 || max(p.H, p.W) > 7*min(p.H, p.W) }
+	for len(pieces) < d.pieces {
+		i := rng.IntN(len(pieces))
+		if j := rng.IntN(len(pieces)); pieces[j].H*pieces[j].W > pieces[i].H*pieces[i].W {
+			i = j
+		}
+		h, w := pieces[i].H, pieces[i].W
+		top, bottom, left, right := rng.IntN(h), rng.IntN(h), rng.IntN(w), rng.IntN(w)
+		parts := []puzzle.Piece{{H: top, W: w}, {H: h - top, W: w}}
+		if rng.Float64() < d.wheels {
+			parts = []puzzle.Piece{
+				{H: top, W: right}, {H: bottom, W: w - right}, {H: h - bottom, W: w - left},
+				{H: h - top, W: left}, {H: bottom - top, W: right - left},
+			}
+		} else if rng.IntN(h+w) < w {
+			parts = []puzzle.Piece{{H: h, W: left}, {H: h, W: w - left}}
+		}
+		if !slices.ContainsFunc(parts, unfit) {
+			pieces = slices.Replace(pieces, i, i+1, parts...)
+		}
+	}
+	p := open(t, d.height, d.width, pieces)
+	p.NoRotate = d.noRotate
+	return p
+}
+
+func TestEachSearchTilesItsKind(t *testing.T) {
+	beamOnly, glueOnly := Solver{NoGlue: true, NoExact: true}, Solver{NoBeam: true, NoExact: true}
+	for _, test := range []struct {
+		solver Solver
+		kind   dissection
+	}{
+		{beamOnly, dissection{height: 24, width: 24, pieces: 20, wheels: 0.5}},
+		{beamOnly, dissection{height: 90, width: 60, pieces: 100, wheels: 0.5}},
+		{beamOnly, dissection{height: 500, width: 700, pieces: 2000}},
+		{Solver{NoGlue: true, NoExact: true, NoLearn: true}, dissection{height: 30, width: 40, pieces: 50}},
+		{glueOnly, dissection{height: 4096, width: 3000, pieces: 30}},
+		{glueOnly, dissection{height: 3000, width: 4096, pieces: 29, wheels: 1}},
+		{glueOnly, dissection{height: 4096, width: 4096, pieces: 25, wheels: 0.7}},
+	} {
+		for seed := range uint64(4) {
+			test.kind.noRotate = seed%2 == 1
+			result := solve(t, test.solver, test.kind.cut(t, seed), puzzle.Options{Seed: seed, MaxWork: 500_000})
+			if result.Status != puzzle.Solved {
+				t.Errorf("%+v on %v, seed %d: %s", test.solver, test.kind, seed, result.Reason)
+			}
+		}
+	}
+}
+
+func TestOnlyOneOpenRectangleIsSearched(t *testing.T) {
+	for drawing, want := range map[string]puzzle.Status{
+		"..../.00./.00./....": puzzle.Solved,
+		"0000/....":           puzzle.Solved,
+		"..00/..00":           puzzle.Solved,
+		"00../.00.":           puzzle.Unknown,
+		"000/0..":             puzzle.Unknown,
+		".0./000":             puzzle.Unknown,
+		"00.00":               puzzle.Unknown,
+		"00/../00":            puzzle.Unknown,
+	} {
+		board, err := puzzle.ParseBoard(strings.Split(drawing, "/")...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result := solve(t, Solver{}, &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 2, W: 1}}}, puzzle.Options{})
+		if result.Status != want || result.Stop != nil || want == puzzle.Unknown && !strings.Contains(result.Reason, "rectangle") {
+			t.Errorf("%s: %v, %q; want %v", drawing, result.Status, result.Reason, want)
+		}
+	}
+}
+
+func TestScaleChangesNoCounter(t *testing.T) {
+	for _, noRotate := range []bool{false, true} {
+		p := dissection{height: 24, width: 30, pieces: 20, wheels: 0.5, noRotate: noRotate}.cut(t, 1)
+		down, across := 100, 100
+		if noRotate {
+			across = 7
+		}
+		large := open(t, 24*down, 30*across, nil)
+		large.NoRotate = noRotate
+		for _, piece := range p.Pieces {
+			large.Pieces = append(large.Pieces, puzzle.Piece{H: piece.H * down, W: piece.W * across})
+		}
+		want, got := solve(t, Solver{}, p, puzzle.Options{}), solve(t, Solver{}, large, puzzle.Options{})
+		if got.Status != puzzle.Solved || !reflect.DeepEqual(got.Stats, want.Stats) {
+			t.Errorf("magnified: %v with %v, want %v", got.Status, got.Stats, want.Stats)
+		}
+	}
+}
+
+func TestMostPieces(t *testing.T) {
+	pieces := slices.Repeat([]puzzle.Piece{{H: 1, W: 2}, {H: 3, W: 2}}, puzzle.MaxPieces/2)
+	if result := solve(t, Solver{}, open(t, 500, 800, pieces), puzzle.Options{MaxWork: 500_000}); result.Status != puzzle.Solved {
+		t.Error(result.Reason)
+	}
+}
+
+func TestBudgets(t *testing.T) {
+	p := partridge(t, 7)
+	options := puzzle.Options{Seed: 3, MaxWork: 5000}
+	first, again := solve(t, Solver{}, p, options), solve(t, Solver{}, p, options)
+	if !errors.Is(first.Stop, puzzle.ErrWork) || !reflect.DeepEqual(first.Stats, again.Stats) {
+		t.Errorf("two runs out of work: %+v and %+v", first, again)
+	}
+	if result := solve(t, Solver{}, p, puzzle.Options{Memory: 1000}); !errors.Is(result.Stop, puzzle.ErrMemory) {
+		t.Errorf("with 1000 bytes: %+v", result)
+	}
+	if result := solve(t, Solver{NoBeam: true, NoGlue: true, NoExact: true}, p, puzzle.Options{}); result.Status != puzzle.Unknown || result.Stop != nil {
+		t.Errorf("with every search off: %+v", result)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	if result, err := (Solver{}).Solve(ctx, p, puzzle.Options{}); err != nil || !errors.Is(result.Stop, context.Canceled) {
+		t.Errorf("cancelled: %+v, %v", result, err)
+	}
+}
