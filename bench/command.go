@@ -14,6 +14,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/runner"
+	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/slurm"
 	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
@@ -209,7 +210,7 @@ func (b *benchmark) submit(ctx context.Context, e *experiment.Experiment) error 
 	case s.Job != "":
 		text += fmt.Sprintf("submitted as job %s: tasks %s of %d\n", s.Job, slurm.Ranges(s.New), s.Tasks)
 	case len(s.New) > 0:
-		text += fmt.Sprintf("would submit: %s\n", slurm.Quote(s.Command))
+		text += fmt.Sprintf("would submit: %s\n", shell.Quote(s.Command...))
 	}
 	_, err = io.WriteString(b.stdout, text)
 	return err

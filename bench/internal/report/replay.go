@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/study"
 	"github.com/packlab/packlab/bench/internal/units"
 )
@@ -48,7 +48,7 @@ func (r report) replay(run *study.Run) string {
 	}
 	// A puzzle's line starts with its name. A string always has a JSON form.
 	name, _ := json.Marshal(run.Instance)
-	board := shell("grep", "-F", `{"name":`+string(name)+",", operand(folder, record.BoardsFile))
+	board := shell.Quote("grep", "-F", `{"name":`+string(name)+",", operand(folder, record.BoardsFile))
 	if len(run.Entrant.Setup.Command) > 0 {
 		return replayOutside(run, board, folder)
 	}
@@ -63,7 +63,7 @@ func (r report) replay(run *study.Run) string {
 	if run.MaxWork > 0 {
 		solve = append(solve, "--max-work", fmt.Sprint(run.MaxWork))
 	}
-	return board + " | " + shell(solve...)
+	return board + " | " + shell.Quote(solve...)
 }
 
 // replayOutside pipes the output of the command board to an outside solver.
@@ -71,7 +71,7 @@ func replayOutside(run *study.Run, board, folder string) string {
 	setup := run.Entrant.Setup
 	if setup.Input == "cnf" {
 		if board += " | packlab encode --to cnf"; setup.Encoding != "" {
-			board += " " + shell("--encoding", setup.Encoding)
+			board += " " + shell.Quote("--encoding", setup.Encoding)
 		}
 	}
 	fill := strings.NewReplacer("{seed}", fmt.Sprint(run.Seed), "{threads}", fmt.Sprint(run.Threads),
@@ -81,7 +81,7 @@ func replayOutside(run *study.Run, board, folder string) string {
 		parts := strings.Split(fill.Replace(arg), "{file}")
 		for i, part := range parts {
 			if part != "" || arg == "" {
-				parts[i] = quote(part)
+				parts[i] = shell.Quote(part)
 			}
 		}
 		words = append(words, strings.Join(parts, `"$f"`))
@@ -91,9 +91,9 @@ func replayOutside(run *study.Run, board, folder string) string {
 		solver += ` < "$f"`
 	}
 	if dir := operand(folder, setup.Dir); setup.Dir != "" && dir != "." {
-		solver = shell("cd", dir) + " && " + solver
+		solver = shell.Quote("cd", dir) + " && " + solver
 	}
-	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s)`, quote("puzzle."+setup.Input), board, solver)
+	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s)`, shell.Quote("puzzle."+setup.Input), board, solver)
 }
 
 // replayInProgram gives a program that calls bench.Main an experiment of one run.
@@ -106,7 +106,7 @@ func replayInProgram(run *study.Run, board string) string {
 		lines = append(lines, fmt.Sprint("max_work=", run.MaxWork))
 	}
 	return fmt.Sprintf(`(d=$(mktemp -d) && %s > "$d/board.jsonl" && printf '%%s\n' %s > "$d/replay.toml" && %s "$d/replay.toml" --out "$d/runs")`,
-		board, shell(lines...), quote(run.Entrant.Setup.Program))
+		board, shell.Quote(lines...), shell.Quote(run.Entrant.Setup.Program))
 }
 
 func timeout(run *study.Run) string { return time.Duration(run.Entrant.Cutoff*1e9 + 0.5).String() }
@@ -130,35 +130,4 @@ func exactBytes(bytes int64) string {
 		return fmt.Sprint(bytes>>20, "MiB")
 	}
 	return fmt.Sprint(bytes, "B")
-}
-
-func shell(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = quote(word)
-	}
-	return strings.Join(quoted, " ")
-}
-
-// quote makes one word for the shell, out of characters that can be shown and
-// copied: printf supplies the others.
-func quote(word string) string {
-	special := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+./:,=", r)
-	}
-	if word != "" && word[0] != '=' && !strings.ContainsFunc(word, special) {
-		return word
-	}
-	if document.Visible(word) == word {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	var format strings.Builder
-	for _, b := range []byte(word) {
-		if special(rune(b)) || b == '-' {
-			fmt.Fprintf(&format, `\%03o`, b)
-		} else {
-			format.WriteByte(b)
-		}
-	}
-	return `"$(printf '` + format.String() + `')"`
 }

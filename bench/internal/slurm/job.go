@@ -5,13 +5,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/runner"
+	"github.com/packlab/packlab/bench/internal/shell"
 )
 
 // requests returns the sbatch options for tasks, of which the longest has so many runs.
@@ -77,7 +77,7 @@ func (o Options) script(tasks int) (string, error) {
 		}
 		command = append(command, file)
 	}
-	return fmt.Sprintf("#!/bin/sh\nexec %s --shard \"$SLURM_ARRAY_TASK_ID/%d\"\n", Quote(command), tasks), nil
+	return fmt.Sprintf("#!/bin/sh\nexec %s --shard \"$SLURM_ARRAY_TASK_ID/%d\"\n", shell.Quote(command...), tasks), nil
 }
 
 // keepProgram copies this program into the folder, where the nodes can see it
@@ -102,17 +102,4 @@ func (o Options) keepProgram() (string, error) {
 		return "", err
 	}
 	return path, os.Rename(path+".partial", path)
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// Quote returns a command as a shell must be given it.
-func Quote(command []string) string {
-	words := slices.Clone(command)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }
