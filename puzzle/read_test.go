@@ -264,6 +264,11 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		{"", "1 2\n", "limit of 100000"},
 		{"", "1 ", "limit of 65536 bytes"},
 		{"", "y\n", "expected JSON"},
+		{"", "#\n", "limit of 2000000 lines"},
+		{"", "\n", "limit of 2000000 lines"},
+		{"{\n", "//\n", "limit of 2000000 lines"},
+		{"board:\n0\npieces:", "#\n", "limit of 2000000 lines"},
+		{"board = ['0']\n", "#\n", "limit of 2000000 lines"},
 	} {
 		r := io.MultiReader(strings.NewReader(c.head), &repeating{text: strings.Repeat(c.body, 4096)})
 		for _, err := range puzzle.Read(r, puzzle.ReadOptions{}) {

@@ -16,6 +16,11 @@ import (
 // MaxText is the length in bytes at which lines and tokens are clipped.
 const MaxText = 64 << 10
 
+// maxLines bounds the lines from one mark to the next, since it takes many seconds
+// to pass the limit on bytes in empty lines or short comments. The largest puzzle,
+// with a line for each number and bracket, has a fifth as many.
+const maxLines = 2_000_000
+
 // A Scanner reads lines and tokens, in any mix. A line ends in LF, CRLF or CR.
 type Scanner struct {
 	source io.Reader
@@ -23,9 +28,11 @@ type Scanner struct {
 	next   int
 	err    error // why source gives no more
 
-	offset int64 // of buffer[0] in the input
-	limit  int64 // the most bytes from one mark to the next
-	mark   int64
+	offset   int64 // of buffer[0] in the input
+	limit    int64 // the most bytes from one mark to the next
+	mark     int64
+	markLine int
+	limited  bool // err is one of the two limits
 
 	line      int
 	lineStart int64 // the offset of the line
@@ -36,24 +43,18 @@ type Scanner struct {
 	peeked bool
 }
 
-// New returns a scanner of r that stops with an error after about limit bytes
-// without a call of Mark.
+// New returns a scanner of r that stops with an error after about limit bytes,
+// or maxLines lines, without a call of Mark.
 func New(r io.Reader, limit int64) *Scanner {
 	return &Scanner{source: text.NewReader(r), buffer: make([]byte, 0, 4096), limit: limit, line: 1, afterCR: -1}
 }
 
 // Mark starts the count towards the limit anew, even if it had been reached.
 func (s *Scanner) Mark() {
-	s.mark = s.position()
-	if _, ok := s.err.(limitError); ok {
-		s.err, s.peeked = nil, false
+	s.mark, s.markLine = s.position(), s.line
+	if s.limited {
+		s.err, s.limited, s.peeked = nil, false, false
 	}
-}
-
-type limitError int64
-
-func (e limitError) Error() string {
-	return fmt.Sprintf("the input is past the limit of %d MiB a puzzle", int64(e)>>20)
 }
 
 // Err returns what ended the input early, or nil.
@@ -75,8 +76,12 @@ func (s *Scanner) fill() bool {
 		s.offset += int64(s.next)
 		s.buffer, s.next = s.buffer[:copy(s.buffer, s.buffer[s.next:])], 0
 	}
-	if s.err == nil && s.offset-s.mark > s.limit {
-		s.err = limitError(s.limit)
+	switch {
+	case s.err != nil:
+	case s.offset-s.mark > s.limit:
+		s.err, s.limited = fmt.Errorf("the input is past the limit of %d MiB a puzzle", s.limit>>20), true
+	case s.line-s.markLine > maxLines:
+		s.err, s.limited = fmt.Errorf("the input is past the limit of %d lines a puzzle", maxLines), true
 	}
 	held := len(s.buffer)
 	if held == cap(s.buffer) {
