@@ -39,7 +39,10 @@ func TestMain(m *testing.M) {
 	})
 }
 
-const slowStart = 2 * time.Second
+const (
+	slowStart = 2 * time.Second
+	swollen   = 64 // MiB
+)
 
 type goSolver string
 
@@ -100,6 +103,9 @@ func fake(behaviour string, args []string) {
 		syscall.Kill(os.Getpid(), syscall.SIGKILL)
 	case "hog":
 		hog(400)
+	case "swell":
+		touch(swollen)
+		answer(args, "")
 	case "nibble":
 		hog(50)
 	case "hogs": // each within the limit, and together past it
@@ -145,12 +151,18 @@ func answer(args []string, indent string) {
 	encoder.Encode(map[string]any{"status": result.Status, "solution": result.Solution, "stats": map[string]any{"nodes": 7, "note": "x"}})
 }
 
-// hog holds so many MiB for ever.
-func hog(mebibytes int) {
+// touch makes so many MiB resident.
+func touch(mebibytes int) []byte {
 	memory := make([]byte, mebibytes<<20)
 	for i := 0; i < len(memory); i += 4096 {
 		memory[i] = 1
 	}
+	return memory
+}
+
+// hog holds so many MiB for ever.
+func hog(mebibytes int) {
+	memory := touch(mebibytes)
 	time.Sleep(time.Hour)
 	runtime.KeepAlive(memory)
 }

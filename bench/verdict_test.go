@@ -115,17 +115,29 @@ func TestRecordsHoldTheCosts(t *testing.T) {
 	l.complete(2)
 	folder := l.folder()
 	for _, run := range folder.Runs {
-		if run.Seconds <= 0 || run.CPUSeconds <= 0 || run.PeakMemory <= 0 || len(run.Stats) == 0 ||
+		if run.Seconds <= 0 || run.CPUSeconds <= 0 || len(run.Stats) == 0 ||
 			run.Seed != 5 || run.Threads != 2 || run.Family != "ragged" || run.Build != folder.Manifest.Build.ID {
 			t.Errorf("something is missing from %+v", run)
 		}
-		if run.Strategy == "dlx" && (run.EncodingSeconds <= 0 || run.SearchSeconds <= 0 || run.Stats["work"] <= 0) {
-			t.Errorf("no phases or no work in %+v", run)
+		if run.Strategy == "dlx" && (run.EncodingSeconds <= 0 || run.SearchSeconds <= 0 || run.Stats["work"] <= 0 || run.PeakMemory <= 0) {
+			t.Errorf("no phases, work or memory in %+v", run)
 		}
 	}
 	boards, err := record.ReadBoards(l.path("out"))
 	if m := folder.Manifest; err != nil || boards[m.Instances[0].Name] == nil || m.Build.Go == "" || m.Machine.CPU == "" {
 		t.Errorf("the folder does not stand alone: %v, %+v", err, m)
+	}
+}
+
+func TestPeakMemoryIsTrueOrAbsent(t *testing.T) {
+	l := newLab(t, "strategies = ['brief', 'large']\nseeds = [1, 2, 3, 4]\n[[boards]]\nfile = 'b.json'"+outside("large", "json", "swell")+
+		"[[external]]\nname = 'brief'\ncommand = ['echo', '{\"status\": \"unknown\"}']")
+	l.start().ends(0)
+	for _, run := range l.folder().Runs {
+		const loaded = 256 << 10 // less than any program has once it runs
+		if peak := run.PeakMemory; run.Strategy == "large" && peak < swollen<<20 || 0 < peak && peak < loaded {
+			t.Errorf("%s has a peak of %d bytes", run.Strategy, peak)
+		}
 	}
 }
 

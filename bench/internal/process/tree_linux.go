@@ -28,7 +28,7 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return &tree{root: cmd, peak: status(cmd.Process.Pid, "VmHWM")[0] << 10}, nil
+	return &tree{root: cmd}, nil
 }
 
 // members lists the tree. Descent never changes, so only new processes are read.
@@ -89,14 +89,15 @@ func (t *tree) kill() {
 }
 
 // finish kills and reaps what the root, which has been waited for, left behind.
-// It returns the whole tree's CPU time and the highest peak of one process.
+// It returns the whole tree's CPU time and the highest peak of one process, or
+// 0 if the kernel cannot tell that.
 func (t *tree) finish() (cpu time.Duration, peak int64) {
 	// The kernel starts a child's Maxrss at its parent's, so only more is news.
 	inherited := PeakMemory()
 	count := func(usage *syscall.Rusage) {
 		cpu += cpuTime(usage)
 		if bytes := int64(usage.Maxrss) << 10; bytes > inherited+1<<20 {
-			t.peak = max(t.peak, bytes)
+			peak = max(peak, bytes)
 		}
 	}
 	count(t.root.ProcessState.SysUsage().(*syscall.Rusage))
@@ -104,7 +105,7 @@ func (t *tree) finish() (cpu time.Duration, peak int64) {
 		var usage syscall.Rusage
 		switch pid, err := syscall.Wait4(-1, nil, syscall.WNOHANG, &usage); {
 		case err == syscall.ECHILD:
-			return cpu, t.peak
+			return cpu, peak
 		case pid > 0:
 			count(&usage)
 		default:
@@ -113,7 +114,7 @@ func (t *tree) finish() (cpu time.Duration, peak int64) {
 			time.Sleep(time.Millisecond)
 		}
 	}
-	return cpu, t.peak
+	return cpu, peak
 }
 
 // PeakMemory returns the most bytes that this process has had resident.

@@ -67,7 +67,7 @@ type Outcome struct {
 	Stderr     string // shortened to its start and end
 	Wall, CPU  time.Duration
 	LastOutput time.Duration // when it last wrote to Stdout
-	PeakMemory int64
+	PeakMemory int64         // 0 if it was too small and too brief to measure
 }
 
 // A Warden runs one program at a time.

@@ -11,12 +11,13 @@ import (
 	"time"
 )
 
-// Memory is sampled at pauses that double, so that a short life is seen too. The
-// longest bounds how far past its limit a program can grow: by some tens of MiB,
-// at the speed that a kernel hands out pages.
 const (
-	firstSample = 500 * time.Microsecond
+	// sampleEvery bounds how far past its memory limit a program can grow: by some
+	// tens of MiB, at the speed that a kernel hands out pages.
 	sampleEvery = 10 * time.Millisecond
+	// fewestSamples is how many it takes to stand for a peak. Fewer may have seen
+	// only a program that was still being loaded.
+	fewestSamples = 10
 )
 
 // watch runs one program until it exits or exceeds a limit, then kills whatever
@@ -45,10 +46,7 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 	}()
 
 	var outcome Outcome
-	deadline, pause := time.After(request.Timeout-time.Since(start)), firstSample
-	if request.Self {
-		pause = sampleEvery // a worker knows its own peak, and its shortest runs are best left in peace
-	}
+	deadline, samples := time.After(request.Timeout-time.Since(start)), 0
 	for running := true; running; {
 		select {
 		case outcome.Wall = <-exited:
@@ -59,8 +57,8 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 		case <-deadline:
 			outcome.Exceeded = TimeLimit
 			tree.kill()
-		case <-time.After(pause):
-			pause = min(2*pause, sampleEvery)
+		case <-time.After(sampleEvery):
+			samples++
 			if outcome.PeakMemory = max(outcome.PeakMemory, tree.memory()); outcome.PeakMemory > request.Memory {
 				tree.kill()
 			}
@@ -71,6 +69,8 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 	outcome.CPU, outcome.PeakMemory = cpu, max(outcome.PeakMemory, peak)
 	if outcome.PeakMemory > request.Memory {
 		outcome.Exceeded = MemoryLimit
+	} else if peak == 0 && samples < fewestSamples && !request.Self { // a worker adds its own peak
+		outcome.PeakMemory = 0
 	}
 	outcome.Exit, outcome.Stdout, outcome.Stderr = cmd.ProcessState.String(), stdout.bytes(), stderr.String()
 	outcome.LastOutput = max(0, stdout.written.Sub(start))

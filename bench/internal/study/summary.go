@@ -162,7 +162,9 @@ func summarise(runs []*Run) *Summary {
 	s.Decided = s.Solved + s.Infeasible
 	s.PAR2 /= float64(max(len(runs), 1))
 	s.Median, s.P95 = Censored(stats.Median(times)), Censored(stats.Percentile(times, 95))
-	s.MedianMemory = stats.Median(memory)
+	if len(memory) == len(runs) { // those without a figure are the smallest, so the rest are no fair sample
+		s.MedianMemory = stats.Median(memory)
+	}
 	s.Encoding, s.Search, s.CPU, s.Work = stats.Median(encoding), stats.Median(search), stats.Median(cpu), stats.Median(work)
 	return s
 }
