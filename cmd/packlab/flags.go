@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/packlab/packlab/internal/quantity"
 	"github.com/packlab/packlab/internal/work"
 )
 
@@ -19,9 +19,24 @@ import (
 func addBudgetFlags(cmd *cobra.Command, timeout *time.Duration, threads *int, memory *int64) {
 	*memory = work.DefaultMemory
 	flags := cmd.Flags()
-	flags.DurationVar(timeout, "timeout", *timeout, "time for each problem, such as 500ms or 2m; 0 is no limit")
+	flags.Var((*duration)(timeout), "timeout", "time for each problem, such as 500ms or 2m; 0 is no limit")
 	flags.IntVar(threads, "threads", 0, "cores to use (default all)")
 	flags.Var((*byteSize)(memory), "memory", "memory for the search, such as 512MiB")
+}
+
+// A duration is a flag such as --timeout 2m. A bare number is seconds.
+type duration time.Duration
+
+func (d *duration) String() string { return time.Duration(*d).String() }
+func (d *duration) Type() string   { return "duration" }
+
+func (d *duration) Set(text string) error {
+	value, ok := quantity.Duration(text)
+	if !ok {
+		return errors.New("a time is a number and a unit, such as 500ms, 10s or 2m")
+	}
+	*d = duration(value)
+	return nil
 }
 
 // A byteSize is a flag such as --memory 512MiB.
@@ -31,8 +46,8 @@ func (s *byteSize) String() string { return humanize.IBytes(uint64(*s)) }
 func (s *byteSize) Type() string   { return "size" }
 
 func (s *byteSize) Set(text string) error {
-	size, err := humanize.ParseBytes(text)
-	if err != nil || size == 0 || size > math.MaxInt64 {
+	size, ok := quantity.Bytes(text)
+	if !ok {
 		return errors.New("a size is a positive number and a unit, such as 512MiB or 2GiB")
 	}
 	*s = byteSize(size)

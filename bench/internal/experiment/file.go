@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
-	"github.com/dustin/go-humanize"
 
+	"github.com/packlab/packlab/internal/quantity"
 	"github.com/packlab/packlab/internal/text"
 	"github.com/packlab/packlab/internal/work"
 )
@@ -164,12 +163,8 @@ func (c *count) UnmarshalTOML(data any) error {
 type duration time.Duration
 
 func (d *duration) UnmarshalTOML(data any) error {
-	written := strings.ToLower(strings.ReplaceAll(fmt.Sprint(data), " ", ""))
-	value, err := time.ParseDuration(written)
-	if err != nil && strings.Trim(written, "0123456789.") == "" {
-		value, err = time.ParseDuration(written + "s")
-	}
-	if *d = duration(value); err != nil || value <= 0 || value > 365*24*time.Hour {
+	value, ok := quantity.Duration(fmt.Sprint(data))
+	if *d = duration(value); !ok || value <= 0 || value > 365*24*time.Hour {
 		return fmt.Errorf(`%#v is not a time above 0 and up to a year, such as "500ms", "2s" or "1h"`, data)
 	}
 	return nil
@@ -180,9 +175,8 @@ type byteSize int64
 
 func (s *byteSize) UnmarshalTOML(data any) error {
 	written, _ := data.(string)
-	size, err := humanize.ParseBytes(written)
-	// humanize drops commas, which would read "1,5GiB" as 15.
-	if *s = byteSize(size); err != nil || strings.Contains(written, ",") || size < 1<<20 || size > math.MaxInt64 {
+	size, ok := quantity.Bytes(written)
+	if *s = byteSize(size); !ok || size < 1<<20 {
 		return fmt.Errorf(`%#v is not a size of 1 MiB or more with its unit, such as "512MiB" or "1.5GiB"`, data)
 	}
 	return nil
