@@ -138,7 +138,9 @@ func (a Axis) roundValues() (values []float64) {
 		return values
 	}
 	multiples := []float64{1}
-	if a.Max < fine*a.Min {
+	if a.Max < 10*a.Min {
+		multiples = []float64{1, 2, 3, 4, 5, 6, 8}
+	} else if a.Max < fine*a.Min {
 		multiples = []float64{1, 2, 5}
 	}
 	for power := math.Floor(math.Log10(a.Min)); power <= math.Log10(a.Max)+0.5; power++ {

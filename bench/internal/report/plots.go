@@ -18,17 +18,20 @@ type plot struct {
 }
 
 func (r report) comparisonPlots() []plot {
+	if r.lone() {
+		return []plot{r.cactus()}
+	}
 	plots := []plot{r.cactus(), r.profile()}
 	const mostScatters = 6
-	leaders := r.Overall.Leaders()
-	for _, pair := range slices.Concat(r.Overall.Changes, leaders[:min(len(leaders), mostScatters)]) {
+	pairs := r.Overall.KeyPairs()
+	for _, pair := range slices.Concat(r.Overall.Changes, pairs[:min(len(pairs), mostScatters)]) {
 		plots = append(plots, r.scatter(pair))
 	}
 	return plots
 }
 
 func (r report) scalingPlots() (plots []plot) {
-	for _, sweep := range r.Sweeps() {
+	for _, sweep := range r.sweeps() {
 		plots = append(plots, r.sweepPlots(sweep)...)
 	}
 	for _, grid := range r.Grids() {

@@ -243,3 +243,25 @@ func BenchmarkReport(b *testing.B) {
 		}
 	}
 }
+
+func TestSettingsAreComparedWithThePlainStrategy(t *testing.T) {
+	strategies := []string{"a:x=off", "a", "b", "b:y=off", "c:z=off", "d"}
+	_, verdicts, _ := strings.Cut(render(t, Options{Brief: true}, newFixture(t, strategies, []string{"f"}, 3).write(t, 1)), "Head to head")
+	var got []string
+	for _, match := range regexp.MustCompile(`tell (\S+ and \S+) apart`).FindAllStringSubmatch(verdicts, -1) {
+		got = append(got, match[1])
+	}
+	if want := []string{"a:x=off and a", "a and b", "a and c:z=off", "a and d", "b and b:y=off"}; !slices.Equal(got, want) {
+		t.Errorf("compared %q, want %q", got, want)
+	}
+}
+
+func TestALoneStrategyIsComparedWithNothing(t *testing.T) {
+	got := render(t, Options{Format: "markdown", Plots: t.TempDir()}, newFixture(t, []string{"a"}, []string{"f", "g"}, 6).write(t, 1))
+	for phrase, want := range map[string]bool{"\n| f | 12/12 |": true, "\n| g | 12/12 |": true, "hardness-f": true,
+		"profile": false, "Relative": false, "time-f": false} {
+		if strings.Contains(got, phrase) != want {
+			t.Errorf("%q is in the report: %t, want %t", phrase, !want, want)
+		}
+	}
+}

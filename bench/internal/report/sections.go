@@ -19,7 +19,7 @@ const few = 20
 func (r report) document(pictures gallery) document.Document {
 	sections := []document.Section{r.wrong(), {Title: "Warnings", Items: r.Warnings}, r.overall(), r.changes()}
 	if r.Brief {
-		sections = append(sections, r.familiesInBrief(), document.Section{Title: "Head to head, with 95% intervals", Items: verdicts(r.Overall.Leaders())})
+		sections = append(sections, r.familiesInBrief(), document.Section{Title: "Head to head, with 95% intervals", Items: verdicts(r.Overall.KeyPairs())})
 	} else {
 		sections = append(sections, r.headToHead(), document.Section{Title: "Plots", Figures: pictures.plots},
 			r.families(), r.scaling(pictures.scaling), r.phases(), r.only(), r.hardest(pictures.boards), r.replays(), r.provenance())
@@ -91,11 +91,19 @@ func (r report) wrong() document.Section {
 	return section
 }
 
+// lone reports whether there is only one entrant, and so nothing to compare.
+func (r report) lone() bool { return len(r.Entrants) == 1 }
+
 func (r report) overall() document.Section {
-	legend := "PAR-2 is the mean time, with a run that decides nothing charged twice the cutoff. " +
-		"Relative time is against the first row, as a geometric mean over boards, with such a run at the cutoff."
+	legend := "PAR-2 is the mean time, with a run that decides nothing charged twice the cutoff."
+	if !r.lone() {
+		legend += " Relative time is against the first row, as a geometric mean over boards, with such a run at the cutoff."
+	}
 	if !r.Brief {
-		legend += " Memory is the highest peak. The virtual best takes the quickest run for each board and seed."
+		legend += " Memory is the highest peak."
+	}
+	if !r.Brief && !r.lone() {
+		legend += " The virtual best takes the quickest run for each board and seed."
 	}
 	if len(r.only().Items) > 0 {
 		legend += " The last column counts the boards that no other strategy decided."
@@ -111,7 +119,7 @@ func (r report) headToHead() document.Section {
 	// Every pair of many strategies would bury the ones that matter.
 	pairs := r.Overall.Pairs
 	if len(pairs) > few {
-		pairs = r.Overall.Leaders()
+		pairs = r.Overall.KeyPairs()
 	}
 	if len(pairs) == 0 {
 		return document.Section{}
@@ -147,6 +155,10 @@ func (r report) groups() []*study.Group {
 
 func (r report) families() document.Section {
 	section := document.Section{Title: "By family"}
+	if r.lone() {
+		section.Tables = unlessEmpty(familyTable(r.groups()[1:]))
+		return section
+	}
 	// Each family's verdict is on its first two rows.
 	for _, g := range r.groups()[1:] {
 		if len(g.Pairs) > 0 {
@@ -167,9 +179,19 @@ func (r report) familiesInBrief() document.Section {
 	return document.Section{Title: "Median time by family", Tables: r.matrix("", "family", rows, timeCell)}
 }
 
+// sweeps leaves out those of a lone entrant that a grid shows in more detail.
+func (r report) sweeps() []study.Sweep {
+	grids := r.Grids()
+	return slices.DeleteFunc(r.Sweeps(), func(sweep study.Sweep) bool {
+		return r.lone() && slices.ContainsFunc(grids, func(grid study.Grid) bool {
+			return grid.Family == sweep.Family && (grid.X == sweep.Parameter || grid.Y == sweep.Parameter)
+		})
+	})
+}
+
 func (r report) scaling(figures []document.Figure) document.Section {
 	section := document.Section{Title: "Scaling", Figures: figures}
-	for _, sweep := range r.Sweeps() {
+	for _, sweep := range r.sweeps() {
 		if sweep.Family == "" {
 			continue // nobody asked for it, so its plot is enough
 		}

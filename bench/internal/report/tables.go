@@ -61,24 +61,44 @@ func summaryTable(g *study.Group) document.Table {
 	for _, pair := range g.Leaders() {
 		relative[pair.A], relative[pair.B] = 1, pair.Ratio
 	}
-	table := document.Table{Columns: columns("strategy", "#decided", "#timeouts", "#gave up", "#memouts", "#crashes", "#wrong",
-		"#PAR-2", "#median", "#95th", "#relative", "#memory", "#only")}
 	summaries := g.Summaries
 	if len(g.Pairs) > 0 {
 		summaries = append(slices.Clone(summaries), g.VirtualBest)
 	}
+	var rows [][]string
 	for _, s := range summaries {
-		row := []string{s.Label, fraction(s.Decided, s.Total)}
-		for _, count := range []int{s.Timeouts, s.Unknown, s.Memouts, s.Crashes, s.Wrong} {
-			row = append(row, strconv.Itoa(count))
-		}
-		ratio, only := absent, absent
-		if s.Entrant != nil {
-			ratio, only = ifKnown(relative[s.Label], times), strconv.Itoa(len(s.Only))
-		}
-		table.Rows = append(table.Rows, append(row, units.Seconds(s.PAR2), units.Censored(float64(s.Median), s.Cutoff),
-			units.Censored(float64(s.P95), s.Cutoff), ratio, ifKnown(float64(s.PeakMemory), units.Bytes), only))
+		rows = append(rows, summaryRow(s.Label, s, relative[s.Label]))
 	}
+	return tableOfSummaries("strategy", rows)
+}
+
+// familyTable has a row for each family of a lone entrant.
+func familyTable(families []*study.Group) document.Table {
+	var rows [][]string
+	for _, g := range families {
+		for _, s := range g.Summaries {
+			rows = append(rows, summaryRow(g.Family, s, 0))
+		}
+	}
+	return tableOfSummaries("family", rows)
+}
+
+func summaryRow(name string, s *study.Summary, relative float64) []string {
+	row := []string{name, fraction(s.Decided, s.Total)}
+	for _, count := range []int{s.Timeouts, s.Unknown, s.Memouts, s.Crashes, s.Wrong} {
+		row = append(row, strconv.Itoa(count))
+	}
+	only := absent
+	if s.Entrant != nil {
+		only = strconv.Itoa(len(s.Only))
+	}
+	return append(row, units.Seconds(s.PAR2), units.Censored(float64(s.Median), s.Cutoff), units.Censored(float64(s.P95), s.Cutoff),
+		ifKnown(relative, times), ifKnown(float64(s.PeakMemory), units.Bytes), only)
+}
+
+func tableOfSummaries(corner string, rows [][]string) document.Table {
+	table := document.Table{Rows: rows, Columns: columns(corner, "#decided", "#timeouts", "#gave up", "#memouts", "#crashes", "#wrong",
+		"#PAR-2", "#median", "#95th", "#relative", "#memory", "#only")}
 	return dropIdle(table, "gave up", "memouts", "crashes", "wrong", "relative", "memory", "only")
 }
 
@@ -220,5 +240,16 @@ func (r report) instanceTables() []document.Table {
 			strconv.Itoa(board.Cells), strconv.Itoa(board.Pieces), board.Verdict().String(), board.Hash})
 		rows = append(rows, matrixRow{board.Label, r.Summaries(board)})
 	}
-	return append([]document.Table{dropIdle(facts, "size", "cells", "pieces", "hash")}, r.matrix("Median time", "board", rows, timeCell)...)
+	facts = dropIdle(facts, "size", "cells", "pieces", "hash")
+	if !r.lone() {
+		return append([]document.Table{facts}, r.matrix("Median time", "board", rows, timeCell)...)
+	}
+	cells := make([]string, len(rows))
+	for i, row := range rows {
+		if cells[i] = absent; len(row.summaries) > 0 {
+			cells[i] = timeCell(row.summaries[0])
+		}
+	}
+	addColumn(&facts, document.Column{Name: "median time", Numeric: true}, cells)
+	return []document.Table{facts}
 }

@@ -172,7 +172,7 @@ func (r rerun) one(ctx context.Context, name, file string) error {
 	case r.update && r.quick:
 		return found.write(checkFile)
 	case r.update:
-		return errors.Join(found.write(checkFile), publish(out, results))
+		return errors.Join(found.write(checkFile), publish(out, results, e.UsesEnvironment))
 	}
 	return nil
 }
@@ -206,13 +206,18 @@ func (r rerun) bench(ctx context.Context, e *experiment.Experiment, file, out st
 }
 
 // publish replaces the report and the plots in results. It draws no boards, so
-// that none that belongs to others can be committed.
-func publish(out, results string) error {
+// that none that belongs to others can be committed. If the boards are the
+// user's own, it lists them, so that a reader can tell which were run.
+func publish(out, results string, listBoards bool) error {
 	plots := filepath.Join(results, "plots")
 	if err := os.RemoveAll(plots); err != nil {
 		return err
 	}
-	err := save(out, filepath.Join(results, "report.md"), bench.ReportOptions{Format: "markdown", NoBoards: true, Plots: plots, Home: results})
+	options := bench.ReportOptions{Format: "markdown", NoBoards: true, Plots: plots, Home: results}
+	if listBoards {
+		options.List = "instances"
+	}
+	err := save(out, filepath.Join(results, "report.md"), options)
 	entries, _ := os.ReadDir(plots)
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) != ".svg" {

@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -195,4 +196,27 @@ func (g *Group) Leaders() []*Pair {
 		n++
 	}
 	return g.Pairs[:n]
+}
+
+// KeyPairs returns the pairs that say most. A strategy with settings, such as
+// auto:dive=off, is paired with its plain form if that ran, which shows what the
+// settings are worth. The first of the other entrants is paired with the rest.
+func (g *Group) KeyPairs() (pairs []*Pair) {
+	varies := func(variant, plain *Entrant) bool { return strings.HasPrefix(variant.Strategy, plain.Strategy+":") }
+	isVariant := map[*Entrant]bool{}
+	for _, p := range g.Pairs {
+		isVariant[p.a] = isVariant[p.a] || varies(p.a, p.b)
+		isVariant[p.b] = isVariant[p.b] || varies(p.b, p.a)
+	}
+	var leader *Entrant
+	for _, p := range g.Pairs {
+		plain := !isVariant[p.a] && !isVariant[p.b]
+		if plain && leader == nil {
+			leader = p.a
+		}
+		if plain && p.a == leader || varies(p.a, p.b) || varies(p.b, p.a) {
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
 }
