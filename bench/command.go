@@ -27,7 +27,8 @@ const (
 
 // Command returns the command that [Main] runs, for a program that has others
 // too. That program is started again for every run, with the words that lead to
-// this command as its arguments, and must exit when the command returns.
+// this command as its arguments, and must exit when the command returns. The
+// command's error is [ErrWrongRun] if a run was wrong.
 func Command(extra ...Strategy) *cobra.Command {
 	b := &benchmark{extra: extra}
 	cmd := &cobra.Command{

@@ -26,32 +26,25 @@ type Strategy struct {
 }
 
 // Main runs "packlab bench" on the program's command line, with extra strategies
-// beside the built-in ones, and exits. It starts the program again for every run,
-// so call it first thing in main.
+// beside the built-in ones, and exits with the same statuses. It starts the
+// program again for every run, so call it first thing in main.
 func Main(extra ...Strategy) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	cmd := Command(extra...)
 	cmd.Use = filepath.Base(os.Args[0]) + arguments
 	err := cmd.ExecuteContext(ctx)
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", cmd.Name(), err)
+	if err == nil {
+		os.Exit(0)
 	}
-	os.Exit(ExitStatus(err))
+	fmt.Fprintf(os.Stderr, "%s: %v\n", cmd.Name(), err)
+	switch {
+	case errors.Is(err, ErrWrongRun):
+		os.Exit(1)
+	case errors.Is(err, errInterrupted):
+		os.Exit(3)
+	}
+	os.Exit(2)
 }
 
 var errInterrupted = errors.New("interrupted; the same command goes on from here")
-
-// ExitStatus returns the status for a program whose [Command] returned err: 0
-// for nil, 1 if a run was wrong, 3 if it was interrupted, and otherwise 2.
-func ExitStatus(err error) int {
-	switch {
-	case err == nil:
-		return 0
-	case errors.Is(err, ErrWrongRun):
-		return 1
-	case errors.Is(err, errInterrupted):
-		return 3
-	}
-	return 2
-}

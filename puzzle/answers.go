@@ -21,7 +21,7 @@ type Answer struct {
 // or what "packlab solve" prints as text. file is the input's name, for messages.
 func ReadAnswers(r io.Reader, file string) iter.Seq2[Answer, error] {
 	return func(yield func(Answer, error) bool) {
-		in := answerReader{Scanner: scan.New(r, MaxInput), yield: yield}
+		in := answerReader{Scanner: scan.New(r, maxInput), yield: yield}
 		if err := in.read(); err != nil && err != errEnough {
 			yield(Answer{}, scan.InFile(file, err))
 		}

@@ -73,7 +73,7 @@ func (p Puzzle) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads one puzzle object as [Read] does, but warns of nothing.
 func (p *Puzzle) UnmarshalJSON(data []byte) error {
-	in := reader{Scanner: scan.New(bytes.NewReader(data), MaxInput)}
+	in := reader{Scanner: scan.New(bytes.NewReader(data), maxInput)}
 	if in.Peek().Is("null") {
 		return nil
 	}

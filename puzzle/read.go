@@ -12,8 +12,8 @@ import (
 	"github.com/packlab/packlab/internal/scan"
 )
 
-// MaxInput is the limit on the bytes that one puzzle may take up in a file.
-const MaxInput = 256 << 20
+// maxInput is the limit on the bytes that one puzzle may take up in a file.
+const maxInput = 256 << 20
 
 // ReadOptions say how to read puzzles. The zero value works.
 type ReadOptions struct {
@@ -52,7 +52,7 @@ func (e *ReadError) Unwrap() error { return e.Err }
 // goes on with the next. Input without any puzzle yields one too.
 func Read(r io.Reader, options ReadOptions) iter.Seq2[*Puzzle, error] {
 	return func(yield func(*Puzzle, error) bool) {
-		in := reader{Scanner: scan.New(r, MaxInput), options: options, yield: yield}
+		in := reader{Scanner: scan.New(r, maxInput), options: options, yield: yield}
 		in.read()
 		if !in.yielded {
 			in.emit(nil, errors.New("there is no puzzle in it"))

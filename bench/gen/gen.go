@@ -8,7 +8,6 @@ package gen
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/packlab/packlab/puzzle"
@@ -33,25 +32,21 @@ type Spec struct {
 type Family struct {
 	Name    string
 	Summary string
-	// Parameters are those of size, fill, pieces, min_side and max_side that it uses.
-	Parameters []string
-	// Seeded is false for a classic, which has one board of each size and yields
-	// just that, whatever the count and the seed.
-	Seeded bool
 }
 
 // Families lists the kinds of board.
 func Families() []Family {
 	list := make([]Family, len(families))
 	for i, f := range families {
-		list[i] = Family{f.name, f.summary, slices.Clone(f.uses), f.classic == nil}
+		list[i] = Family{f.name, f.summary}
 	}
 	return list
 }
 
 // Generate yields the boards that spec asks for, or stops at an error that says
 // why there are none. Boards of different specs have different names. Expect is
-// set wherever the verdict is known.
+// set wherever the verdict is known. A classic, such as partridge, has one board
+// of each size, whatever the count and the seed.
 func Generate(spec Spec) iter.Seq2[*puzzle.Puzzle, error] {
 	return func(yield func(*puzzle.Puzzle, error) bool) {
 		f, err := findFamily(spec.Family)

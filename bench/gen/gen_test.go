@@ -104,8 +104,8 @@ func TestPlantedTilingsVerify(t *testing.T) {
 
 func TestExpectationsMatchBruteForce(t *testing.T) {
 	for _, family := range Families() {
-		size := map[string]int{"partridge": 3, "mutilated": 4, "aztec": 3}[family.Name]
-		if family.Seeded {
+		size, classic := map[string]int{"partridge": 3, "mutilated": 4, "aztec": 3}[family.Name]
+		if !classic {
 			size = 6
 		}
 		verdicts := map[bool]int{}

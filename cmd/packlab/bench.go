@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -12,11 +13,14 @@ func benchCommand() *cobra.Command {
 	cmd := bench.Command()
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		err := run(cmd, args)
-		if err != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "packlab:", err)
+		err, status := run(cmd, args), exitOutOfTime
+		if errors.Is(err, bench.ErrWrongRun) {
+			status = exitNo
+		} else if err == nil || cmd.Context().Err() == nil {
+			return err
 		}
-		return exitStatus(bench.ExitStatus(err))
+		fmt.Fprintln(cmd.ErrOrStderr(), "packlab:", err)
+		return status
 	}
 	return cmd
 }

@@ -52,6 +52,7 @@ func generate(cmd *cobra.Command, spec gen.Spec) error {
 			return fmt.Errorf("--%s cannot be 0", name)
 		}
 	}
+	spec.Family = strings.ToLower(spec.Family)
 	out, made := json.NewEncoder(cmd.OutOrStdout()), 0
 	for p, err := range gen.Generate(spec) {
 		if err != nil {

@@ -23,7 +23,7 @@ func (r report) inFolder() bool { return r.Format != "table" && len(r.Sources) =
 
 func (r report) whereToReplay() string {
 	if r.inFolder() {
-		return "Run them in the folder of results."
+		return "Run them in the folder that holds the runs."
 	}
 	return "Run them where this report was made."
 }

@@ -17,11 +17,10 @@ func TestMain(m *testing.M) {
 		"packlab": func() {
 			root := &cobra.Command{Use: "packlab"}
 			root.AddCommand(bench.Command())
-			err := root.Execute()
-			if err != nil {
+			if err := root.Execute(); err != nil {
 				fmt.Fprintln(os.Stderr, err)
+				os.Exit(2)
 			}
-			os.Exit(bench.ExitStatus(err))
 		},
 	})
 }
