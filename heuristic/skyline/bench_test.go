@@ -58,7 +58,7 @@ func BenchmarkIdeas(b *testing.B) {
 	on := func(kind dissection, variants ...variant) { compare(kind.String(), kind.cut, variants...) }
 	on(dissection{height: 24, width: 24, pieces: 20, wheels: 0.5}, noBeam, noLearn)
 	on(dissection{height: 120, width: 80, pieces: 70, wheels: 0.5}, noLearn)
-	on(dissection{height: 4096, width: 4096, pieces: 3000}, noLearn, noRepair)
+	on(dissection{height: 2000, width: 2000, pieces: 5000}, noRepair)
 	on(dissection{height: 4096, width: 4096, pieces: 60}, noGlue, onlyMixed)
 	on(dissection{height: 200, width: 200, pieces: 41, wheels: 1}, noGlue, onlyMixed)
 	compare("partridge6", func(t testing.TB, _ uint64) *puzzle.Puzzle { return partridge(t, 6) }, noPrune, noMemory, noDiagonal)

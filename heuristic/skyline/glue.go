@@ -1,6 +1,7 @@
 package skyline
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -20,12 +21,14 @@ import (
 
 // The constants were chosen by trial on random dissections.
 const (
-	temperature = 1.5
-	slenderCost = 0.2   // for the squared log of a block's aspect ratio
-	lonelyCost  = 0.3   // for the log of a side that no other loose block has
-	wheelTries  = 6     // pinwheels tried for each pair, as most tries fail at once
-	steerEvery  = 256   // moves between two corrections of the pull
-	steerRate   = 0.015 // the size of a correction
+	temperature  = 1.5
+	slenderCost  = 0.2     // for the squared log of a block's aspect ratio
+	lonelyCost   = 0.3     // for the log of a side that no other loose block has
+	wheelTries   = 6       // pinwheels tried for each pair, as most tries fail at once
+	episodeSteps = 200_000 // for each piece, in the shortest episode
+	maxPull      = -1.2    // a forest can jam above its target, and more pull would freeze it
+	steerEvery   = 256     // moves between two corrections of the pull
+	steerRate    = 0.015   // the size of a correction
 )
 
 // joins says which blocks a glue search makes. Pieces agree in pairs by accident
@@ -44,7 +47,11 @@ type glue struct {
 
 	// pull is the energy released for each loose block fewer. It is steered to
 	// keep the forest half melted, where wrong joins still come apart.
-	pull       float32
+	pull float32
+
+	episodes   uint
+	remaining  int64   // steps in this episode
+	target     float32 // loose blocks a piece
 	wheelBonus float32
 }
 
@@ -68,24 +75,19 @@ func newGlue(b *box, kinds joins, meter *work.Meter, rng *rand.Rand) *glue {
 // run goes on for about so many steps, and returns a tiling or nil.
 func (g *glue) run(steps int64) []puzzle.Rect {
 	deadline := g.meter.Steps() + steps
-	if g.rng.IntN(5) == 0 { // a forest may have frozen round a wrong join
-		g.melt()
-	}
-	target := 0.2 + float32(0.25*g.rng.Float32()) // loose blocks a piece
-	g.wheelBonus = 4
-	if !g.pairs {
-		target += 0.25
-	} else {
-		g.wheelBonus += float32(6 * g.rng.Float32())
-	}
 	for draw := g.rng.Uint64(); len(g.loose) > 1; {
+		if g.remaining <= 0 {
+			g.beginEpisode()
+		}
 		steps := 0
 		for i := 0; i < steerEvery && len(g.loose) > 1; i++ {
 			draw += 1 + wheelTries
 			steps += g.move(draw)
 			g.nodes++
 		}
-		g.pull += float32(steerRate * (float32(len(g.loose))/float32(g.pieces) - target))
+		g.remaining -= int64(steps)
+		g.pull += float32(steerRate * (float32(len(g.loose))/float32(g.pieces) - g.target))
+		g.pull = min(g.pull, maxPull)
 		if len(g.loose) > 1 && (!g.meter.Spend(steps) || g.meter.Steps() > deadline) {
 			return nil
 		}
@@ -93,22 +95,38 @@ func (g *glue) run(steps int64) []puzzle.Rect {
 	return g.appendPieces(nil, g.loose[0], puzzle.Rect{H: g.height, W: g.width})
 }
 
+// beginEpisode draws new aims. Half the episodes are short, a
+// quarter twice as long, and so on, as no one length suits all puzzles.
+func (g *glue) beginEpisode() {
+	g.episodes++
+	g.remaining = episodeSteps * int64(g.pieces) << bits.TrailingZeros(g.episodes)
+	if g.rng.IntN(2) == 0 { // a forest may have frozen round a wrong join
+		g.melt()
+	}
+	g.target, g.wheelBonus = 0.2+float32(0.25*g.rng.Float32()), 4
+	if g.pairs {
+		g.wheelBonus += float32(6 * g.rng.Float32())
+	} else {
+		g.target += 0.2
+	}
+}
+
 // move tries to split a random loose block or to join it to others, and returns
 // the steps that it took. Its random bits are mix(draw) to mix(draw+wheelTries).
 func (g *glue) move(draw uint64) (steps int) {
 	const tryCost, partCost = 35, 60
-	bits := mix(draw)
-	i := pick(g.loose, bits)
+	random := mix(draw)
+	i := pick(g.loose, random)
 	// A move is made if it costs less than heat, which is exponentially distributed.
-	heat := float32(temperature * (g.log[1024] - g.log[1+bits>>16&1023]))
-	if bits>>26&3 == 0 {
+	heat := float32(temperature * (g.log[1024] - g.log[1+random>>16&1023]))
+	if random>>26&3 == 0 {
 		if b := &g.blocks[i]; b.count > 0 && g.splitCost(b) < heat {
 			g.split(i)
 			return tryCost + partCost*int(b.count)
 		}
 		return tryCost
 	}
-	if g.pairs && g.tryPair(i, int(bits>>28&1), bits>>32, heat) {
+	if g.pairs && g.tryPair(i, int(random>>28&1), random>>32, heat) {
 		return tryCost + 2*partCost
 	}
 	if !g.wheels {
@@ -123,7 +141,7 @@ func (g *glue) move(draw uint64) (steps int) {
 }
 
 // pick returns an element of list, chosen by the low 16 of the random bits.
-func pick(list []int32, bits uint64) int32 { return list[bits&0xffff*uint64(len(list))>>16] }
+func pick(list []int32, random uint64) int32 { return list[random&0xffff*uint64(len(list))>>16] }
 
 func (g *glue) splitCost(b *block) float32 {
 	cost := b.gain + float32(g.pull*float32(b.count-1))
@@ -139,10 +157,10 @@ func (g *glue) splitCost(b *block) float32 {
 }
 
 // tryPair may put a random block that is as broad as block i after it along the axis.
-func (g *glue) tryPair(i int32, axis int, bits uint64, heat float32) bool {
+func (g *glue) tryPair(i int32, axis int, random uint64, heat float32) bool {
 	first := g.blocks[i].size
 	shared := first[1-axis]
-	j := pick(g.with[1-axis][shared], bits)
+	j := pick(g.with[1-axis][shared], random)
 	if j == i {
 		return false
 	}
@@ -161,23 +179,23 @@ func (g *glue) tryPair(i int32, axis int, bits uint64, heat float32) bool {
 // tryWheel may build a pinwheel round a block. With a random first arm, the hub
 // fixes one side of the second arm, that one a side of the third, and those
 // both sides of the fourth.
-func (g *glue) tryWheel(center int32, bits uint64, heat float32) bool {
-	parts := [5]int32{0: pick(g.loose, bits), 4: center}
+func (g *glue) tryWheel(center int32, random uint64, heat float32) bool {
+	parts := [5]int32{0: pick(g.loose, random), 4: center}
 	first, hub := g.blocks[parts[0]].size, g.blocks[center].size
-	if g.turns && bits>>63 == 1 {
+	if g.turns && random>>63 == 1 {
 		first = first.turned()
 	}
 	left, bottom := first[0]-hub[0], first[1]+hub[1]
 	if left <= 0 || len(g.with[0][left]) == 0 || len(g.with[1][bottom]) == 0 {
 		return false
 	}
-	parts[1] = pick(g.with[1][bottom], bits>>16)
+	parts[1] = pick(g.with[1][bottom], random>>16)
 	secondW := g.otherSide(parts[1], bottom)
 	thirdW := secondW + hub[0]
 	if len(g.with[0][thirdW]) == 0 {
 		return false
 	}
-	parts[2] = pick(g.with[0][thirdW], bits>>32)
+	parts[2] = pick(g.with[0][thirdW], random>>32)
 	fourthH := g.otherSide(parts[2], thirdW) + hub[1]
 	fourth := slices.IndexFunc(g.with[0][left], func(i int32) bool { return g.otherSide(i, left) == fourthH })
 	whole := size{first[0] + secondW, first[1] + fourthH}
