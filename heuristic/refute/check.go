@@ -47,12 +47,18 @@ func (pr *prover) check(name string, weights []int32) *proof {
 	}
 	reason := fmt.Sprintf("%s rules it out: with cell weights from %d to %d the holes weigh %d, but the pieces, each laid where it weighs most, only %d",
 		name, low, high, holes, pieces)
-	if low == 0 && high == 1 {
+	shown := func(weight int32) int32 { return weight }
+	switch area := int64(pr.open.Count()); {
+	case low != 0 || high != 1:
+	case 3*holes > 2*area: // the few unmarked cells tell the story better
+		reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces cannot help covering %d of them", name, area-holes, area-pieces)
+		shown = func(weight int32) int32 { return 1 - weight }
+	default:
 		reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces can cover at most %d of them", name, holes, pieces)
 	}
 	var witness []puzzle.Mark
 	for row, col := range pr.open.All {
-		witness = append(witness, puzzle.Mark{Rect: grid.Rect{Row: row, Col: col, H: 1, W: 1}, Weight: int64(weights[row*width+col])})
+		witness = append(witness, puzzle.Mark{Rect: grid.Rect{Row: row, Col: col, H: 1, W: 1}, Weight: int64(shown(weights[row*width+col]))})
 	}
 	return &proof{reason, witness}
 }

@@ -126,11 +126,13 @@ func (c *colourist) byFit() (best *proof) {
 		for i, price := range c.fit.Prices {
 			drift[i] = (price - drift[i]) / 2
 		}
-		if !c.fit.Refutes(drift) {
-			continue
-		}
-		if found, used := c.simplest(c.fit.Weights(drift), levels); found != nil {
-			best, levels, last = found, used, min(last, 8*sweeps)
+		for _, prices := range [...][]int32{drift, c.fit.Prices} {
+			if levels == 0 || !c.fit.Refutes(prices) {
+				continue
+			}
+			if found, used := c.simplest(c.fit.Weights(prices), levels); found != nil {
+				best, levels, last = found, used, min(last, 8*sweeps)
+			}
 		}
 	}
 	return best

@@ -1,6 +1,10 @@
 package work
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+)
 
 // DefaultMemory is the budget, in bytes, of a caller that names none.
 const DefaultMemory = 2 << 30
@@ -17,9 +21,7 @@ func Budget(memory int64) int64 {
 // Call it before allocating.
 func Afford(need, memory int64) error {
 	if budget := Budget(memory); need > budget {
-		const mebibyte = 1 << 20
-		return fmt.Errorf("%w: needs about %.1f MiB and may use %.1f MiB",
-			ErrMemory, float64(need)/mebibyte, float64(budget)/mebibyte)
+		return fmt.Errorf("%w: needs about %s and may use %s", ErrMemory, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(budget)))
 	}
 	return nil
 }
