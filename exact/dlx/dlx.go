@@ -42,7 +42,7 @@ type Options struct {
 	Restarts bool   // Find starts over, ever more rarely, with the options in a new order
 	Seed     uint64 // the source of those orders
 	Threads  int    // for Count; 0 is all cores
-	MaxWork  int64  // the limit on Find's work; 0 is none
+	MaxWork  int64  // the limit on the work of each thread of a search; 0 is none
 	Memory   int64  // the most bytes to allocate; 0 is 2 GiB
 }
 
@@ -69,9 +69,16 @@ func (e *Engine) Solutions(ctx context.Context) iter.Seq2[[]int, error] {
 			yield(nil, err)
 			return
 		}
-		s := newSearch(e.problem, e.options.Branch, work.NewMeter(ctx, 0))
+		s := e.newSearch(ctx)
 		if s.link(e.problem, nil, s.meter) {
-			s.run(math.MaxInt64, func() bool { return yield(s.solution(), nil) })
+			s.run(math.MaxInt64, func() bool {
+				// The meter sees neither the copying of a long solution nor the caller's time.
+				if ctx.Err() != nil {
+					s.meter.Stop(context.Cause(ctx))
+					return false
+				}
+				return yield(s.solution(), nil)
+			})
 		}
 		if err := s.meter.Err(); err != nil {
 			yield(nil, err)
@@ -111,7 +118,7 @@ const (
 // countShare counts the solutions in the subtrees whose tickets it draws. One
 // by one, they would take centuries to overflow 64 bits.
 func (e *Engine) countShare(ctx context.Context, threads int, tickets *atomic.Int64) (count uint64, err error) {
-	s := newSearch(e.problem, e.options.Branch, work.NewMeter(ctx, 0))
+	s := e.newSearch(ctx)
 	if threads > 1 {
 		var subtree, ticket int64
 		s.cut = threads * subtreesPerThread
@@ -143,7 +150,7 @@ func (e *Engine) Find(ctx context.Context) (Result, error) {
 	if err := e.afford(); err != nil {
 		return Result{}, err
 	}
-	s := newSearch(e.problem, e.options.Branch, work.NewMeter(ctx, e.options.MaxWork))
+	s := e.newSearch(ctx)
 	random := rand.NewPCG(e.options.Seed, 0)
 	var result Result
 	var order []int32

@@ -1,6 +1,7 @@
 package dlx
 
 import (
+	"context"
 	"errors"
 	"math"
 	"reflect"
@@ -14,7 +15,7 @@ import (
 func TestSearchRestoresTheLinks(t *testing.T) {
 	for seed := range uint64(300) {
 		p := covertest.Parse(t, covertest.Random(seed, 16))
-		s, fresh := newSearch(p, Fewest, work.NewMeter(t.Context(), 0)), newLinks(p)
+		s, fresh := New(p, Options{}).newSearch(t.Context()), newLinks(p)
 		s.link(p, nil, s.meter)
 		fresh.link(p, nil, s.meter)
 		s.run(math.MaxInt64, func() bool { return true })
@@ -74,6 +75,33 @@ func TestWorkLimit(t *testing.T) {
 		if !errors.Is(err, work.ErrWork) || result.Work != 500 {
 			t.Errorf("got %+v, %v", result, err)
 		}
+	}
+}
+
+func TestWorkLimitBindsListsAndCounts(t *testing.T) {
+	engine := New(covertest.Parse(t, covertest.Dominoes(6, 6)), Options{MaxWork: 50, Threads: 2})
+	if count, err := engine.Count(t.Context()); count != nil || !errors.Is(err, work.ErrWork) {
+		t.Errorf("Count gave %v, %v", count, err)
+	}
+	var last error
+	for _, last = range engine.Solutions(t.Context()) {
+	}
+	if !errors.Is(last, work.ErrWork) {
+		t.Errorf("Solutions ended with %v", last)
+	}
+}
+
+// The caller may take any time over a solution, and the meter does not see it.
+func TestNoSolutionFollowsACancel(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var errs []error
+	for _, err := range New(covertest.Parse(t, covertest.Dominoes(4, 4)), Options{}).Solutions(ctx) {
+		errs = append(errs, err)
+		cancel()
+	}
+	if want := []error{nil, context.Canceled}; !slices.Equal(errs, want) {
+		t.Errorf("got %v; want %v", errs, want)
 	}
 }
 

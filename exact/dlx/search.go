@@ -1,10 +1,10 @@
 package dlx
 
 import (
+	"context"
 	"math"
 	"slices"
 
-	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/work"
 )
 
@@ -35,8 +35,8 @@ type search struct {
 	claim func() bool
 }
 
-func newSearch(p *cover.Problem, rule Rule, meter *work.Meter) *search {
-	return &search{links: newLinks(p), rule: rule, meter: meter}
+func (e *Engine) newSearch(ctx context.Context) *search {
+	return &search{links: newLinks(e.problem), rule: e.options.Branch, meter: work.NewMeter(ctx, e.options.MaxWork)}
 }
 
 // run calls found at each solution until that returns false, the meter stops
