@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/packlab/packlab/encode"
-	"github.com/packlab/packlab/exact/dlx"
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/tilings"
 	"github.com/packlab/packlab/internal/work"
@@ -129,21 +127,4 @@ func (g guidedLister) list(ctx context.Context, p *puzzle.Puzzle, options puzzle
 		return tiling, result.Status == puzzle.Infeasible, err
 	}
 	return tilings.List(ctx, grid.From(p.Board), p.Shapes(), oracle, half, visit)
-}
-
-func (s dlxSolver) list(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) error {
-	if s.distinct {
-		return errors.New("dlx:pieces=distinct cannot list or count, as it finds a tiling once for each way of swapping equal pieces")
-	}
-	quarter := max(work.Budget(options.Memory)/4, 1)
-	encoded, err := encode.ToCover(ctx, p, encode.CoverOptions{Memory: quarter})
-	if err != nil {
-		return err
-	}
-	for solution, err := range dlx.New(encoded.Problem, dlx.Options{Branch: s.branch, Memory: 3 * quarter}).Solutions(ctx) {
-		if err != nil || !visit(encoded.Tiling(solution)) {
-			return err
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package packlab
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/packlab/packlab/encode"
@@ -26,35 +27,53 @@ func newDLXSolver(settings chosen) puzzle.Solver {
 }
 
 func (s dlxSolver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	start := time.Now()
-	// An entry takes three times as many bytes in the matrix as in the problem.
-	budget := work.Budget(options.Memory)
-	forProblem := max(budget/4, 1)
-	encoded, err := encode.ToCover(ctx, p, encode.CoverOptions{Distinct: s.distinct, Memory: forProblem})
+	start, stats := time.Now(), puzzle.Stats{"work": 0}
+	encoded, engine, err := s.load(ctx, p, options)
 	encoding := time.Since(start)
-	var result puzzle.Result
+	var outcome dlx.Result
+	if err == nil {
+		outcome, err = engine.Find(ctx)
+		stats = puzzle.Stats{
+			"work": outcome.Work, "nodes": outcome.Nodes, "restarts": outcome.Restarts,
+			"items": int64(encoded.Problem.Items()), "options": int64(encoded.Problem.Options()),
+		}
+	}
+	result := puzzle.Result{Status: puzzle.Infeasible, Reason: "an exhaustive search found no tiling", Stats: stats}
 	if err != nil {
-		result, err = puzzle.Stopped(err, puzzle.Stats{"work": 0}), nil
-	} else {
-		result, err = tileByDLX(ctx, p, encoded, dlx.Options{
-			Branch: s.branch, Restarts: s.restarts, Seed: options.Seed, MaxWork: options.MaxWork, Memory: max(budget-forProblem, 1),
-		})
+		result, err = puzzle.Stopped(err, stats), nil
+	} else if outcome.Found {
+		result, err = puzzle.Tiled(p, encoded.Tiling(outcome.Solution), stats)
 	}
 	result.Encoding = encoding
 	return result, err
 }
 
-func tileByDLX(ctx context.Context, p *puzzle.Puzzle, encoded *encode.Cover, options dlx.Options) (puzzle.Result, error) {
-	outcome, err := dlx.New(encoded.Problem, options).Find(ctx)
-	stats := puzzle.Stats{
-		"work": outcome.Work, "nodes": outcome.Nodes, "restarts": outcome.Restarts,
-		"items": int64(encoded.Problem.Items()), "options": int64(encoded.Problem.Options()),
+// load encodes p for the engine. Every error is a budget's.
+func (s dlxSolver) load(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (*encode.Cover, *dlx.Engine, error) {
+	// An entry takes three times as many bytes in the matrix as in the problem.
+	quarter := max(work.Budget(options.Memory)/4, 1)
+	encoded, err := encode.ToCover(ctx, p, encode.CoverOptions{Distinct: s.distinct, Memory: quarter})
+	if err != nil {
+		return nil, nil, err
 	}
-	switch {
-	case err != nil:
-		return puzzle.Stopped(err, stats), nil
-	case !outcome.Found:
-		return puzzle.Result{Status: puzzle.Infeasible, Reason: "an exhaustive search found no tiling", Stats: stats}, nil
+	return encoded, dlx.New(encoded.Problem, dlx.Options{
+		Branch: s.branch, Restarts: s.restarts, Seed: options.Seed, MaxWork: options.MaxWork, Memory: 3 * quarter,
+	}), nil
+}
+
+// list passes each tiling to visit until that returns false.
+func (s dlxSolver) list(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) error {
+	if s.distinct {
+		return errors.New("dlx:pieces=distinct cannot list or count, as it finds a tiling once for each way of swapping equal pieces")
 	}
-	return puzzle.Tiled(p, encoded.Tiling(outcome.Solution), stats)
+	encoded, engine, err := s.load(ctx, p, options)
+	if err != nil {
+		return err
+	}
+	for solution, err := range engine.Solutions(ctx) {
+		if err != nil || !visit(encoded.Tiling(solution)) {
+			return err
+		}
+	}
+	return nil
 }
