@@ -15,6 +15,10 @@ const (
 	never          = -always
 )
 
+// maxFormula is the limit on a formula's variables, clauses and literals, all
+// counted together. It lets solvers address them with 32 bits.
+const maxFormula = math.MaxInt32 / 4
+
 // A builder takes the clauses of an encoding. On a first pass it only counts
 // them, so that a formula past the budget is refused before it is allocated.
 type builder struct {
@@ -46,7 +50,7 @@ func build(ctx context.Context, reserved int, held, memory int64, write func(*bu
 		case b.room < 0:
 			return nil, fmt.Errorf("%w: the CNF needs more than %.1f MiB", work.ErrMemory, float64(work.Budget(memory))/(1<<20))
 		case !b.alive():
-			return nil, fmt.Errorf("%w: the CNF has more than %d variables, clauses and literals", work.ErrMemory, cnf.MaxSize)
+			return nil, fmt.Errorf("%w: the CNF has more than %d variables, clauses and literals", work.ErrMemory, maxFormula)
 		case target == nil:
 			formula.Grow(b.clauses, b.literals)
 		}
@@ -56,7 +60,7 @@ func build(ctx context.Context, reserved int, held, memory int64, write func(*bu
 
 // alive reports whether it is worth going on. Long loops ask.
 func (b *builder) alive() bool {
-	return b.room >= 0 && b.variables+b.clauses+b.literals <= cnf.MaxSize && b.meter.Spend(1)
+	return b.room >= 0 && b.variables+b.clauses+b.literals <= maxFormula && b.meter.Spend(1)
 }
 
 func (b *builder) newVar() cnf.Lit {

@@ -6,14 +6,8 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strconv"
 )
-
-// MaxSize is the limit on a formula's variables, clauses and literals, all
-// counted together. It lets solvers address them with 32 bits.
-const MaxSize = math.MaxInt32 / 4
 
 // A Lit is a literal as DIMACS writes it: variables count from 1, and the
 // negation of v is -v. It is never 0.
@@ -23,7 +17,7 @@ type Lit int32
 func (l Lit) Var() Lit { return max(l, -l) }
 
 // A Formula is true if each of its clauses has a true literal. The zero value
-// has no clauses.
+// has no clauses. It holds fewer than 2^31 literals.
 type Formula struct {
 	variables int
 	lits      []Lit
@@ -36,9 +30,12 @@ func (f *Formula) NewVar() Lit {
 	return Lit(f.variables)
 }
 
-// Grow makes room for so many more clauses, with so many literals in all.
+// Grow makes room for so many more clauses, with so many literals in all. It
+// copies the formula, so call it once.
 func (f *Formula) Grow(clauses, literals int) {
-	f.ends, f.lits = slices.Grow(f.ends, clauses), slices.Grow(f.lits, literals)
+	// slices.Grow would write to every new page, which nothing could cancel.
+	f.ends = append(make([]int32, 0, len(f.ends)+clauses), f.ends...)
+	f.lits = append(make([]Lit, 0, len(f.lits)+literals), f.lits...)
 }
 
 // Add appends a clause. An empty one makes the formula false. Add panics on a

@@ -2,6 +2,7 @@ package cover
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,8 +14,8 @@ import (
 	"github.com/packlab/packlab/internal/text"
 )
 
-// MaxInput is the most bytes of text that Read takes.
-const MaxInput = 256 << 20
+// maxInput is the most bytes of text that Read takes.
+const maxInput = 256 << 20
 
 // ReadOptions tune Read. The zero value works.
 type ReadOptions struct {
@@ -31,12 +32,10 @@ type ReadOptions struct {
 // item the colour c. Names and colours may be of any length.
 //
 // An option with no primary item is dropped with a warning, as it is by Knuth.
+// The text may have up to 256 MiB.
 func Read(r io.Reader, options ReadOptions) (*Problem, error) {
-	file := options.File
-	if file == "" {
-		file = "input"
-	}
-	input := &io.LimitedReader{R: text.NewReader(r), N: MaxInput + 1}
+	file := cmp.Or(options.File, "input")
+	input := &io.LimitedReader{R: text.NewReader(r), N: maxInput + 1}
 	lines := bufio.NewReader(input)
 	parser := parser{items: map[string]int32{}, colours: map[string]int32{}}
 	for number, more := 1, true; more; number++ {
@@ -45,7 +44,7 @@ func Read(r io.Reader, options ReadOptions) (*Problem, error) {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 		if input.N == 0 {
-			return nil, fmt.Errorf("%s: the input is past the limit of %d MiB", file, MaxInput>>20)
+			return nil, fmt.Errorf("%s: the input is past the limit of %d MiB", file, maxInput>>20)
 		}
 		switch err := parser.line(line); {
 		case err == nil:
