@@ -15,6 +15,7 @@ import (
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/dlx"
 	"github.com/packlab/packlab/exact/internal/covertest"
+	"github.com/packlab/packlab/internal/work"
 )
 
 // checkEveryPath counts with the kernel off, giving up and on; with a memo that
@@ -92,6 +93,24 @@ func TestManyItems(t *testing.T) {
 			options += strings.Repeat(fmt.Sprint("/", i), 3)
 		}
 		checkEveryPath(t, names+options, new(big.Int).Exp(big.NewInt(ways), big.NewInt(items), nil))
+	}
+}
+
+func TestLongSolutionTakesLinearWork(t *testing.T) {
+	steps := func(items int) int64 {
+		var names strings.Builder
+		for i := range items {
+			fmt.Fprint(&names, " ", i)
+		}
+		p := covertest.Parse(t, names.String()+strings.ReplaceAll(names.String(), " ", "/"))
+		s := newSearcher(&team{model: compile(p, work.NewMeter(t.Context(), 0)), ctx: t.Context()}, nil)
+		if got := s.count(); got.small != 1 {
+			t.Fatalf("%d items: got %v; want 1", items, got)
+		}
+		return s.meter.Steps()
+	}
+	if short, long := steps(2000), steps(20_000); long > 11*short {
+		t.Errorf("%d steps for 2,000 options, and %d for 20,000", short, long)
 	}
 }
 

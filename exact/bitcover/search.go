@@ -62,6 +62,7 @@ func (s *searcher) count() tally {
 	}
 	key := s.words[:s.keyWords()]
 	hash := hashOf(key)
+	s.meter.Spend(4 * len(key))
 	known, hit := s.team.memo.get(key, hash)
 	s.kernel.heed(hit)
 	if hit {
@@ -108,9 +109,13 @@ func (s *searcher) choose() branching {
 // scarcestGoal also returns the number of words that it looked at.
 func (s *searcher) scarcestGoal() (b branching, looks int) {
 	words, columns, near := s.words, s.columns, int(s.horizon+63)/64
+	for int(s.done) < near && words[s.done] == 0 {
+		s.done++
+	}
 	best, fewest := 0, solved
-	for word, open := range words[:near] {
-		for ; open != 0; open &= open - 1 {
+	for word := int(s.done); word < near; word++ {
+		looks++
+		for open := words[word]; open != 0; open &= open - 1 {
 			goal := word<<6 + bits.TrailingZeros64(open)
 			if goal >= int(s.horizon) {
 				break
@@ -125,7 +130,7 @@ func (s *searcher) scarcestGoal() (b branching, looks int) {
 			if n < fewest {
 				// A forced move adds no branch, so no other item is worth looking for.
 				if best, fewest = goal, n; n <= 1 {
-					return branching{column: best, end: n}, word + looks
+					return branching{column: best, end: n}, looks
 				}
 			}
 		}
@@ -136,7 +141,7 @@ func (s *searcher) scarcestGoal() (b branching, looks int) {
 			best, fewest = goal, n
 		}
 	}
-	return branching{column: best, end: fewest}, near + looks
+	return branching{column: best, end: fewest}, looks
 }
 
 // branch returns the sum of the counts of b's branches.

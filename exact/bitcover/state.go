@@ -7,8 +7,13 @@ type state struct {
 	words []uint64
 	trail []change
 
-	// No goal from horizon on has lost an option.
-	horizon int32
+	front
+}
+
+// A front is the part of the goals that a search has to look at.
+type front struct {
+	done    int32 // so many words at the start have no open goal
+	horizon int32 // no goal from here on has lost an option
 }
 
 // A change is the value that a word had.
@@ -29,17 +34,17 @@ func (s *state) clear(word int, mask uint64) { s.set(word, s.words[word]&^mask) 
 // A mark is a moment to go back to.
 type mark struct {
 	changes int
-	horizon int32
+	front   front
 }
 
-func (s *state) mark() mark { return mark{len(s.trail), s.horizon} }
+func (s *state) mark() mark { return mark{len(s.trail), s.front} }
 
 func (s *state) undo(to mark) {
 	words, changes := s.words, s.trail[to.changes:]
 	for i := len(changes) - 1; i >= 0; i-- {
 		words[changes[i].word] = changes[i].was
 	}
-	s.trail, s.horizon = s.trail[:to.changes], to.horizon
+	s.trail, s.front = s.trail[:to.changes], to.front
 }
 
 // apply chooses an option, and returns the number of words that it looked at.
