@@ -41,13 +41,14 @@ type tuning struct {
 }
 
 const (
-	// maxDepth keeps the recursion within Go's limit on a stack.
-	maxDepth       = 1 << 20
+	// A level takes about 500 bytes of stack, and Go lets a stack double up to
+	// 512 MiB. maxDepth leaves half of that for compilers with larger frames.
+	maxDepth       = 500_000
 	maxThreads     = 1024
 	seatsPerThread = 16
 )
 
-var errTooDeep = fmt.Errorf("%w: a partial solution has over %d options", work.ErrMemory, maxDepth)
+var errTooDeep = fmt.Errorf("%w: a partial solution has over %d options; the dlx engine has no such limit", work.ErrMemory, maxDepth)
 
 func count(ctx context.Context, p *cover.Problem, options Options, tuning tuning) (*big.Int, error) {
 	modelBytes, searcherBytes := bytesFor(p)

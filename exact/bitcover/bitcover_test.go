@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -111,6 +112,20 @@ func TestLongSolutionTakesLinearWork(t *testing.T) {
 	}
 	if short, long := steps(2000), steps(20_000); long > 11*short {
 		t.Errorf("%d steps for 2,000 options, and %d for 20,000", short, long)
+	}
+}
+
+// Go ends the whole program if a stack outgrows its limit.
+func TestTooDeepIsAnError(t *testing.T) {
+	p, err := cover.New(slices.Repeat([]cover.Item{{Min: 1, Max: 1}}, maxDepth+1), nil)
+	for item := int32(0); item <= maxDepth && err == nil; item++ {
+		err = p.Add(cover.Entry{Item: item})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Count(t.Context(), p, Options{Threads: 1}); err != errTooDeep {
+		t.Errorf("got %v, %v; want %v", got, err, errTooDeep)
 	}
 }
 
