@@ -225,3 +225,10 @@ func TestSymmetriesMustKeepThePieces(t *testing.T) {
 		}
 	}
 }
+
+func TestSpareThreadsCostNoMemory(t *testing.T) {
+	options := CountOptions{Options: Options{Threads: 1_000_000, Memory: 1 << 20}, UpToSymmetry: true}
+	if got := counted(t, filled(t, 4, 4, 1, 2), options); got != "9" {
+		t.Errorf("got %s classes; want 9", got)
+	}
+}

@@ -26,8 +26,9 @@ func Classes(ctx context.Context, board grid.Grid, shapes []grid.Shape, all *big
 	if all.Sign() == 0 || len(shapes) == 0 {
 		return all, nil
 	}
+	// The layers start only as many threads as their budget has room for.
 	const copies = 8 // of the board and of a state, outside the layers
-	held := int64(copies * options.Threads * 8 * (len(board.Words) + board.W + 2*len(shapes)))
+	held := int64(copies * 8 * (len(board.Words) + board.W + 2*len(shapes)))
 	if err := work.Afford(held, options.Memory); err != nil {
 		return nil, err
 	}
