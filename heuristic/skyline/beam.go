@@ -15,6 +15,9 @@ import (
 // Before that, small pieces abound and a narrower beam does as well.
 const endgame = 50
 
+// maxUrgency stops the weight of a piece that is always left over from growing without end.
+const maxUrgency = 16
+
 type beam struct {
 	*box
 	judge
@@ -84,7 +87,10 @@ func (b *beam) run(start []placing, width, focus int) draft {
 		left := b.pieces - depth
 		b.list.reset(max(1, width*endgame/max(min(left, max(depth-focus, focus-depth)), endgame)))
 		b.survey(taste, left)
-		for i := 0; i < len(b.level.states) && b.meter.Spend(b.expand(i)); i++ {
+		for i := range b.level.states {
+			if !b.meter.Spend(b.expand(i)) {
+				break // and advance builds nothing
+			}
 		}
 		if b.advance(); len(b.next.states) == 0 {
 			break
@@ -134,7 +140,8 @@ func (b *beam) blame(leftover []lot) {
 		b.urgency[i] = 1 + float32((urgency-1)*0.85)
 	}
 	for _, l := range leftover {
-		b.urgency[l.shape] *= 1 + float32(0.4*sqrt(float32(l.area())/float32(leftover[0].area())))
+		share := sqrt(float32(l.area()) / float32(leftover[0].area()))
+		b.urgency[l.shape] = min(maxUrgency, b.urgency[l.shape]*(1+float32(0.4*share)))
 	}
 }
 
@@ -176,7 +183,7 @@ func (b *beam) expand(index int) (steps int) {
 	// Most pieces meet no edge of the valley exactly. All of these add two steps
 	// and a segment, so a few terms show that most of them are too dear.
 	untouched := b.judge.outline(o) - b.segment(v.width, v.room) - b.step(v.room-v.left) - b.judge.valley(v.width, v.room-max(v.left, v.right))
-	loose := untouched + 2 + float32(b.open*float32(v.width)) + b.headroom(v.room)
+	least := untouched + 2 + float32(b.open*float32(v.width)) + b.headroom(v.room)
 
 	for i, l := range s.stock {
 		w, h := l.w, l.h
@@ -187,7 +194,7 @@ func (b *beam) expand(index int) (steps int) {
 				continue
 			}
 			if rest > 0 && room > 0 && room != v.left {
-				if cost+loose+b.headroom(room) >= b.list.bar {
+				if cost+least+b.headroom(room) >= b.list.bar {
 					continue
 				}
 				steps += 20

@@ -98,6 +98,11 @@ func (e *exact) search(o outline) outcome {
 	first := len(e.options)
 	e.list(&v)
 	options := e.options[first:]
+	if e.prune && len(e.path) < 2 {
+		// Small pieces are soon refuted here, and their mirror images then cut
+		// the longer searches under the large ones.
+		slices.Reverse(options)
+	}
 	result := refuted
 	if len(options) > 0 && !e.isDead(o) {
 		before := e.nodes

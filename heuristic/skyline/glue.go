@@ -95,8 +95,8 @@ func (g *glue) run(steps int64) []puzzle.Rect {
 	return g.appendPieces(nil, g.loose[0], puzzle.Rect{H: g.height, W: g.width})
 }
 
-// beginEpisode draws new aims. Half the episodes are short, a
-// quarter twice as long, and so on, as no one length suits all puzzles.
+// beginEpisode draws new aims. Half the episodes are short, a quarter twice as
+// long, and so on, as no one length suits all puzzles.
 func (g *glue) beginEpisode() {
 	g.episodes++
 	g.remaining = episodeSteps * int64(g.pieces) << bits.TrailingZeros(g.episodes)

@@ -91,7 +91,7 @@ func (t *team) exactShare(slice int64) int64 {
 	}
 	switch {
 	case subsets <= 20 && slice >= proveFrom:
-		return 128
+		return 256
 	case subsets <= 32:
 		return 4
 	}
