@@ -54,14 +54,17 @@ func (a auto) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Option
 	defer end(nil)
 	r.end = end
 
+	// The first lane has half of the memory, and the others share the rest.
 	var others sync.WaitGroup
-	memory := work.Budget(options.Memory) / int64(min(options.Threads, 2))
+	memory := work.Budget(options.Memory)
+	helpers := min(int64(options.Threads-1), memory/2/laneBytes(p))
+	if helpers > 0 {
+		memory /= 2
+	}
 	r.lane(raceCtx, methods, options.Seed, memory, sync.OnceFunc(func() {
-		for lane := 1; lane < min(options.Threads, maxLanes); lane++ {
-			seed := options.Seed + uint64(lane)*0x9e3779b97f4a7c15
-			others.Go(func() {
-				r.lane(raceCtx, seeded(methods), seed, memory/int64(min(options.Threads, maxLanes)-1), func() {})
-			})
+		for lane := range uint64(helpers) {
+			seed := options.Seed + (lane+1)*0x9e3779b97f4a7c15
+			others.Go(func() { r.lane(raceCtx, seeded(methods), seed, memory/helpers, func() {}) })
 		}
 	}))
 	others.Wait()
@@ -79,8 +82,11 @@ func (a auto) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Option
 	return r.result, nil
 }
 
-// maxLanes bounds the goroutines, whatever number of threads is asked for.
-const maxLanes = 256
+// laneBytes is the least memory that is worth a lane of its own: several times
+// what its methods spend on their copies of the puzzle before they ask for more.
+func laneBytes(p *puzzle.Puzzle) int64 {
+	return 4<<20 + 2*int64(p.Board.Height()*p.Board.Width()) + 1000*int64(len(p.Pieces))
+}
 
 // lane runs methods in turn until the race ends or all have given up. It calls
 // long after every turn once the race has outlasted soloSteps.
@@ -95,7 +101,7 @@ func (r *race) lane(ctx context.Context, methods []method, seed uint64, memory i
 	}
 	members, counted := make([]portfolio.Member[outcome], len(methods)), make([]int64, len(methods))
 	for i, m := range methods {
-		options := puzzle.Options{Seed: seed, Threads: 1, Memory: max(1, memory/parts*m.memory)}
+		options := puzzle.Options{Seed: seed, Threads: 1, Memory: max(1, memory/max(parts, 1)*m.memory)}
 		members[i] = portfolio.Member[outcome]{Share: m.share, Lead: m.lead * work.Unit, Run: func(ctx context.Context) outcome {
 			result, err := m.solver.Solve(ctx, r.puzzle, options)
 			return outcome{result, err}
@@ -130,8 +136,8 @@ func (r *race) report(name string, result puzzle.Result, err error) {
 	case err != nil || result.Status != puzzle.Unknown:
 		r.winner, r.result, r.err = name, result, err
 		r.end(errDecided)
-	case result.Stop != nil:
-		r.result = result
+	case result.Stop != nil: // memory, as the other budgets end the race
+		r.result = puzzle.Stopped(fmt.Errorf("%w, as the part of the budget that %s gets", result.Stop, name), nil)
 	}
 }
 

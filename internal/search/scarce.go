@@ -10,6 +10,8 @@ import (
 const (
 	scarcePerShape = 128 // a shape with more placements is not followed
 	scarceInAll    = 768 // nor is one that would take their total past this
+	// scarceScan bounds the words of board that are scanned to find such shapes.
+	scarceScan = 1 << 18
 	// shapeDiscount is how many of a shape's places count as one option of a
 	// corner. Large pieces are best placed well before they are as tight as one.
 	shapeDiscount = 8
@@ -43,7 +45,7 @@ func (sc *scarce) init(e *Engine) {
 	for s := range e.shapes {
 		start := len(sc.moves)
 		room := min(scarcePerShape, scarceInAll-start)
-		if room <= 0 || !e.meter.Spend(20*len(anchors.Words)) {
+		if room <= 0 || s*len(anchors.Words) > scarceScan || !e.meter.Spend(20*len(anchors.Words)) {
 			break
 		}
 		for o := e.shapes[s].firstOrientation; o < e.shapes[s].endOrientation && room >= 0; o++ {
