@@ -7,6 +7,7 @@ import (
 	"github.com/packlab/packlab/heuristic/greedy"
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
+	"github.com/packlab/packlab/heuristic/skyline"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -39,6 +40,23 @@ var strategies = []Strategy{
 		},
 		build: func(c chosen) puzzle.Solver {
 			return dive.Solver{Backtrack: c["search"] == "backtrack", NoBatch: c.off("batch"), NoEndgame: c.off("endgame"), NoMend: c.off("mend")}
+		},
+	},
+	{
+		Name:    "skyline",
+		Summary: "searches on the outline of what is placed; for open rectangles of any scale",
+		Settings: []Setting{
+			toggle("beam", "run the beam search over outlines"),
+			toggle("learn", "place sooner the pieces that a beam left over"),
+			toggle("glue", "glue pieces whose sides agree into blocks"),
+			toggle("exact", "run the exhaustive search, which can prove that there is no tiling"),
+			toggle("prune", "cut the exhaustive search by sums of sides, areas and symmetry"),
+		},
+		build: func(c chosen) puzzle.Solver {
+			return skyline.Solver{
+				NoBeam: c.off("beam"), NoLearn: c.off("learn"), NoGlue: c.off("glue"),
+				NoExact: c.off("exact"), NoPrune: c.off("prune"),
+			}
 		},
 	},
 	{

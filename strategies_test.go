@@ -43,7 +43,7 @@ func variants(s packlab.Strategy) []string {
 
 // bounded keeps a strategy that may never end from doing so.
 func bounded(s packlab.Strategy, options packlab.Options) packlab.Options {
-	if !s.Complete || s.Name == "skyline" {
+	if !s.Complete {
 		options.MaxWork = 2000
 	}
 	return options
