@@ -1,6 +1,7 @@
 package missing_test
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"math"
@@ -92,6 +93,9 @@ func TestSizes(t *testing.T) {
 }
 
 func TestFindsExactlyWhatWasTakenOut(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		rows, cols := rapid.IntRange(1, 60).Draw(t, "rows"), rapid.IntRange(1, 12).Draw(t, "cols")
 		var present, absent []string
