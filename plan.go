@@ -32,7 +32,7 @@ var refuter = refute.Solver{}
 // leads let the likeliest winner finish an easy board before another has started.
 func (a auto) plan(p *puzzle.Puzzle) []method {
 	var outline, dives, bounds, restarts, diveLead int64 = 0, 16, 8, 4, 1500
-	if isRectangle(p.Board) {
+	if _, ok := grid.From(p.Board).Rectangle(); ok || p.Board.Area() == 0 {
 		// With no outline to go by, the relaxation says least and costs most, the
 		// more so the larger the pieces. Skyline does not pay by the cell.
 		outline, dives, bounds, restarts, diveLead = 18, 9, 1, 1, 0
@@ -55,20 +55,4 @@ func (a auto) plan(p *puzzle.Puzzle) []method {
 // seeded returns the methods that are worth running again on another core.
 func seeded(methods []method) []method {
 	return slices.DeleteFunc(slices.Clone(methods), func(m method) bool { return !m.seeded })
-}
-
-// isRectangle reports whether the open cells form one rectangle.
-func isRectangle(b puzzle.Board) bool {
-	area := b.Area()
-	if area == b.Height()*b.Width() || area == 0 {
-		return true
-	}
-	open := grid.From(b)
-	r := grid.Rect{W: 1}
-	r.Row, r.Col, _ = open.Next(0)
-	for open.At(r.Row, r.Col+r.W) {
-		r.W++
-	}
-	r.H = area / r.W
-	return r.H*r.W == area && open.Holds(r)
 }

@@ -1,6 +1,10 @@
 package gen
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/packlab/packlab/internal/grid"
+)
 
 // guillotine cuts the board into the goal's number of pieces, each cut running
 // right across what it divides. It returns nil at a dead end.
@@ -111,8 +115,8 @@ func recut(rng *random, a, b rect) (rect, rect) {
 	if line < both.H {
 		return cut(both, line)
 	}
-	left, right := cut(transpose(both), line-both.H+1)
-	return transpose(left), transpose(right)
+	left, right := cut(grid.Transposed(both), line-both.H+1)
+	return grid.Transposed(left), grid.Transposed(right)
 }
 
 // hasStraightCut reports whether some line across the board crosses no piece.

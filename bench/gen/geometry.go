@@ -4,8 +4,6 @@ import "github.com/packlab/packlab/internal/grid"
 
 type rect = grid.Rect
 
-func transpose(r rect) rect { return rect{Row: r.Col, Col: r.Row, H: r.W, W: r.H} }
-
 // cut divides r after its first rows rows.
 func cut(r rect, rows int) (top, bottom rect) {
 	return rect{Row: r.Row, Col: r.Col, H: rows, W: r.W}, rect{Row: r.Row + rows, Col: r.Col, H: r.H - rows, W: r.W}
@@ -19,14 +17,14 @@ const views = 8
 
 func (v view) to(r rect) rect {
 	if v&4 != 0 {
-		r = transpose(r)
+		r = grid.Transposed(r)
 	}
 	return v.mirror(r)
 }
 
 func (v view) from(r rect) rect {
 	if r = v.mirror(r); v&4 != 0 {
-		r = transpose(r)
+		r = grid.Transposed(r)
 	}
 	return r
 }

@@ -16,7 +16,7 @@ func scatter(rng *random, g goal) []rect {
 	for i := range rects {
 		for !drop(rng, g, free, &rects[i]) {
 			if rects[i].H > rects[i].W {
-				rects[i] = transpose(rects[i])
+				rects[i] = grid.Transposed(rects[i])
 			}
 			if rects[i].W--; rects[i].W < g.minSide {
 				return nil
@@ -73,7 +73,7 @@ func drawSizes(rng *random, g goal) []rect {
 func drop(rng *random, g goal, free grid.Grid, r *rect) bool {
 	for range min(4*g.height*g.width, 1000) {
 		if rng.coin() {
-			*r = transpose(*r)
+			*r = grid.Transposed(*r)
 		}
 		if r.H > g.height || r.W > g.width {
 			continue
@@ -97,7 +97,7 @@ func lay(rng *random, g goal, palette []rect) []rect {
 		for range 8 {
 			r := pick(rng, palette)
 			if rng.coin() {
-				r = transpose(r)
+				r = grid.Transposed(r)
 			}
 			if r.Row, r.Col = row, col; free.Holds(r) {
 				rects, taken = append(rects, r), r

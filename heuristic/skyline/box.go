@@ -3,6 +3,7 @@ package skyline
 import (
 	"slices"
 
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -25,34 +26,6 @@ type box struct {
 
 	top, left    int // where the box lies on the board
 	unitW, unitH int // the cells in one unit of width and of height
-}
-
-// openRectangle returns the open cells of b if they form one rectangle.
-func openRectangle(b puzzle.Board) (r puzzle.Rect, ok bool) {
-	area := b.Area()
-	if area == 0 {
-		return r, false
-	}
-	if area == b.Height()*b.Width() {
-		return puzzle.Rect{H: b.Height(), W: b.Width()}, true
-	}
-	for !b.Open(r.Row, r.Col) {
-		if r.Col++; r.Col == b.Width() {
-			r.Row, r.Col = r.Row+1, 0
-		}
-	}
-	for b.Open(r.Row, r.Col+r.W) {
-		r.W++
-	}
-	r.H = area / r.W
-	for row := range r.H {
-		for col := range r.W {
-			if !b.Open(r.Row+row, r.Col+col) {
-				return r, false
-			}
-		}
-	}
-	return r, r.H*r.W == area
 }
 
 func newBox(p *puzzle.Puzzle, open puzzle.Rect) *box {
@@ -95,7 +68,7 @@ func (b *box) transposed() *box {
 
 func transpose(rects []puzzle.Rect) {
 	for i, r := range rects {
-		rects[i] = puzzle.Rect{Row: r.Col, Col: r.Row, H: r.W, W: r.H}
+		rects[i] = grid.Transposed(r)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/work"
 	"github.com/packlab/packlab/puzzle"
 )
@@ -26,7 +27,7 @@ type Solver struct {
 // open cells form one rectangle, and otherwise runs until it decides or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	none := puzzle.Stats{"work": 0, "nodes": 0}
-	open, ok := openRectangle(p.Board)
+	open, ok := grid.From(p.Board).Rectangle()
 	if !ok {
 		return puzzle.Result{Reason: "gave up: the open cells do not form one rectangle", Stats: none}, nil
 	}

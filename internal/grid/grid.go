@@ -10,6 +10,10 @@ import (
 // A Rect is H rows of W cells whose top-left cell is (Row, Col).
 type Rect struct{ Row, Col, H, W int }
 
+// Transposed returns r reflected in the main diagonal. It is no method, as that
+// would be exported with puzzle.Rect.
+func Transposed(r Rect) Rect { return Rect{Row: r.Col, Col: r.Row, H: r.W, W: r.H} }
+
 // A Shape stands for Count equal pieces. If Turns is set they may also lie W
 // high and H wide, and H < W; a square never turns.
 type Shape struct {
@@ -99,6 +103,19 @@ func (g Grid) Holds(r Rect) bool {
 		}
 	}
 	return true
+}
+
+// Rectangle returns the set cells if there are any and they form one rectangle.
+func (g Grid) Rectangle() (r Rect, ok bool) {
+	if r.Row, r.Col, ok = g.Next(0); !ok {
+		return r, false
+	}
+	for g.At(r.Row, r.Col+r.W) {
+		r.W++
+	}
+	area := g.Count()
+	r.H = area / r.W
+	return r, r.H*r.W == area && g.Holds(r)
 }
 
 // Flip inverts the cells of r, which must be inside the grid.

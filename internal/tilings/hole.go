@@ -75,7 +75,7 @@ func (h *hole) blocks(row int) iter.Seq2[int, int] {
 // onBoard returns where a rectangle of the frame lies on the board.
 func (h *hole) onBoard(r grid.Rect) grid.Rect {
 	if h.transposed {
-		r = transposed(r)
+		r = grid.Transposed(r)
 	}
 	r.Row, r.Col = r.Row+h.box.Row, r.Col+h.box.Col
 	return r
@@ -123,7 +123,7 @@ func (h *hole) frame(runs []grid.Rect, mayTranspose bool, meter *work.Meter) {
 	for i := 0; i < len(runs) && meter.Spend(5+3*runs[i].W); i++ {
 		run := grid.Rect{Row: runs[i].Row - h.box.Row, Col: runs[i].Col - h.box.Col, H: 1, W: runs[i].W}
 		if h.transposed {
-			run = transposed(run)
+			run = grid.Transposed(run)
 		}
 		open.Flip(run)
 	}

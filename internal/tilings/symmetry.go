@@ -21,7 +21,7 @@ const (
 // square if s transposes.
 func (s symmetry) apply(r grid.Rect, height, width int) grid.Rect {
 	if s&transpose != 0 {
-		r = transposed(r)
+		r = grid.Transposed(r)
 	}
 	if s&flipRows != 0 {
 		r.Row = height - r.Row - r.H
@@ -31,8 +31,6 @@ func (s symmetry) apply(r grid.Rect, height, width int) grid.Rect {
 	}
 	return r
 }
-
-func transposed(r grid.Rect) grid.Rect { return grid.Rect{Row: r.Col, Col: r.Row, H: r.W, W: r.H} }
 
 // symmetries returns those that map the set cells of g onto themselves. They
 // form a group.
