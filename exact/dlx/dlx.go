@@ -154,13 +154,10 @@ func (e *Engine) Find(ctx context.Context) (Result, error) {
 	random := rand.NewPCG(e.options.Seed, 0)
 	var result Result
 	var order []int32
-	// The runs are 1 1 2 1 1 2 4 1 1 2 ... units long. That is Luby's schedule, by
-	// Knuth's reluctant doubling.
-	round, units := int64(1), int64(1)
 	for ; s.link(e.problem, order, s.meter); result.Restarts++ {
 		until := int64(math.MaxInt64)
 		if e.options.Restarts {
-			until = s.meter.Steps() + units*e.restartUnit()
+			until = s.meter.Steps() + int64(work.Luby(int(result.Restarts)+1))*e.restartUnit()
 		}
 		exhausted := s.run(until, func() bool {
 			result.Found, result.Solution = true, s.solution()
@@ -168,9 +165,6 @@ func (e *Engine) Find(ctx context.Context) (Result, error) {
 		})
 		if exhausted || result.Found || s.meter.Err() != nil {
 			break
-		}
-		if units *= 2; units > round&-round {
-			round, units = round+1, 1
 		}
 		order = jostle(e.problem.Options(), random, s.meter)
 	}

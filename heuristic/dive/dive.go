@@ -47,7 +47,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 			outcome = d.backtrack()
 		} else {
 			d.style = styleOf(dives)
-			outcome = d.mend((10 + d.pieces/8) * search.Luby(dives))
+			outcome = d.mend((10 + d.pieces/8) * work.Luby(dives))
 		}
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
