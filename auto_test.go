@@ -1,6 +1,7 @@
 package packlab_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,5 +94,46 @@ func BenchmarkAuto(b *testing.B) {
 				solved(b, puzzles[i%len(puzzles)], packlab.Options{Threads: 1})
 			}
 		})
+	}
+}
+
+// The weights that are drawn must be a proof by themselves, one way round or the other.
+func TestAColouringThatIsShownProves(t *testing.T) {
+	colourings := 0
+	for _, p := range generated(t, gen.Spec{Family: "merged", Size: 12, Count: 150, Seed: 1}) {
+		result := solved(t, p, packlab.Options{Strategy: "refute:holes=off"})
+		if len(result.Witness) == 0 {
+			continue
+		}
+		colourings++
+		weights, holes := map[[2]int]int64{}, int64(0)
+		for _, mark := range result.Witness {
+			weights[[2]int{mark.Row, mark.Col}] = mark.Weight
+			holes += mark.Weight
+		}
+		var least, most int64
+		for _, shape := range p.Shapes() {
+			var totals []int64
+			for _, sides := range shape.Orientations() {
+				for corner := range weights {
+					total, cells := int64(0), 0
+					for i := range shape.Area() {
+						if weight, open := weights[[2]int{corner[0] + i/sides[1], corner[1] + i%sides[1]}]; open {
+							total, cells = total+weight, cells+1
+						}
+					}
+					if cells == shape.Area() {
+						totals = append(totals, total)
+					}
+				}
+			}
+			least, most = least+int64(shape.Count)*slices.Min(totals), most+int64(shape.Count)*slices.Max(totals)
+		}
+		if least <= holes && holes <= most {
+			t.Errorf("%s: the holes weigh %d, and the pieces %d to %d", p.Name, holes, least, most)
+		}
+	}
+	if colourings < 10 {
+		t.Errorf("only %d colourings were seen", colourings)
 	}
 }

@@ -1,31 +1,32 @@
 package packlab
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/big"
-	"sync"
 	"time"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/layers"
-	"github.com/packlab/packlab/internal/tilings"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/engine/screen"
+	"github.com/packlab/packlab/internal/engine/tilings"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // CountOptions say what to count, and within what budget. The zero value counts
 // all tilings on all cores.
 type CountOptions struct {
-	// Options are as for Solve. The strategies dlx and sat count by listing, which
-	// is a check on the default and far slower.
+	// Options are as for Solve. A solver that is no puzzle.Counter counts by
+	// listing, as dlx and sat do: a check on the default, and far slower.
 	Options
 
 	// UpToSymmetry counts as one the tilings that a rotation or reflection of the
 	// open cells maps to each other. Where pieces may not turn, a symmetry applies
 	// only if it maps the pieces to the same pieces.
 	UpToSymmetry bool
+
+	// Limit, unless it is 0, ends the count at so many solutions. With 2, a count
+	// soon tells whether a solution is unique.
+	Limit int64
 
 	// Progress, if not nil, is called now and then with an estimate, from 0 to 1,
 	// of how much of the search is done. It may fall as well as rise.
@@ -37,120 +38,94 @@ type CountResult struct {
 	Count   *big.Int // nil if a budget ran out: never a part of the count
 	Stop    error    // that budget, to be matched as puzzle.Result's Stop is
 	Elapsed time.Duration
+	Limited bool // the count ended at its limit, and there may be more solutions
+
+	stats *puzzle.Stats // a map would keep results from being compared with ==
+}
+
+// Stats returns the solver's counters.
+func (r CountResult) Stats() puzzle.Stats {
+	if r.stats == nil {
+		return nil
+	}
+	return *r.stats
 }
 
 // Count returns the exact number of tilings of p. Tilings that differ only by
 // swapping equal pieces are one. An error means a bad puzzle or bad options.
 func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountResult, error) {
-	start := time.Now()
-	list, err := options.lister()
-	if err != nil {
-		return CountResult{}, err
-	}
-	ctx, cancel, budget, err := options.begin(ctx, p)
-	if err != nil {
-		return CountResult{}, err
-	}
-	defer cancel()
+	return counting(ctx, options, func(c call) (*big.Int, puzzle.Stats, error) {
+		if !options.UpToSymmetry {
+			return c.countTilings(p, options.Limit, options.Progress)
+		}
+		if options.Limit > 0 {
+			return nil, nil, errors.New("a count up to symmetry cannot have a limit")
+		}
+		// Symmetric tilings are few, so their part of the progress is small.
+		const part = 0.75
+		all, stats, err := c.countTilings(p, 0, options.progress(0, part))
+		if err != nil || all.Sign() == 0 {
+			return all, stats, err
+		}
+		budget := puzzle.CountOptions{Options: c.budget, Progress: options.progress(part, 1)}
+		if budget.MaxWork > 0 {
+			budget.MaxWork = max(1, budget.MaxWork-stats["work"])
+		}
+		classes, more, err := tilings.Classes(c.ctx, p, all, budget)
+		return classes, more.Add(stats), err
+	})
+}
 
-	count, err := countTilings(ctx, p, list, budget, options)
+// progress reports a stage of the count as the part from one fraction to another.
+func (o CountOptions) progress(from, to float64) func(float64) {
+	if o.Progress == nil {
+		return nil
+	}
+	return func(fraction float64) { o.Progress(from + fraction*(to-from)) }
+}
+
+// counting runs count as a call, and tells a budget that ran out from a fault.
+func counting(ctx context.Context, options CountOptions, count func(call) (*big.Int, puzzle.Stats, error)) (CountResult, error) {
+	c, err := options.begin(ctx)
+	defer c.end()
+	if options.Limit < 0 {
+		err = errors.New("a limit cannot be negative")
+	}
+	if err != nil {
+		return CountResult{}, err
+	}
+	n, stats, err := count(c)
+	result := CountResult{Elapsed: time.Since(c.start), stats: &stats}
 	switch {
+	case err == nil && (n == nil || n.Sign() < 0):
+		return CountResult{}, wrong(errors.New("the solver's count is missing or negative"))
 	case err == nil:
-		return CountResult{Count: count, Elapsed: time.Since(start)}, nil
-	case ctx.Err() != nil || errors.Is(err, puzzle.ErrWork) || errors.Is(err, puzzle.ErrMemory):
-		return CountResult{Stop: err, Elapsed: time.Since(start)}, nil
+		result.Count, result.Limited = n, options.Limit > 0 && n.Cmp(big.NewInt(options.Limit)) == 0
+	case work.RanOut(err) || errors.Is(err, context.Cause(c.ctx)):
+		result.Stop = stop(err)
+	default:
+		return CountResult{}, err
 	}
-	return CountResult{}, err
+	return result, nil
 }
 
-func countTilings(ctx context.Context, p *puzzle.Puzzle, list lister, budget puzzle.Options, options CountOptions) (count *big.Int, err error) {
-	count = new(big.Int)
-	if _, refuted := screen(p); refuted {
-		return count, nil
+func (c call) countTilings(p *puzzle.Puzzle, limit int64, progress func(float64)) (*big.Int, puzzle.Stats, error) {
+	counter, ok := c.solver.(puzzle.Counter)
+	if !ok || limit > 0 {
+		return countByListing(limit, func(visit func(puzzle.Solution) bool) (puzzle.Stats, error) { return c.listTilings(p, visit) })
 	}
-	// Symmetric tilings are few, so their part of the progress is small.
-	part := 1.0
-	if options.UpToSymmetry {
-		part = 0.75
+	if err := p.Validate(); err != nil || screen.Refute(p) != "" {
+		return new(big.Int), nil, err
 	}
-	engine := func(from, to float64) layers.Options {
-		return layers.Options{Threads: budget.Threads, Memory: work.Budget(budget.Memory), Progress: func(fraction float64) {
-			if options.Progress != nil {
-				options.Progress(from + fraction*(to-from))
-			}
-		}}
-	}
-	board, shapes := grid.From(p.Board), p.Shapes()
-	r := prover{ctx: ctx, puzzle: p, options: options.Options, effort: firstEffort}
-	_, own := list.(guidedLister)
-	if !own {
-		r.retire()
-	}
-	limited := limitWork(ctx, budget.MaxWork, r.turn)
-	if own {
-		count, err = tilings.Count(limited, board, shapes, engine(0, part))
-		if errors.Is(err, puzzle.ErrMemory) {
-			err = cmp.Or(r.try(lastEffort), err)
-		}
-		if err == errRefuted {
-			return new(big.Int), nil
-		}
-	} else {
-		one := big.NewInt(1)
-		err = list.list(limited, p, budget, func([]puzzle.Rect) bool { count.Add(count, one); return true })
-	}
-	if err == nil && options.UpToSymmetry {
-		r.retire()
-		return tilings.Classes(limited, board, shapes, count, engine(part, 1))
-	}
-	return count, err
+	return counter.Count(c.ctx, p, puzzle.CountOptions{Options: c.budget, Progress: progress})
 }
 
-// A prover interrupts a count now and then to run Solve, whose proofs that
-// there is no tiling can be far shorter than any search.
-type prover struct {
-	ctx     context.Context
-	puzzle  *puzzle.Puzzle
-	options Options
-
-	mu     sync.Mutex
-	effort int64 // of the next turn
+// countByListing counts one by one, which would take centuries to overflow 64 bits.
+func countByListing[S any](limit int64, list func(visit func(S) bool) (puzzle.Stats, error)) (*big.Int, puzzle.Stats, error) {
+	var n int64
+	stats, err := list(func(S) bool {
+		n++
+		return n != limit
+	})
+	return big.NewInt(n), stats, err
 }
-
-// The units of work in a prover's turns, from milliseconds to about a second.
-const firstEffort, effortGrowth, lastEffort = 1 << 12, 4, 1 << 20
-
-var errRefuted = errors.New("there is no tiling")
-
-// turn is called by each goroutine of a count that has spent so much work.
-func (r *prover) turn(spent int64) error {
-	if !r.mu.TryLock() {
-		return nil
-	}
-	defer r.mu.Unlock()
-	if spent < r.effort {
-		return nil
-	}
-	return r.try(r.effort)
-}
-
-func (r *prover) try(effort int64) error {
-	if r.effort > lastEffort {
-		return nil
-	}
-	// The count has the other cores, and leaves an eighth of the memory.
-	options := r.options
-	options.Threads, options.Memory = 1, max(work.Budget(options.Memory)/16, 1)
-	options.Timeout, options.MaxWork = 0, min(effort, cmp.Or(options.MaxWork, effort))
-	r.effort = effort * effortGrowth
-	result, err := Solve(r.ctx, r.puzzle, options)
-	switch result.Status {
-	case puzzle.Infeasible:
-		return errRefuted
-	case puzzle.Solved:
-		r.retire()
-	}
-	return err
-}
-
-func (r *prover) retire() { r.effort = lastEffort + 1 }

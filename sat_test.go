@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,7 +61,7 @@ func TestSATEncodingsHaveEachTilingOnce(t *testing.T) {
 		for seed := uint64(i * 50); seed < uint64(i*50+50); seed++ {
 			oracle := brute.Random(seed, 5)
 			p, got := fromOracle(t, oracle), 0
-			err := solver.(satSolver).list(t.Context(), p, puzzle.Options{Seed: seed}, func(rects []puzzle.Rect) bool {
+			_, err := solver.(puzzle.Lister).List(t.Context(), p, puzzle.Options{Seed: seed}, func(rects []puzzle.Rect) bool {
 				solution, err := p.Assign(rects)
 				if err = errors.Join(err, puzzle.Verify(p, solution)); err != nil {
 					t.Fatalf("%s on %v: %v", spec, oracle, err)
@@ -84,7 +85,7 @@ func TestSATReportsItsFormula(t *testing.T) {
 }
 
 func TestSATKeepsToBudgets(t *testing.T) {
-	if _, err := Solve(t.Context(), filled(t, 2, 2, 1, 2), Options{Strategy: "sat", MaxWork: 9}); !errors.Is(err, errSATWork) {
+	if _, err := Solve(t.Context(), filled(t, 2, 2, 1, 2), Options{Strategy: "sat", MaxWork: 9}); err == nil || !strings.Contains(err.Error(), "cannot limit its work") {
 		t.Errorf("a limit on work gave error %v", err)
 	}
 	for _, spec := range satVariants() {

@@ -1,138 +1,110 @@
 package packlab
 
 import (
-	"github.com/packlab/packlab/encode"
+	"fmt"
+	"strings"
+
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
+	"github.com/packlab/packlab/internal/strategy/auto"
+	"github.com/packlab/packlab/internal/strategy/dlx"
+	"github.com/packlab/packlab/internal/strategy/sat"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
 )
 
-// strategies is the one table: the command line, the harness and the shared
-// test suite all read it.
-var strategies = []Strategy{
-	{
-		Name:     "auto",
-		Summary:  "shares its time among the methods that suit the board",
-		Complete: true,
-		Settings: []Setting{
-			toggle("dive", "run dive"),
-			toggle("backtrack", "run dive:search=backtrack"),
-			toggle("restart", "run restart"),
-			toggle("skyline", "run skyline on open rectangles"),
-			toggle("refute", "run refute, and let it explain other proofs"),
-			toggle("bitboard", "run bitboard"),
-			toggle("greedy", "run greedy"),
-		},
-		build: func(c chosen) puzzle.Solver { return auto{c} },
-	},
-	{
-		Name:    "dive",
-		Summary: "fixes the placements that a fitted fractional tiling favours",
-		Settings: []Setting{
-			{"search", []string{"mend", "backtrack"}, "repair dead ends, or branch and bound, which is complete"},
-			toggle("batch", "fix several placements after each fit"),
-			toggle("endgame", "finish with a short plain search"),
-			toggle("mend", "at a dead end, lift the pieces around the trouble"),
-		},
-		build: func(c chosen) puzzle.Solver {
-			return dive.Solver{Backtrack: c["search"] == "backtrack", NoBatch: c.off("batch"), NoEndgame: c.off("endgame"), NoMend: c.off("mend")}
-		},
-	},
-	{
-		Name:    "skyline",
-		Summary: "searches on the outline of what is placed; for open rectangles of any scale",
-		Settings: []Setting{
-			toggle("beam", "run the beam search over outlines"),
-			toggle("learn", "place sooner the pieces that a beam left over"),
-			toggle("glue", "glue pieces whose sides agree into blocks"),
-			toggle("exact", "run the exhaustive search, which can prove that there is no tiling"),
-			toggle("prune", "cut the exhaustive search by sums of sides, areas and symmetry"),
-		},
-		build: func(c chosen) puzzle.Solver {
-			return skyline.Solver{
-				NoBeam: c.off("beam"), NoLearn: c.off("learn"), NoGlue: c.off("glue"),
-				NoExact: c.off("exact"), NoPrune: c.off("prune"),
-			}
-		},
-	},
-	{
-		Name:     "restart",
-		Summary:  "bitboard with noise, started again on the Luby schedule",
-		Complete: true,
-		Settings: searchSettings(toggle("learn", "favour the shapes that earlier runs were left with")),
-		build: func(c chosen) puzzle.Solver {
-			return restart.Solver{
-				FirstCell: c["branch"] == "first", NoOrder: c["order"] == "none",
-				NoShapes: c.off("shapes"), NoGaps: c.off("gaps"), NoMemory: c.off("memory"), NoLearn: c.off("learn"),
-			}
-		},
-	},
-	{
-		Name:     "bitboard",
-		Summary:  "depth-first search on rows as machine words",
-		Complete: true,
-		Settings: searchSettings(),
-		build: func(c chosen) puzzle.Solver {
-			return bitboard.Solver{
-				FirstCell: c["branch"] == "first", NoOrder: c["order"] == "none",
-				NoShapes: c.off("shapes"), NoGaps: c.off("gaps"), NoMemory: c.off("memory"),
-			}
-		},
-	},
-	{
-		Name:     "dlx",
-		Summary:  "Dancing Links on the puzzle as an exact cover with multiplicities",
-		Complete: true,
-		Settings: []Setting{
-			{Name: "branch", Values: []string{"fewest", "first"}, Summary: "branch on the cell or shape with the fewest placements, or on the first open cell"},
-			{Name: "restarts", Values: []string{"luby", "none"}, Summary: "start over with the placements in a new order, ever more rarely"},
-			{Name: "pieces", Values: []string{"grouped", "distinct"}, Summary: "equal pieces are one item with a count, or an item each"},
-		},
-		build: newDLXSolver,
-	},
-	{
-		Name:     "sat",
-		Summary:  "a Boolean formula, decided by the CDCL solver gini",
-		Complete: true,
-		Settings: []Setting{
-			{"encoding", []string{"edge", "wall", "sequential", "pairwise"}, "the clauses that keep placements apart"},
-			{"counter", []string{"totalizer", "sequential"}, "the circuit that counts a shape's placements"},
-			{"bound", []string{"at-least", "exact"}, "whether that count is bounded from below only"},
-		},
-		build: func(c chosen) puzzle.Solver {
-			return satSolver{Encoding: encode.Encoding(c["encoding"]), Counter: encode.Counter(c["counter"]), Exact: c["bound"] == "exact"}
-		},
-	},
-	{
-		Name:    "refute",
-		Summary: "only proves that there is no tiling, by a hole or a colouring",
-		Settings: []Setting{
-			toggle("holes", "try to fill each hole on its own"),
-			toggle("patterns", "try stripes and diagonals"),
-			toggle("fit", "derive a colouring from the linear relaxation"),
-		},
-		build: func(c chosen) puzzle.Solver {
-			return refute.Solver{NoHoles: c.off("holes"), NoPatterns: c.off("patterns"), NoFit: c.off("fit")}
-		},
-	},
-	{
-		Name:    "greedy",
-		Summary: "the largest piece that fits the first open cell, never taken back",
-		build:   func(chosen) puzzle.Solver { return greedy.Solver{} },
-	},
+// table is the one list of strategies: the command line, the harness and the
+// shared tests all read it. A row's settings, and what else it can do, come from
+// the methods of its solver.
+var table = []Strategy{
+	{Name: "auto", solver: auto.Solver{}, Finds: true, Proves: true, Complete: true,
+		Summary: "shares its time among the methods that suit the board"},
+	{Name: "dive", solver: dive.Solver{}, Finds: true, Proves: true,
+		Summary: "fixes the placements that a fitted fractional tiling favours"},
+	{Name: "skyline", solver: skyline.Solver{}, Finds: true, Proves: true,
+		Summary: "searches on the outline of what is placed; for open rectangles of any scale"},
+	{Name: "restart", solver: restart.Solver{}, Finds: true, Proves: true, Complete: true,
+		Summary: "bitboard with noise, started again on the Luby schedule"},
+	{Name: "bitboard", solver: bitboard.Solver{}, Finds: true, Proves: true, Complete: true,
+		Summary: "depth-first search on rows as machine words"},
+	{Name: "dlx", solver: dlx.Solver{}, Finds: true, Proves: true, Complete: true,
+		Summary: "Dancing Links on the puzzle as an exact cover with multiplicities"},
+	{Name: "sat", solver: sat.Solver{}, Finds: true, Proves: true, Complete: true,
+		Summary: "a Boolean formula, decided by the CDCL solver gini"},
+	{Name: "refute", solver: refute.Solver{}, Proves: true,
+		Summary: "only proves that there is no tiling, by a hole or a colouring"},
+	{Name: "greedy", solver: greedy.Solver{}, Finds: true,
+		Summary: "the largest piece that fits the first open cell, never taken back"},
 }
 
-// searchSettings are those that bitboard and restart share, and then more.
-func searchSettings(more ...Setting) []Setting {
-	return append([]Setting{
-		{"branch", []string{"corner", "first"}, "branch on the tightest corner, or on the first open cell"},
-		{"order", []string{"outline", "none"}, "try first the large pieces that smooth the outline"},
-		toggle("shapes", "count the places of scarce shapes, and branch on them"),
-		toggle("gaps", "leave only gaps that are sums of sides"),
-		toggle("memory", "remember dead states"),
-	}, more...)
+// A Strategy is a named way of solving.
+type Strategy struct {
+	Name     string
+	Summary  string
+	Complete bool // given time and memory, it decides every puzzle
+	Settings []Setting
+
+	Finds  bool // it can find a tiling
+	Proves bool // it can prove that there is none
+	Lists  bool // All takes it
+	Counts bool // Count takes it
+	Covers bool // SolveCover, AllCovers and CountCovers take it
+
+	solver puzzle.Solver
+}
+
+// A Setting is one choice that a strategy offers. Package setting describes its fields.
+type Setting setting.Setting
+
+// Strategies lists the built-in strategies.
+func Strategies() []Strategy {
+	var list []Strategy
+	for _, s := range table {
+		for _, offered := range setting.Of(s.solver) {
+			s.Settings = append(s.Settings, Setting(offered))
+		}
+		s.Lists = is[puzzle.Lister](s.solver)
+		s.Counts = s.Lists || is[puzzle.Counter](s.solver)
+		s.Covers = is[cover.Solver](s.solver)
+		list = append(list, s)
+	}
+	return list
+}
+
+// NewSolver returns the solver that spec names: a strategy, then optionally a
+// colon and settings, as in "restart:order=none,branch=first". Run it through
+// Solve, which verifies its answers.
+func NewSolver(spec string) (puzzle.Solver, error) {
+	name, settings, _ := strings.Cut(spec, ":")
+	for _, s := range table {
+		if s.Name == name {
+			solver, err := setting.Apply(s.solver, settings)
+			if err != nil {
+				return nil, fmt.Errorf("strategy %s: %w", name, err)
+			}
+			return solver, nil
+		}
+	}
+	return nil, fmt.Errorf("no strategy is called %q; there are %s", name, namesOf[puzzle.Solver]())
+}
+
+func is[T any](solver puzzle.Solver) bool {
+	_, ok := solver.(T)
+	return ok
+}
+
+// namesOf lists the strategies whose solvers implement T.
+func namesOf[T any]() string {
+	var names []string
+	for _, s := range table {
+		if is[T](s.solver) {
+			names = append(names, s.Name)
+		}
+	}
+	return strings.Join(names, ", ")
 }

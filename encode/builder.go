@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/packlab/packlab/encode/cnf"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Constants that may stand in a builder's clauses, and never reach a formula.

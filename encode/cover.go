@@ -6,9 +6,9 @@ import (
 	"iter"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A Cover is a puzzle as an exact-cover problem.
@@ -92,11 +92,11 @@ func (c *Cover) Tiling(options []int) []puzzle.Rect {
 }
 
 // singly returns one shape for each piece.
-func singly(shapes []grid.Shape) []grid.Shape {
-	var pieces []grid.Shape
+func singly(shapes []puzzle.Shape) []puzzle.Shape {
+	var pieces []puzzle.Shape
 	for _, shape := range shapes {
 		for range shape.Count {
-			pieces = append(pieces, grid.Shape{H: shape.H, W: shape.W, Count: 1, Turns: shape.Turns})
+			pieces = append(pieces, puzzle.Shape{H: shape.H, W: shape.W, Count: 1, Turns: shape.Turns})
 		}
 	}
 	return pieces
@@ -104,7 +104,7 @@ func singly(shapes []grid.Shape) []grid.Shape {
 
 // measureCover counts the options and their entries, and gives up as soon as
 // they outgrow the budget.
-func measureCover(open grid.Grid, shapes []grid.Shape, memory int64, meter *work.Meter) (options, entries int, err error) {
+func measureCover(open grid.Grid, shapes []puzzle.Shape, memory int64, meter *work.Meter) (options, entries int, err error) {
 	const itemBytes, cellBytes, optionBytes, entryBytes = 88, 4, 36, 8
 	items := open.Count() + len(shapes)
 	need, budget := int64(items*itemBytes+open.H*open.W*cellBytes), work.Budget(memory)
@@ -140,14 +140,14 @@ func cellItems(open grid.Grid, meter *work.Meter) (items []cover.Item, itemAt []
 
 // fitting yields each shape's index with every block of open cells that it
 // fits, until the meter stops.
-func fitting(open grid.Grid, shapes []grid.Shape, meter *work.Meter) iter.Seq2[int, grid.Rect] {
-	return func(yield func(int, grid.Rect) bool) {
+func fitting(open grid.Grid, shapes []puzzle.Shape, meter *work.Meter) iter.Seq2[int, puzzle.Rect] {
+	return func(yield func(int, puzzle.Rect) bool) {
 		for i, shape := range shapes {
 			for _, sides := range shape.Orientations() {
 				h, w := sides[0], sides[1]
 				for row := 0; row+h <= open.H; row++ {
 					for col := 0; col+w <= open.W; col++ {
-						rect := grid.Rect{Row: row, Col: col, H: h, W: w}
+						rect := puzzle.Rect{Row: row, Col: col, H: h, W: w}
 						if !meter.Spend(4+h*(1+w/64)) || open.Holds(rect) && !yield(i, rect) {
 							return
 						}

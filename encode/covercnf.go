@@ -5,7 +5,7 @@ import (
 
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // CoverToCNF encodes any exact-cover problem, within memory bytes (0 is 2 GiB).

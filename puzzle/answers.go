@@ -6,7 +6,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/packlab/packlab/internal/scan"
+	"github.com/packlab/packlab/internal/input/scan"
 )
 
 // An Answer is what some solver says about a puzzle, as yet unchecked.

@@ -2,14 +2,16 @@ package puzzle
 
 import (
 	"fmt"
+	"math/bits"
 	"unicode/utf8"
-
-	"github.com/packlab/packlab/internal/grid"
 )
 
 // A Board is a rectangle of cells, each open or solid. It never changes, so it
 // may be copied and shared freely.
-type Board struct{ open grid.Grid }
+type Board struct {
+	height, width, area int
+	words               []uint64 // the rows, one after another, as AppendRow gives them
+}
 
 // NewBoard returns a board whose open cells are those for which open returns
 // true. If open is nil, all are.
@@ -20,20 +22,26 @@ func NewBoard(height, width int, open func(row, col int) bool) (Board, error) {
 	if max(height, width) > MaxSide {
 		return Board{}, fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", height, width, MaxSide)
 	}
-	g := grid.New(height, width)
-	if open == nil {
-		g.Flip(Rect{H: height, W: width})
-		return Board{g}, nil
-	}
+	b := Board{height: height, width: width}
+	b.words = make([]uint64, height*b.stride())
 	for row := range height {
-		for col := range width {
-			if open(row, col) {
-				g.Set(row, col)
+		words := b.row(row)
+		for col := 0; col < width; col += 64 {
+			word := ^uint64(0) >> max(0, col+64-width)
+			for bit := 0; open != nil && bit < min(64, width-col); bit++ {
+				if !open(row, col+bit) {
+					word &^= 1 << bit
+				}
 			}
+			words[col/64] = word
+			b.area += bits.OnesCount64(word)
 		}
 	}
-	return Board{g}, nil
+	return b, nil
 }
+
+func (b Board) stride() int          { return (b.width + 63) / 64 }
+func (b Board) row(row int) []uint64 { return b.words[row*b.stride() : (row+1)*b.stride()] }
 
 // ParseBoard returns the board that rows draw: '0' is open, and a space or '.'
 // is solid. Short rows are padded with solid cells.
@@ -53,20 +61,22 @@ func ParseBoard(rows ...string) (Board, error) {
 }
 
 // Height returns the number of rows.
-func (b Board) Height() int { return b.open.H }
+func (b Board) Height() int { return b.height }
 
 // Width returns the number of columns.
-func (b Board) Width() int { return b.open.W }
+func (b Board) Width() int { return b.width }
 
 // Open reports whether a cell is open. No cell outside the board is.
-func (b Board) Open(row, col int) bool { return b.open.At(row, col) }
+func (b Board) Open(row, col int) bool {
+	return uint(row) < uint(b.height) && uint(col) < uint(b.width) && b.words[row*b.stride()+col>>6]>>(col&63)&1 != 0
+}
 
 // AppendRow appends one row as machine words, (Width+63)/64 of them. Bit col%64
 // of word col/64 is set if that cell is open.
-func (b Board) AppendRow(words []uint64, row int) []uint64 { return append(words, b.open.Row(row)...) }
+func (b Board) AppendRow(words []uint64, row int) []uint64 { return append(words, b.row(row)...) }
 
 // Area returns the number of open cells.
-func (b Board) Area() int { return b.open.Count() }
+func (b Board) Area() int { return b.area }
 
 // Rows draws the board as ParseBoard reads it, with spaces for solid cells.
 func (b Board) Rows() []string {

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/packlab/packlab/internal/scan"
+	"github.com/packlab/packlab/internal/input/scan"
 )
 
 // MarshalJSON writes [h,w].

@@ -28,15 +28,7 @@ func (pic Picture) tiles() []Rect {
 	if pic.Result.Status != Solved {
 		return nil
 	}
-	tiles := make([]Rect, len(pic.Result.Solution))
-	for i, at := range pic.Result.Solution {
-		piece := pic.Puzzle.Pieces[i]
-		if at.Turned {
-			piece.H, piece.W = piece.W, piece.H
-		}
-		tiles[i] = Rect{Row: at.Row, Col: at.Col, H: piece.H, W: piece.W}
-	}
-	return tiles
+	return pic.Puzzle.Rects(pic.Result.Solution)
 }
 
 // marks returns the parts of the witness that lie on the board and weigh

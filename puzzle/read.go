@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packlab/packlab/internal/scan"
+	"github.com/packlab/packlab/internal/input/scan"
 )
 
 // maxInput is the limit on the bytes that one puzzle may take up in a file.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/packlab/packlab/internal/scan"
+	"github.com/packlab/packlab/internal/input/scan"
 )
 
 // readKata reads JavaScript or Python that assigns literals to board and pieces.

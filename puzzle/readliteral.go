@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/packlab/packlab/internal/scan"
+	"github.com/packlab/packlab/internal/input/scan"
 )
 
 // A draft is a puzzle being read from JSON, JavaScript or Python literals.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/packlab/packlab/internal/scan"
+	"github.com/packlab/packlab/internal/input/scan"
 )
 
 // A layout is one way in which the literature writes a full rectangle and its

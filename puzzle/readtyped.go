@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packlab/packlab/internal/scan"
+	"github.com/packlab/packlab/internal/input/scan"
 )
 
 var piecesStart = regexp.MustCompile(`(?i)^\s*pieces\s*(:|$)`)

@@ -4,18 +4,30 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"github.com/packlab/packlab/internal/grid"
 )
 
-// A Shape stands for equal pieces. Its fields are H, W and Count, all int, and
-// Turns, which is true if the pieces may also lie W high and H wide. Then
-// H < W: a square never turns.
-type Shape = grid.Shape
+// A Shape stands for Count equal pieces, H cells high and W wide. A search over
+// shapes never tries two orders of equal pieces.
+type Shape struct {
+	H, W, Count int
+	// Turns says that the pieces may also lie W high and H wide. Then H < W: a
+	// square never turns.
+	Turns bool
+}
 
-// A Rect is a block of cells. Its fields are Row and Col, the top-left cell,
-// and H and W, all int.
-type Rect = grid.Rect
+// Area is the number of cells that one piece of the shape covers.
+func (s Shape) Area() int { return s.H * s.W }
+
+// Orientations lists the ways in which the shape may lie, as {height, width}.
+func (s Shape) Orientations() [][2]int {
+	if s.Turns {
+		return [][2]int{{s.H, s.W}, {s.W, s.H}}
+	}
+	return [][2]int{{s.H, s.W}}
+}
+
+// A Rect is a block of cells, H high and W wide, whose top-left cell is (Row, Col).
+type Rect struct{ Row, Col, H, W int }
 
 // Shapes groups the pieces, largest area first. The order of the pieces has no
 // effect on it, nor has the order of their sides if they may turn.
@@ -48,6 +60,20 @@ func (p *Puzzle) Assign(rects []Rect) (Solution, error) {
 		solution[piece.index] = Placement{rect.Row, rect.Col, rect.H != p.Pieces[piece.index].H}
 	}
 	return solution, nil
+}
+
+// Rects returns the cells that each piece covers in a solution, which must have
+// a placement for each piece. It is the inverse of Assign.
+func (p *Puzzle) Rects(solution Solution) []Rect {
+	rects := make([]Rect, len(solution))
+	for i, at := range solution {
+		h, w := p.Pieces[i].H, p.Pieces[i].W
+		if at.Turned {
+			h, w = w, h
+		}
+		rects[i] = Rect{Row: at.Row, Col: at.Col, H: h, W: w}
+	}
+	return rects
 }
 
 func (p *Puzzle) piece(i int) Piece { return p.Pieces[i] }

@@ -3,9 +3,10 @@ package puzzle
 import (
 	"context"
 	"fmt"
+	"math/big"
 	"time"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A Solver looks for a tiling of a valid puzzle.
@@ -18,6 +19,26 @@ import (
 // not verify its answer: packlab.Solve sees to both.
 type Solver interface {
 	Solve(ctx context.Context, p *Puzzle, options Options) (Result, error)
+}
+
+// A Lister is a solver that can list. It passes each tiling to visit once, until
+// that returns false; visit does not keep the rectangles. Tilings that differ only
+// by swapping equal pieces are one. If a budget ends the list early, that is the error.
+type Lister interface {
+	List(ctx context.Context, p *Puzzle, options Options, visit func([]Rect) bool) (Stats, error)
+}
+
+// A Counter is a solver that can count the tilings that a Lister would list. If a
+// budget runs out, that is the error: it never returns a part of the count.
+type Counter interface {
+	Count(ctx context.Context, p *Puzzle, options CountOptions) (*big.Int, Stats, error)
+}
+
+// CountOptions are what every Counter is told.
+type CountOptions struct {
+	Options
+	// Progress, if not nil, may be told now and then what share of the work is done.
+	Progress func(fraction float64)
 }
 
 // Options are what every solver is told. The zero value works.
@@ -65,6 +86,17 @@ func (s *Status) UnmarshalText(text []byte) error {
 // Options.MaxWork limits. None of them is a time.
 type Stats map[string]int64
 
+// Add adds more to the counters of the same names, and returns s, or a new map if s is nil.
+func (s Stats) Add(more Stats) Stats {
+	if s == nil {
+		s = Stats{}
+	}
+	for name, n := range more {
+		s[name] += n
+	}
+	return s
+}
+
 // A Mark gives one weight to each cell of a block.
 type Mark struct {
 	Rect
@@ -100,6 +132,11 @@ var (
 // Stopped returns the result of a search that ran out of budget.
 func Stopped(cause error, stats Stats) Result {
 	return Result{Reason: cause.Error(), Stop: cause, Stats: stats}
+}
+
+// Refuted returns the result of a search that proved that there is no tiling.
+func Refuted(reason string, stats Stats) Result {
+	return Result{Status: Infeasible, Reason: reason, Stats: stats}
 }
 
 // Tiled returns the result of a search that tiled p with rects.

@@ -1,8 +1,11 @@
 package gen
 
-import "github.com/packlab/packlab/internal/grid"
+import (
+	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/puzzle"
+)
 
-type rect = grid.Rect
+type rect = puzzle.Rect
 
 // cut divides r after its first rows rows.
 func cut(r rect, rows int) (top, bottom rect) {

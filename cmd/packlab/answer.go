@@ -58,28 +58,25 @@ func (w *answerWriter) fail(name string, err error) error {
 		w.status = w.status.worse(exitOutOfTime)
 		return nil
 	}
-	if w.status = exitBadInput; w.format != "json" {
+	w.status = exitBadInput
+	if w.format != "json" {
 		return nil
 	}
-	return w.writeJSON(answer{Name: name, Status: "error", Reason: err.Error()})
+	return writeJSON(w.cmd, answer{Name: name, Status: "error", Reason: err.Error()})
 }
 
 // write reports a result. In a listing, index counts the tilings from 1.
 func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64) error {
-	switch result.Status {
-	case puzzle.Solved:
+	w.status = w.status.worse(exitFor(result.Status))
+	if result.Status == puzzle.Solved {
 		result.Solution = append(puzzle.Solution{}, result.Solution...) // a sheet keeps it, and JSON needs [] for no pieces
-	case puzzle.Infeasible:
-		w.status = w.status.worse(exitNo)
-	default:
-		w.status = w.status.worse(exitOutOfTime)
-		if w.cmd.Context().Err() != nil || errors.Is(result.Stop, context.Canceled) {
-			result.Reason = errInterrupted.Error()
-		}
+	}
+	if result.Status == puzzle.Unknown && (w.cmd.Context().Err() != nil || errors.Is(result.Stop, context.Canceled)) {
+		result.Reason = errInterrupted.Error()
 	}
 	switch w.format {
 	case "json":
-		return w.writeJSON(answer{p.Name, result.Status.String(), result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats})
+		return writeJSON(w.cmd, answer{p.Name, result.Status.String(), result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats})
 	case "svg":
 		if len(w.pictures) == mostPictures {
 			return cmp.Or(puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...),
@@ -94,8 +91,9 @@ func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64
 	return w.writeText(puzzle.Picture{Puzzle: p, Result: result}, index)
 }
 
-func (w *answerWriter) writeJSON(a answer) error {
-	encoder := json.NewEncoder(w.cmd.OutOrStdout())
+// writeJSON writes an answer as one line.
+func writeJSON(cmd *cobra.Command, a any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(a)
 }

@@ -8,12 +8,6 @@ import (
 	"github.com/packlab/packlab"
 )
 
-// addStrategyFlag adds --strategy, with completion of names and settings.
-func addStrategyFlag(cmd *cobra.Command, spec *string) {
-	cmd.Flags().StringVar(spec, "strategy", "auto", `how to search, as NAME or NAME:SETTING=VALUE,...; see "packlab strategies"`)
-	completeFlag(cmd, "strategy", completeStrategy)
-}
-
 // completeStrategy offers the names, and after a colon the settings that are not yet made.
 func completeStrategy(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var offers []cobra.Completion

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -27,11 +25,32 @@ type countFlags struct {
 // A countAnswer is one line of count --format json. The count is a string, as
 // many readers of JSON round a number past 2^53.
 type countAnswer struct {
-	Name    string  `json:"name"`
-	Status  string  `json:"status"`
-	Count   string  `json:"count,omitempty"`
-	Reason  string  `json:"reason,omitempty"`
-	Seconds float64 `json:"seconds"`
+	Name     string       `json:"name"`
+	Status   string       `json:"status"`
+	Count    string       `json:"count,omitempty"`
+	Reason   string       `json:"reason,omitempty"`
+	Seconds  float64      `json:"seconds"`
+	Limited  bool         `json:"limited,omitempty"` // it stopped at --limit
+	Strategy string       `json:"strategy,omitempty"`
+	Stats    puzzle.Stats `json:"stats,omitempty"`
+}
+
+// newCountAnswer words a result, and warns if it is only a lower bound.
+func newCountAnswer(cmd *cobra.Command, name string, options packlab.CountOptions, result packlab.CountResult) countAnswer {
+	a := countAnswer{Name: name, Status: puzzle.Unknown.String(), Limited: result.Limited,
+		Strategy: options.Strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats()}
+	switch {
+	case result.Count != nil:
+		a.Status, a.Count = "counted", result.Count.String()
+	case cmd.Context().Err() != nil:
+		a.Reason = errInterrupted.Error()
+	default:
+		a.Reason = result.Stop.Error()
+	}
+	if a.Limited {
+		warner(cmd)(labelled(name, "the count stopped at --limit, and there may be more"))
+	}
+	return a
 }
 
 func countCommand() *cobra.Command {
@@ -50,18 +69,18 @@ packlab gen --size 6 --count 3 | packlab count --timeout 1m --format json`,
 		RunE: f.run,
 	}
 	f.input.addFlags(cmd)
-	addBudgetFlags(cmd, &f.options.Timeout, &f.options.Threads, &f.options.Memory)
+	addSearchFlags(cmd, &f.options.Options)
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json")
-	addStrategyFlag(cmd, &f.options.Strategy)
+	cmd.Flags().Int64Var(&f.options.Limit, "limit", 0, "stop at this many tilings; 2 tells whether a tiling is unique")
 	cmd.Flags().BoolVar(&f.options.UpToSymmetry, "up-to-symmetry", false, "count as one the tilings that the board's rotations and reflections map to each other")
 	return cmd
 }
 
 func (f *countFlags) run(cmd *cobra.Command, files []string) error {
-	if f.options.Timeout < 0 || f.options.Threads < 0 {
-		return errors.New("--timeout and --threads cannot be negative")
+	if cmd.Flags().Changed("limit") && (f.options.Limit < 1 || f.options.UpToSymmetry) {
+		return errors.New("--limit must be at least 1, and cannot go with --up-to-symmetry")
 	}
-	if _, err := packlab.NewSolver(f.options.Strategy); err != nil {
+	if err := checkSearchFlags(cmd, f.options.Options); err != nil {
 		return err
 	}
 	status := exitDone
@@ -72,7 +91,7 @@ func (f *countFlags) run(cmd *cobra.Command, files []string) error {
 			return status.worse(exitOutOfTime)
 		}
 		if err == nil {
-			a, err = f.count(cmd.Context(), p, cmd.ErrOrStderr())
+			a, err = f.count(cmd, p)
 		}
 		if err != nil {
 			fmt.Fprintln(cmd.ErrOrStderr(), "packlab:", err)
@@ -80,46 +99,35 @@ func (f *countFlags) run(cmd *cobra.Command, files []string) error {
 		} else if a.Count == "" {
 			status = status.worse(exitOutOfTime)
 		}
-		if err := f.write(cmd.OutOrStdout(), a); err != nil {
+		if err := f.write(cmd, a); err != nil {
 			return err
 		}
 	}
 	return status
 }
 
-func (f *countFlags) count(ctx context.Context, p *puzzle.Puzzle, stderr io.Writer) (countAnswer, error) {
+func (f *countFlags) count(cmd *cobra.Command, p *puzzle.Puzzle) (countAnswer, error) {
 	// A count can use all that it is given, so the program's own size comes off.
-	const programBytes = 24 << 20
 	options := f.options
 	options.Memory = max(options.Memory-programBytes, options.Memory/4, 1)
 	var stop func()
-	options.Progress, stop = showCountProgress(stderr, p.Name)
-	result, err := packlab.Count(ctx, p, options)
+	options.Progress, stop = showCountProgress(cmd.ErrOrStderr(), p.Name)
+	result, err := packlab.Count(cmd.Context(), p, options)
 	stop()
-
-	a := countAnswer{Name: p.Name, Status: puzzle.Unknown.String(), Seconds: result.Elapsed.Seconds()}
-	switch {
-	case err != nil:
-	case result.Count != nil:
-		a.Status, a.Count = "counted", result.Count.String()
-	case ctx.Err() != nil:
-		a.Reason = errInterrupted.Error()
-	default:
-		a.Reason = result.Stop.Error()
+	if err != nil {
+		return countAnswer{Name: p.Name}, err
 	}
-	return a, err
+	return newCountAnswer(cmd, p.Name, options, result), nil
 }
 
-func (f *countFlags) write(out io.Writer, a countAnswer) (err error) {
+func (f *countFlags) write(cmd *cobra.Command, a countAnswer) (err error) {
 	switch {
 	case f.format == "json":
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(a)
+		err = writeJSON(cmd, a)
 	case a.Count != "":
-		_, err = fmt.Fprintln(out, labelled(a.Name, a.Count))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), labelled(a.Name, a.Count))
 	case a.Status != "error":
-		_, err = fmt.Fprintln(out, labelled(a.Name, a.Status+": "+a.Reason))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), labelled(a.Name, a.Status+": "+a.Reason))
 	}
 	return err
 }

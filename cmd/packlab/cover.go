@@ -1,39 +1,49 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"iter"
-	"math/big"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/exact/bitcover"
-	"github.com/packlab/packlab/exact/dlx"
-	"github.com/packlab/packlab/exact/sat"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
-// coverFlags are the flags of packlab cover.
+// coverFlags are the flags of cover, and its exit status so far.
 type coverFlags struct {
-	count, all bool
-	limit      int64
-	engine     string
-	timeout    time.Duration
-	threads    int
-	memory     int64
+	options        packlab.CountOptions
+	count, all     bool
+	engine, format string
+
+	cmd     *cobra.Command
+	several bool // files, so that text must say which it is about
+	status  exitStatus
+}
+
+// A coverAnswer is one line of cover --format json, without --count.
+type coverAnswer struct {
+	Name     string       `json:"name"`
+	Status   string       `json:"status"`
+	Solution []int        `json:"solution,omitzero"` // option numbers, from 0
+	Options  []string     `json:"options,omitzero"`  // the same, as they were written
+	Reason   string       `json:"reason,omitempty"`
+	Strategy string       `json:"strategy,omitempty"`
+	Seconds  float64      `json:"seconds"`
+	Stats    puzzle.Stats `json:"stats,omitempty"`
 }
 
 func coverCommand() *cobra.Command {
-	f := coverFlags{engine: "auto"}
+	f := coverFlags{engine: "auto", format: "text"}
 	cmd := &cobra.Command{
-		Use:   "cover [FILE.dlx]",
+		Use:   "cover [FILE.dlx...]",
 		Short: "Solve, count or list any exact-cover problem",
-		Long: `Solve an exact-cover problem in the text format of Knuth's DLX programs.
+		Long: `Solve exact-cover problems in the text format of Knuth's DLX programs.
 
 The first line names the primary items, then after a lone | the secondary ones.
 2|a wants a twice, and 1:3|a one to three times. Each later line is an option,
@@ -41,131 +51,144 @@ in which x:c gives the secondary item x the colour c.
 
 A solution is printed as one line, with | between its options.`,
 		Example: `  echo 'a b c/a b/c/a/b c' | tr / '\n' | packlab cover --all
-  echo '2|a | x/a x:red/a x:red/a x:blue/a' | tr / '\n' | packlab cover --count`,
-		Args: cobra.MaximumNArgs(1),
+  echo '2|a | x/a x:red/a x:red/a x:blue/a' | tr / '\n' | packlab cover --count --format json`,
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.count, "count", false, "print the number of solutions")
 	flags.BoolVar(&f.all, "all", false, "print every solution, not only the first")
-	flags.Int64Var(&f.limit, "limit", 0, "stop listing or counting at this many solutions")
-	addChoiceFlag(cmd, &f.engine, "engine", "auto counts with bit sets and a memory of subproblems, and lists as dlx does", "auto", "dlx", "sat")
-	addBudgetFlags(cmd, &f.timeout, &f.threads, &f.memory)
+	flags.Int64Var(&f.options.Limit, "limit", 0, "stop listing or counting at this many solutions")
+	addChoiceFlag(cmd, &f.engine, "engine", "the strategy, where dlx makes no restarts", "auto", "dlx", "sat")
+	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json")
+	addSearchFlags(cmd, &f.options.Options)
 	cmd.MarkFlagsMutuallyExclusive("count", "all")
+	cmd.MarkFlagsMutuallyExclusive("engine", "strategy")
 	return cmd
 }
 
-func (f *coverFlags) run(cmd *cobra.Command, args []string) error {
-	if f.limit < 0 || f.timeout < 0 || f.threads < 0 {
-		return errors.New("--limit, --timeout and --threads cannot be negative")
+func (f *coverFlags) run(cmd *cobra.Command, files []string) error {
+	if cmd.Flags().Changed("engine") {
+		f.options.Strategy = strings.Replace(f.engine, "dlx", "dlx:restarts=none", 1)
 	}
-	file, name, err := openInput(cmd, args)
-	if err != nil {
+	if f.options.Limit < 0 {
+		return errors.New("--limit cannot be negative")
+	}
+	if err := checkSearchFlags(cmd, f.options.Options); err != nil {
 		return err
+	}
+	f.cmd, f.several = cmd, len(files) > 1
+	for _, file := range orStdin(files) {
+		if err := f.answer(file); err != nil {
+			return err
+		}
+		if cmd.Context().Err() != nil {
+			return f.status.worse(exitOutOfTime)
+		}
+	}
+	return f.status
+}
+
+// answer answers one file. It fails only if it cannot write.
+func (f *coverFlags) answer(path string) error {
+	file, name, err := openInput(f.cmd, []string{path})
+	if err != nil {
+		return f.fail(name, err)
 	}
 	defer file.Close()
-	problem, err := cover.Read(file, cover.ReadOptions{File: name, Warn: warner(cmd)})
-	if err != nil {
-		return err
-	}
-	ctx := cmd.Context()
-	if f.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, f.timeout, fmt.Errorf("timeout after %v", f.timeout))
-		defer cancel()
-	}
-	if f.count {
-		err = f.printCount(ctx, problem, cmd.OutOrStdout(), warner(cmd))
-	} else {
-		err = f.printSolutions(ctx, problem, cmd.OutOrStdout())
-	}
-	if err != nil && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, work.ErrMemory)) {
-		if f.count {
-			fmt.Fprintln(cmd.OutOrStdout(), "unknown")
-		}
-		fmt.Fprintln(cmd.ErrOrStderr(), "packlab: unknown:", err)
-		return exitOutOfTime
-	}
-	if errors.Is(err, errNoSolution) {
-		fmt.Fprintln(cmd.ErrOrStderr(), "packlab:", err)
-		return exitNo
-	}
-	return err
-}
-
-func (f *coverFlags) dlx(problem *cover.Problem) *dlx.Engine {
-	return dlx.New(problem, dlx.Options{Threads: f.threads, Memory: f.memory})
-}
-
-func (f *coverFlags) solutions(ctx context.Context, problem *cover.Problem) iter.Seq2[[]int, error] {
-	if f.engine == "sat" {
-		return sat.Covers(ctx, problem, sat.Options{Memory: f.memory})
-	}
-	return f.dlx(problem).Solutions(ctx)
-}
-
-func (f *coverFlags) printCount(ctx context.Context, problem *cover.Problem, out io.Writer, warn func(string)) (err error) {
-	var count *big.Int
+	problem, err := cover.Read(file, cover.ReadOptions{File: name, Warn: warner(f.cmd)})
 	switch {
-	case f.limit > 0 || f.engine == "sat":
-		var seen int64
-		seen, err = takeSolutions(f.solutions(ctx, problem), f.limit, problem.Verify)
-		if count = big.NewInt(seen); f.limit > 0 && seen == f.limit {
-			warn("the count stopped at --limit, and there may be more solutions")
+	case err != nil:
+		return f.fail(name, err)
+	case f.count:
+		return f.writeCount(name, problem)
+	case f.all || f.options.Limit > 0:
+		return f.writeAll(name, problem)
+	}
+	result, err := packlab.SolveCover(f.cmd.Context(), problem, f.options.Options)
+	if err != nil {
+		return f.fail(name, err)
+	}
+	return f.write(name, problem, result)
+}
+
+func (f *coverFlags) fail(name string, err error) error {
+	fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", err)
+	if errors.Is(err, errInterrupted) {
+		return nil
+	}
+	f.status = exitBadInput
+	if f.format != "json" {
+		return nil
+	}
+	return writeJSON(f.cmd, coverAnswer{Name: name, Status: "error", Reason: err.Error()})
+}
+
+// label puts the file's name before text, if there are several.
+func (f *coverFlags) label(name, text string) string {
+	if !f.several {
+		return text
+	}
+	return labelled(name, text)
+}
+
+func (f *coverFlags) writeCount(name string, problem *cover.Problem) error {
+	result, err := packlab.CountCovers(f.cmd.Context(), problem, f.options)
+	if err != nil {
+		return f.fail(name, err)
+	}
+	a := newCountAnswer(f.cmd, name, f.options, result)
+	if result.Count == nil {
+		f.status = f.status.worse(exitOutOfTime)
+		fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", f.label(name, "unknown: "+a.Reason))
+	}
+	if f.format == "json" {
+		return writeJSON(f.cmd, a)
+	}
+	_, err = fmt.Fprintln(f.cmd.OutOrStdout(), f.label(name, cmp.Or(a.Count, a.Status)))
+	return err
+}
+
+// writeAll writes each solution as it is found, since the next may be hours away.
+func (f *coverFlags) writeAll(name string, problem *cover.Problem) error {
+	start, seen := time.Now(), int64(0)
+	for solution, err := range packlab.AllCovers(f.cmd.Context(), problem, f.options.Options) {
+		if err != nil && !work.RanOut(err) && f.cmd.Context().Err() == nil {
+			return f.fail(name, err)
 		}
-	case f.engine == "dlx":
-		count, err = f.dlx(problem).Count(ctx)
+		seen++
+		result := cover.Searched(solution, err == nil, err, nil)
+		result.Elapsed = time.Since(start)
+		if err := f.write(name, problem, result); err != nil || seen == f.options.Limit {
+			return err
+		}
+	}
+	if seen > 0 {
+		return nil
+	}
+	result := cover.Searched(nil, false, nil, nil)
+	result.Elapsed = time.Since(start)
+	return f.write(name, problem, result)
+}
+
+func (f *coverFlags) write(name string, problem *cover.Problem, result cover.Result) (err error) {
+	a := coverAnswer{Name: name, Status: result.Status.String(), Reason: result.Reason,
+		Strategy: f.options.Strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats}
+	f.status = f.status.worse(exitFor(result.Status))
+	if result.Status == puzzle.Solved {
+		a.Solution, a.Options = append([]int{}, result.Solution...), make([]string, len(result.Solution))
+		for i, option := range result.Solution {
+			a.Options[i] = string(problem.AppendOption(nil, option))
+		}
+	}
+	switch {
+	case f.format == "json":
+		err = writeJSON(f.cmd, a)
+	case result.Status == puzzle.Solved:
+		_, err = fmt.Fprintln(f.cmd.OutOrStdout(), f.label(name, strings.Join(a.Options, " | ")))
+	case result.Status == puzzle.Infeasible:
+		fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", f.label(name, a.Reason))
 	default:
-		count, err = bitcover.Count(ctx, problem, bitcover.Options{Threads: f.threads, Memory: f.memory})
-	}
-	if err == nil {
-		_, err = fmt.Fprintln(out, count)
+		fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", f.label(name, "unknown: "+a.Reason))
 	}
 	return err
-}
-
-var errNoSolution = errors.New("there is no solution")
-
-func (f *coverFlags) printSolutions(ctx context.Context, problem *cover.Problem, w io.Writer) error {
-	limit := f.limit
-	if limit == 0 && !f.all {
-		limit = 1
-	}
-	// Each solution is written as it is found, since the next may be hours away.
-	var line []byte
-	seen, err := takeSolutions(f.solutions(ctx, problem), limit, func(solution []int) error {
-		if err := problem.Verify(solution); err != nil {
-			return fmt.Errorf("wrong answer: %w", err)
-		}
-		line = line[:0]
-		for i, option := range solution {
-			if i > 0 {
-				line = append(line, " | "...)
-			}
-			line = problem.AppendOption(line, option)
-		}
-		line = append(line, '\n')
-		_, err := w.Write(line)
-		return err
-	})
-	if err == nil && seen == 0 {
-		return errNoSolution
-	}
-	return err
-}
-
-// takeSolutions visits up to limit solutions, or all for 0, and counts them.
-func takeSolutions(solutions iter.Seq2[[]int, error], limit int64, visit func([]int) error) (seen int64, err error) {
-	for solution, err := range solutions {
-		if err == nil {
-			err = visit(solution)
-		}
-		if err != nil {
-			return seen, err
-		}
-		if seen++; seen == limit {
-			break
-		}
-	}
-	return seen, nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packlab/packlab/encode"
-	"github.com/packlab/packlab/internal/work"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // encodeFlags are the flags of encode.

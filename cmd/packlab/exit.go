@@ -1,6 +1,10 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/packlab/packlab/puzzle"
+)
 
 // An exitStatus is returned as an error by a command that has already said
 // what happened. Any other error is printed, and exits with exitBadInput.
@@ -14,6 +18,10 @@ const (
 )
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+func exitFor(verdict puzzle.Status) exitStatus {
+	return [...]exitStatus{puzzle.Unknown: exitOutOfTime, puzzle.Solved: exitDone, puzzle.Infeasible: exitNo}[verdict]
+}
 
 // worse returns the status that a batch ends with if both occurred.
 func (s exitStatus) worse(other exitStatus) exitStatus {

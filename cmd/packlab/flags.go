@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -10,19 +11,51 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/packlab/packlab/internal/quantity"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/internal/input/quantity"
+	"github.com/packlab/packlab/puzzle/setting"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
-// addBudgetFlags adds --timeout, --threads and --memory, which every command
-// that searches has. The timeout's default is the value that it already holds.
-func addBudgetFlags(cmd *cobra.Command, timeout *time.Duration, threads *int, memory *int64) {
-	*memory = work.DefaultMemory
+// addSearchFlags adds the flags that every command that searches has. The
+// timeout's default is the value that it already holds.
+func addSearchFlags(cmd *cobra.Command, o *packlab.Options) {
+	o.Memory = work.DefaultMemory
 	flags := cmd.Flags()
-	flags.Var((*duration)(timeout), "timeout", "time for each problem, such as 500ms or 2m; 0 is no limit")
-	flags.IntVar(threads, "threads", 0, "cores to use (default all)")
-	flags.Var((*byteSize)(memory), "memory", "memory for the search, such as 512MiB")
+	flags.Var((*duration)(&o.Timeout), "timeout", "time for each problem, such as 500ms or 2m; 0 is no limit")
+	flags.IntVar(&o.Threads, "threads", 0, "cores to use (default all)")
+	flags.Var((*byteSize)(&o.Memory), "memory", "memory for the search, such as 512MiB")
+	flags.Uint64Var(&o.Seed, "seed", 1, "source of random choices")
+	flags.Int64Var(&o.MaxWork, "max-work", 0, "limit on the strategy's work counter, the same on every machine (default none)")
+	flags.StringVar(&o.Strategy, "strategy", "auto", `how to search, as NAME or NAME:SETTING=VALUE,...; see "packlab strategies"`)
+	completeFlag(cmd, "strategy", completeStrategy)
 }
+
+// checkSearchFlags refuses bad flags once, rather than for every problem of a
+// batch. It also holds the garbage collector to --memory: the library keeps its
+// live data within that, and leaves the collector to the program.
+func checkSearchFlags(cmd *cobra.Command, o packlab.Options) error {
+	if o.Timeout < 0 || o.Threads < 0 || o.MaxWork < 0 {
+		return errors.New("--timeout, --threads and --max-work cannot be negative")
+	}
+	solver, err := packlab.NewSolver(o.Strategy)
+	if err != nil {
+		return err
+	}
+	name, text, _ := strings.Cut(o.Strategy, ":")
+	settings := setting.Of(solver)
+	given, err := setting.Parse(settings, text)
+	for _, s := range settings {
+		if s.Retired && given[s.Name] != "" {
+			warner(cmd)(fmt.Sprintf("the setting %s of %s has no effect", s.Name, name))
+		}
+	}
+	debug.SetMemoryLimit(min(max(o.Memory, 2*programBytes), debug.SetMemoryLimit(-1)))
+	return err
+}
+
+// programBytes is the memory that the program takes before it searches.
+const programBytes = 24 << 20
 
 // A duration is a flag such as --timeout 2m. A bare number is seconds.
 type duration time.Duration

@@ -51,6 +51,13 @@ func interruptible(ctx context.Context, source io.ReadCloser) io.ReadCloser {
 	return r
 }
 
+func orStdin(files []string) []string {
+	if len(files) == 0 {
+		return []string{"-"}
+	}
+	return files
+}
+
 // terminalWidth returns the columns of the terminal that stream is, or 0 if it is none.
 func terminalWidth(stream any) int {
 	file, ok := stream.(*os.File)
@@ -82,9 +89,7 @@ func (in *puzzleInput) addFlags(cmd *cobra.Command) {
 // puzzles yields the puzzles in files, with an error in place of each that
 // cannot be read. After Ctrl-C it yields errInterrupted in place of the rest.
 func (in *puzzleInput) puzzles(cmd *cobra.Command, files []string) iter.Seq2[*puzzle.Puzzle, error] {
-	if len(files) == 0 {
-		files = []string{"-"}
-	}
+	files = orStdin(files)
 	return func(yield func(*puzzle.Puzzle, error) bool) {
 		for i := range files {
 			if !in.readFile(cmd, files[i:], yield) {

@@ -31,6 +31,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := &cobra.Command{
 		Use:           "packlab",
 		Short:         "Tile boards with rectangles, and compare the ways of doing so",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // solveFlags are the flags of solve.
@@ -40,32 +40,19 @@ echo '{"height": 2, "width": 2, "pieces": [[1,2], [1,2]]}' | packlab solve --all
 		RunE: f.run,
 	}
 	f.input.addFlags(cmd)
-	addBudgetFlags(cmd, &f.options.Timeout, &f.options.Threads, &f.options.Memory)
+	addSearchFlags(cmd, &f.options)
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json", "svg")
-	addStrategyFlag(cmd, &f.options.Strategy)
 	flags := cmd.Flags()
-	flags.Uint64Var(&f.options.Seed, "seed", 1, "source of random choices")
-	flags.Int64Var(&f.options.MaxWork, "max-work", 0, "limit on the strategy's work counter, the same on every machine (default none)")
 	flags.BoolVar(&f.all, "all", false, "list every tiling")
 	flags.Int64Var(&f.limit, "limit", 0, "list at most this many tilings of each puzzle; implies --all")
 	return cmd
 }
 
-// check refuses bad flags once, rather than for every puzzle of a batch.
-func (f *solveFlags) check(cmd *cobra.Command) error {
-	o := f.options
-	if o.Timeout < 0 || o.Threads < 0 || o.MaxWork < 0 {
-		return errors.New("--timeout, --threads and --max-work cannot be negative")
-	}
+func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
 	if cmd.Flags().Changed("limit") && f.limit < 1 {
 		return errors.New("--limit must be at least 1")
 	}
-	_, err := packlab.NewSolver(o.Strategy)
-	return err
-}
-
-func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
-	if err := f.check(cmd); err != nil {
+	if err := checkSearchFlags(cmd, f.options); err != nil {
 		return err
 	}
 	out := newAnswerWriter(cmd, f.format, f.options.Strategy)
@@ -98,11 +85,12 @@ func (f *solveFlags) solveOne(ctx context.Context, p *puzzle.Puzzle, out *answer
 func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerWriter) error {
 	start, count := time.Now(), int64(0)
 	for solution, err := range packlab.All(ctx, p, f.options) {
-		if err != nil && ctx.Err() == nil && !outOfBudget(err) {
+		if err != nil && ctx.Err() == nil && !work.RanOut(err) {
 			return out.fail(p.Name, err)
 		}
 		result := puzzle.Result{Status: puzzle.Solved, Solution: solution}
-		if count++; err != nil {
+		count++
+		if err != nil {
 			result = puzzle.Stopped(fmt.Errorf("the list is incomplete: %w", err), nil)
 		}
 		result.Elapsed = time.Since(start)
@@ -121,9 +109,4 @@ func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerW
 	}
 	result.Elapsed, result.Stats = time.Since(start), nil
 	return out.write(p, result, 0)
-}
-
-func outOfBudget(err error) bool {
-	budgets := []error{context.DeadlineExceeded, context.Canceled, puzzle.ErrWork, puzzle.ErrMemory}
-	return slices.ContainsFunc(budgets, func(budget error) bool { return errors.Is(err, budget) })
 }

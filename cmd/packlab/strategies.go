@@ -28,12 +28,30 @@ as in --strategy restart:order=none,learn=off.`,
 					kind = "complete"
 				}
 				fmt.Fprintf(&list, "%-9s %s (%s)\n", s.Name, s.Summary, kind)
+				fmt.Fprintf(&list, "%10sit can: %s\n", "", abilities(s))
 				for _, setting := range s.Settings {
-					fmt.Fprintf(&list, "%12s%-22s %s\n", "", setting.Name+"="+strings.Join(setting.Values, "|"), setting.Summary)
+					values := strings.Join(setting.Values, "|")
+					if r := setting.Range; r != nil {
+						values = fmt.Sprintf("%s (%v to %v)", setting.Values[0], r.Min, r.Max)
+					}
+					fmt.Fprintf(&list, "%12s%-28s %s\n", "", setting.Name+"="+values, setting.Summary)
 				}
 			}
 			_, err := list.WriteTo(cmd.OutOrStdout())
 			return err
 		},
 	}
+}
+
+func abilities(s packlab.Strategy) string {
+	var words []string
+	for _, a := range []struct {
+		has  bool
+		word string
+	}{{s.Finds, "find"}, {s.Proves, "prove"}, {s.Lists, "list"}, {s.Counts, "count"}, {s.Covers, "take exact covers"}} {
+		if a.has {
+			words = append(words, a.word)
+		}
+	}
+	return strings.Join(words, ", ")
 }

@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/packlab/packlab/internal/text"
+	"github.com/packlab/packlab/internal/input/text"
 )
 
 // maxInput is the most bytes of text that Read takes.

@@ -1,17 +1,21 @@
 // Package bitboard is a complete depth-first search on rows as machine words,
-// with no randomness. It branches where the fewest moves are left, tries first
-// those that smooth the outline, and remembers dead states. Its time is
-// exponential at worst. docs/strategies.md has the details.
+// with no randomness. It branches where the fewest moves are left, as Knuth does
+// ("Dancing links", 2000), tries first those that smooth the outline, and
+// remembers dead states. Its time is exponential at worst. docs/strategies.md has
+// the details.
 package bitboard
 
 import (
 	"context"
 	"math"
+	"math/big"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/search"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/engine/depthfirst"
+	"github.com/packlab/packlab/internal/engine/tilings"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the bitboard strategy. The zero value has every idea on.
@@ -23,18 +27,24 @@ type Solver struct {
 	NoMemory  bool // do not remember dead states
 }
 
+// Settings implements setting.Configurable.
+func (s *Solver) Settings() []setting.Setting {
+	return depthfirst.Switches(&s.FirstCell, &s.NoOrder, &s.NoShapes, &s.NoGaps, &s.NoMemory)
+}
+
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	meter := work.NewMeter(ctx, options.MaxWork)
-	config := search.Config{FirstCell: s.FirstCell, NoShapes: s.NoShapes, NoOrder: s.NoOrder, NoGaps: s.NoGaps, NoMemory: s.NoMemory}
-	engine := search.New(grid.From(p.Board), p.Shapes(), config, meter, options.Memory)
-	outcome := engine.Run(math.MaxInt, nil)
-	stats := puzzle.Stats{"work": meter.Work(), "nodes": engine.Nodes}
-	switch outcome {
-	case search.Found:
-		return puzzle.Tiled(p, engine.Rects(), stats)
-	case search.Exhausted:
-		return puzzle.Result{Status: puzzle.Infeasible, Reason: engine.Reason(), Stats: stats}, nil
-	}
-	return puzzle.Stopped(meter.Err(), stats), nil
+	config := depthfirst.Config{FirstCell: s.FirstCell, NoShapes: s.NoShapes, NoOrder: s.NoOrder, NoGaps: s.NoGaps, NoMemory: s.NoMemory}
+	engine := depthfirst.New(grid.From(p.Board), p.Shapes(), config, work.NewMeter(ctx, options.MaxWork), options.Memory)
+	return engine.Result(p, engine.Run(math.MaxInt, nil), nil)
+}
+
+// List implements puzzle.Lister, by the search of docs/counting.md with s as its guide.
+func (s Solver) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
+	return tilings.List(ctx, p, s, options, visit)
+}
+
+// Count implements puzzle.Counter in the same way.
+func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+	return tilings.Count(ctx, p, s, options)
 }

@@ -19,7 +19,7 @@ import (
 	"runtime"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Options are the budget of a count. The zero value works.
@@ -43,9 +43,9 @@ type tuning struct {
 const (
 	// A level takes about 500 bytes of stack, and Go lets a stack double up to
 	// 512 MiB. maxDepth leaves half of that for compilers with larger frames.
-	maxDepth       = 500_000
-	maxThreads     = 1024
-	seatsPerThread = 16
+	maxDepth           = 500_000
+	maxThreads         = 1024
+	searchersPerThread = 16
 )
 
 var errTooDeep = fmt.Errorf("%w: a partial solution has over %d options; the dlx engine has no such limit", work.ErrMemory, maxDepth)
@@ -62,11 +62,11 @@ func count(ctx context.Context, p *cover.Problem, options Options, tuning tuning
 	}
 	threads := int64(min(cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), maxThreads))
 	spare := work.Budget(options.Memory) - modelBytes - searcherBytes
-	seats := min((threads-1)*seatsPerThread, spare/4/searcherBytes)
+	searchers := min((threads-1)*searchersPerThread, spare/4/searcherBytes)
 	// Half of the rest is for the garbage collector, which lets the heap double.
-	t := &team{tuning: tuning, model: m, memo: newMemo(m.keyWords(), (spare-seats*searcherBytes)/2)}
+	t := &team{tuning: tuning, model: m, memo: newMemo(m.keyWords(), (spare-searchers*searcherBytes)/2)}
 	t.cores.Store(threads - 1)
-	t.seats.Store(seats)
+	t.searchers.Store(searchers)
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	defer t.fail(nil)
 

@@ -16,7 +16,7 @@ import (
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/dlx"
 	"github.com/packlab/packlab/exact/internal/covertest"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // checkEveryPath counts with the kernel off, giving up and on; with a memo that

@@ -3,7 +3,7 @@ package bitcover
 import (
 	"math/bits"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A quad is a set of up to 256 options. Unlike an array, it lives in registers.

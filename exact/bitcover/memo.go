@@ -49,15 +49,6 @@ func newMemo(keyWords int, bytes int64) *memo {
 	return m
 }
 
-func hashOf(key []uint64) (hash uint64) {
-	for _, word := range key {
-		high, low := bits.Mul64(hash^word^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
-		hash = high ^ low
-	}
-	high, low := bits.Mul64(hash, 0xe7037ed1a0b428db)
-	return high ^ low
-}
-
 func (m *memo) lock(hash uint64) *shard {
 	s := &m.shards[hash>>32*uint64(len(m.shards))>>32]
 	s.Lock()

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A span is some bits of one word of a state.

@@ -5,7 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/hash"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A branching splits the solutions of a subproblem by the first of a column's
@@ -61,7 +62,7 @@ func (s *searcher) count() tally {
 		return s.branch(b)
 	}
 	key := s.words[:s.keyWords()]
-	hash := hashOf(key)
+	hash := hash.Words(key)
 	s.meter.Spend(4 * len(key))
 	known, hit := s.team.memo.get(key, hash)
 	s.kernel.heed(hit)

@@ -18,15 +18,15 @@ type team struct {
 	ctx  context.Context
 	fail context.CancelCauseFunc // called by every searcher whose count is incomplete
 
-	cores atomic.Int64 // idle cores; below 0 for a moment after a wait
-	seats atomic.Int64 // further searchers that the memory budget allows
+	cores     atomic.Int64 // idle cores; below 0 for a moment after a wait
+	searchers atomic.Int64 // further searchers that the memory budget allows
 }
 
-func (t *team) hasRoom() bool { return t.cores.Load() > 0 && t.seats.Load() > 0 }
+func (t *team) hasRoom() bool { return t.cores.Load() > 0 && t.searchers.Load() > 0 }
 
-// reserve takes a core and a seat for start, if both are free.
+// reserve takes a core and the memory for a searcher for start, if there are both.
 func (t *team) reserve() bool {
-	if min(t.cores.Add(-1), t.seats.Add(-1)) < 0 {
+	if min(t.cores.Add(-1), t.searchers.Add(-1)) < 0 {
 		t.release()
 		return false
 	}
@@ -35,7 +35,7 @@ func (t *team) reserve() bool {
 
 func (t *team) release() {
 	t.cores.Add(1)
-	t.seats.Add(1)
+	t.searchers.Add(1)
 }
 
 // start counts the part of the tree that guide leads to, on a reserved core.

@@ -24,7 +24,8 @@ import (
 	"sync/atomic"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/luby"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A Rule picks the item to branch on.
@@ -54,10 +55,14 @@ type Options struct {
 type Engine struct {
 	problem *cover.Problem
 	options Options
+	nodes   *atomic.Int64
 }
 
 // New returns an engine for p, which must not change during a search.
-func New(p *cover.Problem, options Options) *Engine { return &Engine{p, options} }
+func New(p *cover.Problem, options Options) *Engine { return &Engine{p, options, new(atomic.Int64)} }
+
+// Nodes returns the number of nodes in the trees of all the searches that have ended.
+func (e *Engine) Nodes() int64 { return e.nodes.Load() }
 
 func (e *Engine) afford() error { return work.Afford(bytesFor(e.problem), e.options.Memory) }
 
@@ -70,6 +75,7 @@ func (e *Engine) Solutions(ctx context.Context) iter.Seq2[[]int, error] {
 			return
 		}
 		s := e.newSearch(ctx)
+		defer func() { e.nodes.Add(s.visited) }()
 		if s.link(e.problem, nil, s.meter) {
 			s.run(math.MaxInt64, func() bool {
 				// The meter sees neither the copying of a long solution nor the caller's time.
@@ -119,11 +125,13 @@ const (
 // by one, they would take centuries to overflow 64 bits.
 func (e *Engine) countShare(ctx context.Context, threads int, tickets *atomic.Int64) (count uint64, err error) {
 	s := e.newSearch(ctx)
+	defer func() { e.nodes.Add(s.visited) }()
 	if threads > 1 {
 		var subtree, ticket int64
 		s.cut = threads * subtreesPerThread
 		s.claim = func() bool {
-			if subtree++; ticket < subtree {
+			subtree++
+			if ticket < subtree {
 				ticket = tickets.Add(1)
 			}
 			return ticket == subtree
@@ -151,13 +159,14 @@ func (e *Engine) Find(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	s := e.newSearch(ctx)
+	defer func() { e.nodes.Add(s.visited) }()
 	random := rand.NewPCG(e.options.Seed, 0)
 	var result Result
 	var order []int32
 	for ; s.link(e.problem, order, s.meter); result.Restarts++ {
 		until := int64(math.MaxInt64)
 		if e.options.Restarts {
-			until = s.meter.Steps() + int64(work.Luby(int(result.Restarts)+1))*e.restartUnit()
+			until = s.meter.Steps() + int64(luby.Term(int(result.Restarts)+1))*e.restartUnit()
 		}
 		exhausted := s.run(until, func() bool {
 			result.Found, result.Solution = true, s.solution()

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab/exact/internal/covertest"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 func TestSearchRestoresTheLinks(t *testing.T) {

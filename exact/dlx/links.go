@@ -2,7 +2,7 @@ package dlx
 
 import (
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A node is one entry of an option, in two circular lists: its item's, by up

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A level is one branching of the search, on one item. Its branches are the

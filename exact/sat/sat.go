@@ -15,7 +15,7 @@ import (
 	"github.com/irifrance/gini/z"
 
 	"github.com/packlab/packlab/encode/cnf"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Options tune a Solver. The zero value works.
@@ -160,19 +160,15 @@ func (s *Solver) search(ctx context.Context) (verdict int, err error) {
 // doubles its store of clauses when that is full, so half must stay free.
 func (s *Solver) checkHeap() error {
 	budget := work.Budget(s.memory)
-	if heapBytes()-s.heapBefore < budget/8*5 {
-		return nil
-	}
-	runtime.GC()
 	if heapBytes()-s.heapBefore < budget/2 {
 		return nil
 	}
 	return fmt.Errorf("%w: the learnt clauses are outgrowing %.1f MiB", work.ErrMemory, float64(budget)/(1<<20))
 }
 
-// heapBytes returns the size of the objects on the heap, garbage included.
+// heapBytes returns the size of the objects that were live at the last collection.
 func heapBytes() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	return int64(sample[0].Value.Uint64())
 }

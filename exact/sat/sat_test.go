@@ -12,7 +12,7 @@ import (
 
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // pigeons puts each of so many pigeons into a hole of its own.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/packlab/packlab/internal/relax"
+	"github.com/packlab/packlab/internal/engine/relax"
 )
 
 const (
@@ -14,32 +14,32 @@ const (
 	near = 0.3
 )
 
-// appeal discounts the shares of small pieces: they are the easiest to place
+// priority discounts the shares of small pieces: they are the easiest to place
 // last, and fixing one settles little.
-func (d *diver) appeal(shape int) float32 {
+func (d *search) priority(shape int) float32 {
 	area := float32(d.shapes[shape].Area())
-	return area / (area + d.halfAppeal)
+	return area / (area + d.halfArea)
 }
 
 // advance fixes a batch of placements: those that the fit is sure of, and the
-// most appealing others that are compatible.
-func (d *diver) advance() {
+// most urgent others that are compatible.
+func (d *search) advance() {
 	best := float32(0)
 	for shape, share := range d.fit.Top {
-		best = max(best, min(share, 1)*d.appeal(shape))
+		best = max(best, min(share, 1)*d.priority(shape))
 	}
 	for shape := range d.fit.Top {
-		d.bars[shape] = min(sure, best*near/d.appeal(shape))
+		d.thresholds[shape] = min(sure, best*near/d.priority(shape))
 	}
-	candidates := d.fit.AppendHeavy(d.heavy[:0], d.bars)
+	candidates := d.fit.AppendHeavy(d.heavy[:0], d.thresholds)
 	d.heavy = candidates
 
 	// From here on Share is a score: above 1 if sure.
 	for i := range candidates {
 		if c := &candidates[i]; c.Share < sure {
-			c.Share *= (1 - float32(d.jitter*float32(d.noise.Uint64()>>40)/(1<<24))) * d.appeal(c.Shape)
+			c.Share *= (1 - float32(d.noiseShare*float32(d.noise.Uint64()>>40)/(1<<24))) * d.priority(c.Shape)
 		} else {
-			c.Share = 1 + d.appeal(c.Shape)
+			c.Share = 1 + d.priority(c.Shape)
 		}
 	}
 	d.meter.Spend(100 * len(candidates))
@@ -50,7 +50,8 @@ func (d *diver) advance() {
 		if d.shapes[c.Shape].Count == 0 || !d.open.Holds(c.Rect) {
 			continue
 		}
-		if d.place(c); c.Share < 1 {
+		d.place(c)
+		if c.Share < 1 {
 			guesses--
 		}
 		if guesses == 0 || d.NoBatch {

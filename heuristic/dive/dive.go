@@ -8,15 +8,18 @@
 package dive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/relax"
-	"github.com/packlab/packlab/internal/search"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/engine/depthfirst"
+	"github.com/packlab/packlab/internal/engine/relax"
+	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/primitive/luby"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the dive strategy. The zero value has every idea on.
@@ -25,11 +28,31 @@ type Solver struct {
 	NoBatch   bool // fix one placement after each fit, as Backtrack always does
 	NoEndgame bool // fit down to the last piece
 	NoMend    bool // at a dead end, start again from the empty board
+
+	first *parameters // of the first dive; nil for the defaults
+}
+
+// Settings implements setting.Configurable.
+func (s *Solver) Settings() []setting.Setting {
+	first := *cmp.Or(s.first, &hasty)
+	s.first = &first
+	return []setting.Setting{
+		setting.Bool("search", &s.Backtrack, "mend", "backtrack", "repair dead ends, or branch and bound, which is complete"),
+		setting.Bool("batch", &s.NoBatch, "on", "off", "fix several placements after each fit"),
+		setting.Bool("endgame", &s.NoEndgame, "on", "off", "finish with a short plain search"),
+		setting.Bool("mend", &s.NoMend, "on", "off", "at a dead end, lift the pieces around the trouble"),
+		setting.Number("tolerance", &first.tolerance, 0.02, 1, "the imbalance at which a fit is good enough"),
+		setting.Number("guess", &first.batch, 0, 0.5, "the share of the pieces left that may be guessed at once"),
+		setting.Number("half_area", &first.halfArea, 1, 200, "the area of a piece whose share counts half"),
+		setting.Number("noise", &first.noiseShare, 0, 0.9, "the most that noise takes from a score"),
+		setting.Number("endgame_pieces", &first.endgamePieces, 4, 64, "the pieces left from which the plain search is tried"),
+		setting.Number("endgame_effort", &first.endgameDeadEnds, 2, 200, "the dead ends that it may meet"),
+	}
 }
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	d := &diver{
+	d := &search{
 		Solver: s, meter: work.NewMeter(ctx, options.MaxWork), noise: rand.NewPCG(options.Seed, 2),
 		open: grid.From(p.Board), shapes: p.Shapes(), pieces: len(p.Pieces),
 	}
@@ -37,26 +60,27 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	if err != nil {
 		return puzzle.Stopped(err, puzzle.Stats{"work": d.meter.Work()}), nil
 	}
-	d.fit, d.bars = fit, make([]float32, len(d.shapes))
+	d.fit, d.thresholds = fit, make([]float32, len(d.shapes))
 	d.spare = max(1, (work.Budget(options.Memory)-relax.Bytes(d.open, d.shapes))/4)
 
-	outcome, dives := search.Cut, 0
-	for outcome == search.Cut && d.meter.Err() == nil {
-		if dives++; s.Backtrack {
-			d.style = proving
+	outcome, dives := depthfirst.Cut, 0
+	for outcome == depthfirst.Cut && d.meter.Err() == nil {
+		dives++
+		if s.Backtrack {
+			d.parameters = proving
 			outcome = d.backtrack()
 		} else {
-			d.style = styleOf(dives)
-			outcome = d.mend((10 + d.pieces/8) * work.Luby(dives))
+			d.parameters = s.parametersOf(dives)
+			outcome = d.mend((10 + d.pieces/8) * luby.Term(dives))
 		}
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {
-	case search.Found:
+	case depthfirst.Found:
 		return puzzle.Tiled(p, d.tiling, stats)
-	case search.Exhausted:
+	case depthfirst.Exhausted:
 		reason := fmt.Sprintf("a complete search, cut wherever not even fractions of the pieces could cover the rest, found no tiling (nodes: %d)", d.nodes)
-		return puzzle.Result{Status: puzzle.Infeasible, Reason: reason, Stats: stats}, nil
+		return puzzle.Refuted(reason, stats), nil
 	}
 	return puzzle.Stopped(d.meter.Err(), stats), nil
 }

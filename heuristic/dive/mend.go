@@ -4,9 +4,10 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/relax"
-	"github.com/packlab/packlab/internal/search"
+	"github.com/packlab/packlab/internal/engine/depthfirst"
+	"github.com/packlab/packlab/internal/engine/relax"
+	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/puzzle"
 )
 
 const (
@@ -21,12 +22,12 @@ const (
 // move, least of all on a large board, so it asks the fit where the trouble is,
 // lifts the pieces around those spots whenever they were placed, and dives on.
 // After so many repairs it gives up, and leaves the board empty.
-func (d *diver) mend(repairs int) search.Outcome {
-	if outcome := d.endgame(); outcome != search.Cut {
+func (d *search) mend(repairs int) depthfirst.Outcome {
+	if outcome := d.endgame(); outcome != depthfirst.Cut {
 		return outcome
 	}
 	if !d.refit(rootSweeps) {
-		return search.Exhausted
+		return depthfirst.Exhausted
 	}
 	d.saved = append(d.saved[:0], d.fit.Prices...)
 	for repair, fitted := 1, true; repair <= repairs && d.meter.Err() == nil; {
@@ -36,35 +37,36 @@ func (d *diver) mend(repairs int) search.Outcome {
 			break
 		} else {
 			// The reach is wider now and then, as the trouble may be.
-			d.liftTrouble(2 + 2*bits.TrailingZeros(uint(repair)))
+			d.liftConflicts(2 + 2*bits.TrailingZeros(uint(repair)))
 			d.fit.Restore(d.saved)
 			repair++
 		}
 		outcome := d.endgame()
-		if outcome == search.Found {
-			return search.Found
+		if outcome == depthfirst.Found {
+			return depthfirst.Found
 		}
 		sweeps := d.minSweeps
 		if !fitted {
 			sweeps = mendSweeps
 		}
-		if fitted = outcome == search.Cut && d.refit(sweeps); !fitted && len(d.placed) == 0 {
-			return search.Exhausted
+		fitted = outcome == depthfirst.Cut && d.refit(sweeps)
+		if !fitted && len(d.placed) == 0 {
+			return depthfirst.Exhausted
 		}
 	}
 	d.lift(len(d.placed))
 	d.fit.Restore(d.saved)
-	return search.Cut
+	return depthfirst.Cut
 }
 
-// liftTrouble lifts the pieces within reach of the points where the fit fails.
-func (d *diver) liftTrouble(reach int) {
+// liftConflicts lifts the pieces within reach of the points where the fit fails.
+func (d *search) liftConflicts(reach int) {
 	height, width := d.open.H, d.open.W
-	calm := grid.New(height, width)
-	calm.Flip(grid.Rect{H: height, W: width})
-	disturb := func(row, col, reach int) {
+	kept := grid.New(height, width)
+	kept.Flip(puzzle.Rect{H: height, W: width})
+	clearAround := func(row, col, reach int) {
 		top, left := max(0, row-reach), max(0, col-reach)
-		calm.Clear(grid.Rect{Row: top, Col: left, H: min(height, row+reach) - top, W: min(width, col+reach) - left})
+		kept.Clear(puzzle.Rect{Row: top, Col: left, H: min(height, row+reach) - top, W: min(width, col+reach) - left})
 		d.meter.Spend(20 + 4*reach)
 	}
 	if crowded := d.fit.Load(d.open, d.shapes, nil); crowded >= 0 {
@@ -72,7 +74,7 @@ func (d *diver) liftTrouble(reach int) {
 		skip := d.noise.Uint64() % uint64(d.open.Count())
 		for row, col := range d.open.All {
 			if skip == 0 {
-				disturb(row, col, reach+max(d.shapes[crowded].H, d.shapes[crowded].W)/2)
+				clearAround(row, col, reach+max(d.shapes[crowded].H, d.shapes[crowded].W)/2)
 				break
 			}
 			skip--
@@ -81,13 +83,13 @@ func (d *diver) liftTrouble(reach int) {
 		for range mendSweeps {
 			d.fit.Sweep()
 		}
-		for row, col := range d.fit.Restless {
-			disturb(row, col, reach)
+		for row, col := range d.fit.Diverging {
+			clearAround(row, col, reach)
 		}
 	}
 	d.meter.Spend(20 * len(d.placed))
 	d.placed = slices.DeleteFunc(d.placed, func(p relax.Placement) bool {
-		if calm.Holds(p.Rect) {
+		if kept.Holds(p.Rect) {
 			return false
 		}
 		d.free(p)

@@ -7,9 +7,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the greedy strategy.
@@ -19,7 +19,7 @@ type Solver struct{}
 func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	meter := work.NewMeter(ctx, options.MaxWork)
 	open, shapes := grid.From(p.Board), p.Shapes()
-	var rects []grid.Rect
+	var rects []puzzle.Rect
 	stats := func() puzzle.Stats { return puzzle.Stats{"work": meter.Work(), "nodes": int64(len(rects))} }
 	for row, col, more := open.Next(0); more; row, col, more = open.Next(row) {
 		rect, ok := takeLargest(open, shapes, row, col, meter)
@@ -37,7 +37,7 @@ func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Option
 }
 
 // takeLargest uses up one piece of the first shape that fits at (row, col).
-func takeLargest(open grid.Grid, shapes []grid.Shape, row, col int, meter *work.Meter) (grid.Rect, bool) {
+func takeLargest(open grid.Grid, shapes []puzzle.Shape, row, col int, meter *work.Meter) (puzzle.Rect, bool) {
 	for i, shape := range shapes {
 		if !meter.Spend(2) {
 			break
@@ -46,12 +46,12 @@ func takeLargest(open grid.Grid, shapes []grid.Shape, row, col int, meter *work.
 			continue
 		}
 		for _, sides := range shape.Orientations() {
-			rect := grid.Rect{Row: row, Col: col, H: sides[0], W: sides[1]}
+			rect := puzzle.Rect{Row: row, Col: col, H: sides[0], W: sides[1]}
 			if meter.Spend(10+rect.H) && open.Holds(rect) {
 				shapes[i].Count--
 				return rect, true
 			}
 		}
 	}
-	return grid.Rect{}, false
+	return puzzle.Rect{}, false
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -58,7 +58,7 @@ func (pr *prover) check(name string, weights []int32) *proof {
 	}
 	var witness []puzzle.Mark
 	for row, col := range pr.open.All {
-		witness = append(witness, puzzle.Mark{Rect: grid.Rect{Row: row, Col: col, H: 1, W: 1}, Weight: int64(shown(weights[row*width+col]))})
+		witness = append(witness, puzzle.Mark{Rect: puzzle.Rect{Row: row, Col: col, H: 1, W: 1}, Weight: int64(shown(weights[row*width+col]))})
 	}
 	return &proof{reason, witness}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/packlab/packlab/internal/relax"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/engine/relax"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 const (
@@ -19,9 +19,9 @@ const (
 	bytesPerCell = 96
 )
 
-// A colourist proposes colourings. The relaxation's fast test weeds them out,
+// A colourer proposes colourings. The relaxation's fast test weeds them out,
 // and only prover.check makes one a proof.
-type colourist struct {
+type colourer struct {
 	*prover
 	fit     *relax.Fit
 	weights []int32 // the proposal, by cell in reading order; 0 on solid cells
@@ -39,7 +39,7 @@ func (pr *prover) byColouring(patterns, fitted bool) *proof {
 		s := pr.shapes[crowded]
 		return &proof{reason: fmt.Sprintf("the pieces of %dx%d, of which there are %d, have fewer places than that", s.H, s.W, s.Count)}
 	}
-	c := colourist{pr, fit, make([]int32, cells), make([]int32, len(fit.Prices))}
+	c := colourer{pr, fit, make([]int32, cells), make([]int32, len(fit.Prices))}
 	var found *proof
 	if patterns {
 		found = c.byPattern()
@@ -51,7 +51,7 @@ func (pr *prover) byColouring(patterns, fitted bool) *proof {
 }
 
 // try tests the colouring that marks some of the open cells.
-func (c *colourist) try(name string, marked func(row, col int) bool) *proof {
+func (c *colourer) try(name string, marked func(row, col int) bool) *proof {
 	return c.weigh(name, func(row, col int) int32 {
 		if marked(row, col) {
 			return 1
@@ -61,7 +61,7 @@ func (c *colourist) try(name string, marked func(row, col int) bool) *proof {
 }
 
 // weigh tests the colouring that weight gives the open cells.
-func (c *colourist) weigh(name string, weight func(row, col int) int32) *proof {
+func (c *colourer) weigh(name string, weight func(row, col int) int32) *proof {
 	if !c.meter.Spend(6 * len(c.weights)) {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (c *colourist) weigh(name string, weight func(row, col int) int32) *proof {
 
 // byPattern tries the classics: every k-th diagonal, row or column, where k is small or
 // divides a side of most pieces, so that these cover a known number of them.
-func (c *colourist) byPattern() *proof {
+func (c *colourer) byPattern() *proof {
 	patterns := [...]struct {
 		name         string
 		down, across int
@@ -113,7 +113,7 @@ func (c *colourist) byPattern() *proof {
 // before the prices themselves are one, so the drift over the latter half of the
 // sweeps is tested whenever their number doubles. The drift gets cleaner with
 // time, so the first proof is not always the last word.
-func (c *colourist) byFit() (best *proof) {
+func (c *colourer) byFit() (best *proof) {
 	drift := make([]int32, len(c.fit.Prices))
 	levels, last := int64(maxLevels), int64(fitSweeps)
 	for sweeps := int64(16); sweeps <= last && levels > 0 && c.meter.Err() == nil; sweeps *= 2 {
@@ -140,7 +140,7 @@ func (c *colourist) byFit() (best *proof) {
 
 // simplest rounds a colouring to the smallest whole numbers, below limit either
 // way, that still prove. It returns their bound, or 0 if two colours are enough.
-func (c *colourist) simplest(exact []int32, limit int64) (*proof, int64) {
+func (c *colourer) simplest(exact []int32, limit int64) (*proof, int64) {
 	var sorted []int32
 	for row, col := range c.open.All {
 		sorted = append(sorted, exact[row*c.open.W+col])

@@ -2,12 +2,13 @@ package refute
 
 import (
 	"fmt"
-	"math/big"
+	"math/bits"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/search"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/engine/depthfirst"
+	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/primitive/sums"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // holeDeadEnds bounds the search for a filling of one hole.
@@ -16,7 +17,7 @@ const holeDeadEnds = 200
 // byHoles offers every hole the whole stock of pieces. A tiling of the board
 // fills each hole with some of them, so one hole that none fill is a proof.
 func (pr *prover) byHoles() *proof {
-	var sums *big.Int
+	var areas sums.Set
 	unseen := pr.open.Clone()
 	for row, col, more := unseen.Next(0); more && pr.meter.Err() == nil; row, col, more = unseen.Next(row) {
 		const bytesPerRun = 128 // here, in a witness, and as garbage
@@ -24,17 +25,17 @@ func (pr *prover) byHoles() *proof {
 		pr.meter.Stop(work.Afford(bytesPerRun*int64(len(runs)), pr.memory))
 		hole := crop(runs)
 		area := hole.Count()
-		if sums == nil {
+		if areas == nil {
 			if area == pr.open.Count() {
 				return nil // one hole is the whole puzzle
 			}
-			sums = pr.areaSums()
+			areas = pr.areaSums()
 		}
 		switch {
 		case pr.meter.Err() != nil:
-		case sums.Bit(area) == 0:
+		case !areas.Has(area):
 			return holeProof(runs, fmt.Sprintf("the hole at row %d, column %d has an area of %d, and no pieces add up to that", row, col, area))
-		case search.New(hole, pr.shapes, search.Config{NoShapes: true}, pr.meter, pr.memory).Run(holeDeadEnds, nil) == search.Exhausted:
+		case depthfirst.New(hole, pr.shapes, depthfirst.Config{NoShapes: true}, pr.meter, pr.memory).Run(holeDeadEnds, nil) == depthfirst.Exhausted:
 			return holeProof(runs, fmt.Sprintf("no choice of the pieces fills the hole at row %d, column %d", row, col))
 		}
 	}
@@ -42,28 +43,26 @@ func (pr *prover) byHoles() *proof {
 }
 
 // crop returns the smallest grid that shows runs.
-func crop(runs []grid.Rect) grid.Grid {
+func crop(runs []puzzle.Rect) grid.Grid {
 	bounds := grid.Bounds(runs)
 	hole := grid.New(bounds.H, bounds.W)
 	for _, r := range runs {
-		hole.Flip(grid.Rect{Row: r.Row - bounds.Row, Col: r.Col - bounds.Col, H: 1, W: r.W})
+		hole.Flip(puzzle.Rect{Row: r.Row - bounds.Row, Col: r.Col - bounds.Col, H: 1, W: r.W})
 	}
 	return hole
 }
 
 // areaSums returns the set of the total areas of all choices of pieces.
-func (pr *prover) areaSums() *big.Int {
-	sums, shifted := big.NewInt(1), new(big.Int)
-	for _, s := range pr.shapes {
-		// Bundles of 1, 2, 4, ... pieces and the rest make up every count.
-		for left, bundle := s.Count, 1; left > 0 && pr.meter.Spend(30+sums.BitLen()/32); left, bundle = left-bundle, 2*bundle {
-			sums.Or(sums, shifted.Lsh(sums, uint(min(bundle, left)*s.Area())))
-		}
+func (pr *prover) areaSums() sums.Set {
+	areas := sums.New(pr.open.Count())
+	for i := 0; i < len(pr.shapes) && pr.meter.Spend(30+2*len(areas)*bits.Len(uint(pr.shapes[i].Count))); i++ {
+		s := pr.shapes[i]
+		areas.Add(s.Count, s.Area(), s.Area())
 	}
-	return sums
+	return areas
 }
 
-func holeProof(runs []grid.Rect, reason string) *proof {
+func holeProof(runs []puzzle.Rect, reason string) *proof {
 	witness := make([]puzzle.Mark, len(runs))
 	for i, run := range runs {
 		witness[i] = puzzle.Mark{Rect: run, Weight: 1}

@@ -7,9 +7,10 @@ package refute
 import (
 	"context"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the refute strategy. The zero value has every idea on.
@@ -17,6 +18,15 @@ type Solver struct {
 	NoHoles    bool // do not try each hole on its own
 	NoPatterns bool // do not try stripes and diagonals
 	NoFit      bool // do not seek a colouring through the linear relaxation
+}
+
+// Settings implements setting.Configurable.
+func (s *Solver) Settings() []setting.Setting {
+	return []setting.Setting{
+		setting.Bool("holes", &s.NoHoles, "on", "off", "try to fill each hole on its own"),
+		setting.Bool("patterns", &s.NoPatterns, "on", "off", "try stripes and diagonals"),
+		setting.Bool("fit", &s.NoFit, "on", "off", "derive a colouring from the linear relaxation"),
+	}
 }
 
 // A proof is a reason in words and in marks on the board.
@@ -28,7 +38,7 @@ type proof struct {
 // A prover holds what every kind of proof needs.
 type prover struct {
 	open   grid.Grid
-	shapes []grid.Shape
+	shapes []puzzle.Shape
 	meter  *work.Meter
 	memory int64
 }

@@ -1,17 +1,19 @@
 // Package restart is the search of package bitboard with noise in its order of
 // moves, started again on the Luby schedule. An early bad move costs a plain
 // search its whole budget, and run times have a heavy tail; many short runs cut
-// it off (Gomes, Selman and Kautz, 1998). Between runs, the shapes that were
+// it off (Gomes, Selman and Kautz, "Boosting combinatorial search through
+// randomization", 1998). Between runs, the shapes that were
 // left over gain priority. docs/strategies.md has the details.
 package restart
 
 import (
 	"context"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/search"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/engine/depthfirst"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the restart strategy. The zero value has every idea on.
@@ -22,19 +24,24 @@ type Solver struct {
 	NoGaps    bool // do not check that gaps are sums of sides
 	NoLearn   bool // do not favour the shapes that earlier runs were left with
 	NoMemory  bool // do not remember dead states
+
+	scores *depthfirst.Scores
+}
+
+// Settings implements setting.Configurable.
+func (s *Solver) Settings() []setting.Setting {
+	settings := append(depthfirst.Switches(&s.FirstCell, &s.NoOrder, &s.NoShapes, &s.NoGaps, &s.NoMemory),
+		setting.Bool("learn", &s.NoLearn, "on", "off", "favour the shapes that earlier runs were left with"))
+	return append(settings, depthfirst.Tune(&s.scores)...)
 }
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	meter := work.NewMeter(ctx, options.MaxWork)
-	engine := search.New(grid.From(p.Board), p.Shapes(), search.Config(s), meter, options.Memory)
-	outcome, runs := engine.Restart(options.Seed)
-	stats := puzzle.Stats{"work": meter.Work(), "nodes": engine.Nodes, "runs": int64(runs)}
-	switch outcome {
-	case search.Found:
-		return puzzle.Tiled(p, engine.Rects(), stats)
-	case search.Exhausted:
-		return puzzle.Result{Status: puzzle.Infeasible, Reason: engine.Reason(), Stats: stats}, nil
+	config := depthfirst.Config{
+		FirstCell: s.FirstCell, NoOrder: s.NoOrder, NoShapes: s.NoShapes, NoGaps: s.NoGaps, NoMemory: s.NoMemory,
+		NoLearn: s.NoLearn, Scores: s.scores,
 	}
-	return puzzle.Stopped(meter.Err(), stats), nil
+	engine := depthfirst.New(grid.From(p.Board), p.Shapes(), config, work.NewMeter(ctx, options.MaxWork), options.Memory)
+	outcome, runs := engine.Restart(options.Seed)
+	return engine.Result(p, outcome, puzzle.Stats{"runs": int64(runs)})
 }

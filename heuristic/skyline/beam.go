@@ -4,10 +4,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/hash"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
-// This file is the beam search. Each level places one more piece in every way
+// This file is the beam search (Ow and Morton, "Filtered beam search in
+// scheduling", 1988), with no filter but a cheap bound on the cost. Each level places one more piece in every way
 // in every state, and keeps the cheapest results. A run costs about
 // width x pieces x shapes steps.
 
@@ -15,42 +17,42 @@ import (
 // Before that, small pieces abound and a narrower beam does as well.
 const endgame = 50
 
-// maxUrgency stops the weight of a piece that is always left over from growing without end.
-const maxUrgency = 16
+// maxPriority stops the weight of a piece that is always left over from growing without end.
+const maxPriority = 16
 
 type beam struct {
 	*box
-	judge
+	evaluator
 	meter *work.Meter
 	rng   *rand.Rand
 	nodes int64
 
-	urgency []float32 // by shape: a factor on its weight, learnt from run to run
-	weights []float32 // by shape: the gain in placing one piece, in this run
+	priority []float32 // by shape: a factor on its weight, learnt from run to run
+	weights  []float32 // by shape: the gain in placement one piece, in this run
 
 	level, next level
 	meanLoad    float64 // taken off every load, so that float32 keeps the differences
 	list        shortlist
 	trail       []link
-	scratch     outline
+	scratch     skyline
 }
 
-// A placing is a move with the shape that it uses.
-type placing struct {
+// A placement is a move with the shape that it uses.
+type placement struct {
 	move
 	shape int16
 }
 
 // A link is a move that the beam kept, and the index of the link before it or -1.
 type link struct {
-	placing
+	placement
 	parent int32
 }
 
 // A state is a partial tiling.
 type state struct {
-	outline outline
-	stock   []lot // none is empty
+	skyline skyline
+	stock   []shape // none is empty
 	valley  valley
 	load    float64 // the weight of the stock
 	hash    uint64  // of the cells covered and the pieces used
@@ -60,39 +62,40 @@ type state struct {
 // A level holds states with equally many pieces, and the memory that they point into.
 type level struct {
 	states   []state
-	segments outline
-	lots     []lot
+	segments skyline
+	shapes   []shape
 }
 
 func newBeam(b *box, meter *work.Meter, rng *rand.Rand) *beam {
 	return &beam{
 		box: b, meter: meter, rng: rng,
-		judge:   judge{tally: newTally(b.longestSide(), b.turns)},
-		urgency: slices.Repeat([]float32{1}, len(b.lots)),
-		weights: make([]float32, len(b.lots)),
+		evaluator: evaluator{tally: newTally(b.longestSide(), b.turns)},
+		priority:  slices.Repeat([]float32{1}, len(b.shapes)),
+		weights:   make([]float32, len(b.shapes)),
 	}
 }
 
 // bytesPerState is about the memory that one unit of width takes: two levels and the trail.
-func (b *beam) bytesPerState() int64 { return int64(400 + 24*len(b.lots) + 12*b.pieces) }
+func (b *beam) bytesPerState() int64 { return int64(400 + 24*len(b.shapes) + 12*b.pieces) }
 
 // run searches on from some first moves in b.box. It keeps width states a level
-// near the end and near the depth focus, and fewer elsewhere. Each run has a
-// taste of its own, so that no one misjudgement defeats them all.
-func (b *beam) run(start []placing, width, focus int) draft {
-	taste := fitted.varied(b.rng, 0.6)
+// near the end and near the depth focus, and fewer elsewhere. Each run has
+// factors of its own, so that no one misjudgement defeats them all.
+func (b *beam) run(start []placement, width, focus int) partial {
+	varied := b.tuning.factors.varied(b.rng, 0.6)
 	b.weigh()
 	b.level.states, b.trail = append(b.level.states[:0], b.replay(start)), b.trail[:0]
 	for depth := len(start); depth < b.pieces; depth++ {
 		left := b.pieces - depth
 		b.list.reset(max(1, width*endgame/max(min(left, max(depth-focus, focus-depth)), endgame)))
-		b.survey(taste, left)
+		b.rescale(varied, left)
 		for i := range b.level.states {
 			if !b.meter.Spend(b.expand(i)) {
 				break // and advance builds nothing
 			}
 		}
-		if b.advance(); len(b.next.states) == 0 {
+		b.advance()
+		if len(b.next.states) == 0 {
 			break
 		}
 		b.level, b.next = b.next, b.level
@@ -100,53 +103,53 @@ func (b *beam) run(start []placing, width, focus int) draft {
 	best := &b.level.states[0]
 	moves := slices.Clone(start)
 	for i := best.link; i >= 0; i = b.trail[i].parent {
-		moves = append(moves, b.trail[i].placing)
+		moves = append(moves, b.trail[i].placement)
 	}
 	slices.Reverse(moves[len(start):])
-	return draft{moves, slices.Clone(best.stock)}
+	return partial{moves, slices.Clone(best.stock)}
 }
 
 // weigh draws the weights for a run.
 func (b *beam) weigh() {
 	slender := float32(0.4 * b.rng.Float32()) // how much length counts beside area
-	for i, l := range b.lots {
+	for i, l := range b.shapes {
 		size := sqrt(float32(l.area())) + float32(slender*float32(max(l.w, l.h)))
-		b.weights[i] = size * b.urgency[i] * jitter(b.rng, 0.1)
+		b.weights[i] = size * b.priority[i] * jitter(b.rng, 0.1)
 	}
-	b.meter.Spend(300 + 20*len(b.lots))
+	b.meter.Spend(300 + 20*len(b.shapes))
 }
 
 // replay returns the state that the moves lead to.
-func (b *beam) replay(moves []placing) state {
-	o, stock := emptyOutline(b.width, b.height), slices.Clone(b.lots)
+func (b *beam) replay(moves []placement) state {
+	o, stock := emptySkyline(b.width, b.height), slices.Clone(b.shapes)
 	for _, m := range moves {
 		v := o.tightest()
 		o, b.scratch = o.appendFilled(b.scratch[:0], &v, m.w, m.h), o
 		stock[m.shape].count--
 		b.meter.Spend(20 + 3*len(o))
 	}
-	s := state{outline: o, valley: o.tightest(), link: -1}
-	s.stock = slices.DeleteFunc(stock, func(l lot) bool { return l.count == 0 })
+	s := state{skyline: o, valley: o.tightest(), link: -1}
+	s.stock = slices.DeleteFunc(stock, func(l shape) bool { return l.count == 0 })
 	for _, l := range s.stock {
-		s.load += float64(float64(b.weights[l.shape]) * float64(l.count))
+		s.load += float64(float64(b.weights[l.index]) * float64(l.count))
 	}
 	return s
 }
 
-// blame makes the pieces that a run left over more urgent, the largest most,
-// and lets older lessons fade.
-func (b *beam) blame(leftover []lot) {
-	for i, urgency := range b.urgency {
-		b.urgency[i] = 1 + float32((urgency-1)*0.85)
+// learnFrom makes the pieces that a run left over more urgent, the largest most,
+// and lets older gains fade (Joslin and Clements, "'Squeaky wheel' optimization", 1999).
+func (b *beam) learnFrom(leftover []shape) {
+	for i, priority := range b.priority {
+		b.priority[i] = 1 + float32((priority-1)*0.85)
 	}
 	for _, l := range leftover {
 		share := sqrt(float32(l.area()) / float32(leftover[0].area()))
-		b.urgency[l.shape] = min(maxUrgency, b.urgency[l.shape]*(1+float32(0.4*share)))
+		b.priority[l.index] = min(maxPriority, b.priority[l.index]*(1+float32(0.4*share)))
 	}
 }
 
-// survey scales the taste to the pieces that a sample of the level has left.
-func (b *beam) survey(t taste, left int) {
+// rescale scales the factors to the pieces that a sample of the level has left.
+func (b *beam) rescale(t factors, left int) {
 	states := b.level.states
 	samples, load, sides := min(len(states), 4), 0.0, 0
 	for i := range samples {
@@ -158,18 +161,18 @@ func (b *beam) survey(t taste, left int) {
 	}
 	b.meter.Spend(100 + samples*len(states[0].stock))
 	b.meanLoad = load / float64(samples)
-	b.taste = t.inUnits(float32(sides)/float32(2*left*samples), float32(b.meanLoad)/float32(left))
+	b.factors = t.inUnits(float32(sides)/float32(2*left*samples), float32(b.meanLoad)/float32(left))
 }
 
 // expand offers the children of a state to the shortlist, and returns the steps that it took.
 func (b *beam) expand(index int) (steps int) {
 	b.nodes++
 	s := &b.level.states[index]
-	o, v := s.outline, &s.valley
+	o, v := s.skyline, &s.valley
 	steps = 50 + 3*len(s.stock)
-	noWidth, noHeight := shortGaps(s.stock, b.turns)
+	widths, heights := shortSums(s.stock, b.turns)
 	for i := 1; i < len(o)-1; i++ {
-		if noHeight.has(o[i].room) || noWidth.has(o[i].width) && o.isValley(i) {
+		if !heights.Has(int(o[i].room)) || !widths.Has(int(o[i].width)) && o.isValley(i) {
 			return steps
 		}
 	}
@@ -182,32 +185,32 @@ func (b *beam) expand(index int) (steps int) {
 
 	// Most pieces meet no edge of the valley exactly. All of these add two steps
 	// and a segment, so a few terms show that most of them are too dear.
-	untouched := b.judge.outline(o) - b.segment(v.width, v.room) - b.step(v.room-v.left) - b.judge.valley(v.width, v.room-max(v.left, v.right))
+	untouched := b.evaluator.skyline(o) - b.segment(v.width, v.room) - b.step(v.room-v.left) - b.evaluator.valley(v.width, v.room-max(v.left, v.right))
 	least := untouched + 2 + float32(b.open*float32(v.width)) + b.headroom(v.room)
 
 	for i, l := range s.stock {
 		w, h := l.w, l.h
-		cost := stockCost - float32(b.load*b.weights[l.shape]) - float32(b.variety*float32(b.alone(w, h)))
-		for ways := b.ways(l); ways > 0; ways, w, h = ways-1, h, w {
+		cost := stockCost - float32(b.load*b.weights[l.index]) - float32(b.variety*float32(b.alone(w, h)))
+		for n := b.orientations(l); n > 0; n, w, h = n-1, h, w {
 			rest, room := v.width-w, v.room-h
-			if rest|room < 0 || noWidth.has(rest) || noHeight.has(room) {
+			if rest|room < 0 || !widths.Has(int(rest)) || !heights.Has(int(room)) {
 				continue
 			}
 			if rest > 0 && room > 0 && room != v.left {
-				if cost+least+b.headroom(room) >= b.list.bar {
+				if cost+least+b.headroom(room) >= b.list.threshold {
 					continue
 				}
 				steps += 20
-				if cost+untouched+b.segment(w, room)+b.segment(rest, v.room)+b.step(h)+b.step(room-v.left)+b.judge.valley(rest, min(h, v.room-v.right)) >= b.list.bar {
+				if cost+untouched+b.segment(w, room)+b.segment(rest, v.room)+b.step(h)+b.step(room-v.left)+b.evaluator.valley(rest, min(h, v.room-v.right)) >= b.list.threshold {
 					continue
 				}
 			}
 			steps += 30 + 16*len(o)
 			b.scratch = o.appendFilled(b.scratch[:0], v, w, h)
 			b.add(w, h, -1)
-			total := cost + b.judge.outline(b.scratch)
+			total := cost + b.evaluator.skyline(b.scratch)
 			b.add(w, h, 1)
-			if total < b.list.bar && b.list.isNew(s.hash+v.move(w, h).hash(l.shape)) {
+			if total < b.list.threshold && b.list.isNew(s.hash+v.move(w, h).hash(l.index)) {
 				b.list.offer(candidate{total, int32(index), int32(i), w, h})
 				steps += 50
 			}
@@ -221,38 +224,38 @@ func (b *beam) expand(index int) (steps int) {
 // cell's is a product of two differences, so their sum telescopes.
 func (m move) hash(shape int16) uint64 {
 	const row, piece = 1 << 16, 2 << 16
-	return (mix(uint64(m.x+m.w))-mix(uint64(m.x)))*(mix(row+uint64(m.room))-mix(row+uint64(m.room-m.h))) + mix(piece+uint64(shape))
+	return (hash.Mix(uint64(m.x+m.w))-hash.Mix(uint64(m.x)))*(hash.Mix(row+uint64(m.room))-hash.Mix(row+uint64(m.room-m.h))) + hash.Mix(piece+uint64(shape))
 }
 
 // advance builds the next level from the shortlist, without the states that are plainly dead.
 func (b *beam) advance() {
 	n := &b.next
-	n.states, n.segments, n.lots = n.states[:0], n.segments[:0], n.lots[:0]
+	n.states, n.segments, n.shapes = n.states[:0], n.segments[:0], n.shapes[:0]
 	for _, c := range b.list.trim() {
 		parent := &b.level.states[c.parent]
-		m, shape := parent.valley.move(c.w, c.h), parent.stock[c.lot].shape
-		segments, lots := len(n.segments), len(n.lots)
-		n.segments = parent.outline.appendFilled(n.segments, &parent.valley, m.w, m.h)
-		n.lots = append(n.lots, parent.stock...)
-		if i := lots + int(c.lot); n.lots[i].count > 1 {
-			n.lots[i].count--
+		m, shape := parent.valley.move(c.w, c.h), parent.stock[c.inStock].index
+		segments, shapes := len(n.segments), len(n.shapes)
+		n.segments = parent.skyline.appendFilled(n.segments, &parent.valley, m.w, m.h)
+		n.shapes = append(n.shapes, parent.stock...)
+		if i := shapes + int(c.inStock); n.shapes[i].count > 1 {
+			n.shapes[i].count--
 		} else {
-			n.lots = slices.Delete(n.lots, i, i+1)
+			n.shapes = slices.Delete(n.shapes, i, i+1)
 		}
 		s := state{
-			outline: n.segments[segments:], stock: n.lots[lots:], link: int32(len(b.trail)),
+			skyline: n.segments[segments:], stock: n.shapes[shapes:], link: int32(len(b.trail)),
 			load: parent.load - float64(b.weights[shape]), hash: parent.hash + m.hash(shape),
 		}
 		if !b.meter.Spend(200 + len(s.stock)) {
 			return
 		}
 		if len(s.stock) > 0 {
-			if !b.largestFit(s.outline, s.stock) || !b.enoughSmall(s.outline, s.stock) {
-				n.segments, n.lots = n.segments[:segments], n.lots[:lots]
+			if !b.largestFit(s.skyline, s.stock) || !b.enoughSmall(s.skyline, s.stock) {
+				n.segments, n.shapes = n.segments[:segments], n.shapes[:shapes]
 				continue
 			}
-			s.valley = s.outline.tightest()
+			s.valley = s.skyline.tightest()
 		}
-		n.states, b.trail = append(n.states, s), append(b.trail, link{placing{m, shape}, parent.link})
+		n.states, b.trail = append(n.states, s), append(b.trail, link{placement{m, shape}, parent.link})
 	}
 }

@@ -3,8 +3,8 @@ package skyline
 import (
 	"math/rand/v2"
 
-	"github.com/packlab/packlab/internal/work"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // repairFrom is the number of pieces from which a failed run is too dear to throw away.
@@ -20,10 +20,10 @@ type beams struct {
 	credit          int64 // the steps that it is owed, negative after a long run
 }
 
-// A draft is the best that a run reached: a tiling, or the start of one.
-type draft struct {
-	moves    []placing
-	leftover []lot // empty for a tiling
+// A partial tiling is the best that a run reached: a tiling, or the start of one.
+type partial struct {
+	moves    []placement
+	leftover []shape // empty for a tiling
 }
 
 func newBeams(b *box, meter *work.Meter, rng *rand.Rand, learn bool, memory int64) *beams {
@@ -43,7 +43,7 @@ func (s *beams) run(steps int64) []puzzle.Rect {
 		beam.box = s.boxes[s.runs%2]
 		d := beam.run(nil, s.width, beam.pieces)
 		if s.learn {
-			beam.blame(d.leftover)
+			beam.learnFrom(d.leftover)
 		}
 		if s.repairs {
 			d = s.repair(d, meter.Steps()-start)
@@ -66,10 +66,10 @@ func (s *beams) run(steps int64) []puzzle.Rect {
 
 func (s *beams) wider(width int) int { return min(width+1+width/4, s.maxWidth) }
 
-// repair takes back the last moves of a draft, mostly a few and now and then
-// many, and searches on from there with a beam that is wide where the draft
+// repair takes back the last moves of a partial tiling, mostly a few and now and then
+// many, and searches on from there with a beam that is wide where that
 // ended. It keeps what gets as far, and goes on for about so many steps.
-func (s *beams) repair(d draft, steps int64) draft {
+func (s *beams) repair(d partial, steps int64) partial {
 	beam, meter := s.beam, s.beam.meter
 	deadline := meter.Steps() + steps
 	for width := s.width; len(d.leftover) > 0 && meter.Steps() < deadline && meter.Err() == nil; {

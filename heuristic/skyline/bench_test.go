@@ -5,8 +5,9 @@ import (
 	"math"
 	"testing"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/memo"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // BenchmarkIdeas takes each idea away on a kind of puzzle where it matters.
@@ -16,17 +17,17 @@ func BenchmarkIdeas(b *testing.B) {
 	type variant struct {
 		name   string
 		solver Solver
-		change func(*team) // for an idea that Solver has no field for
+		change func(*schedule) // for an idea that Solver has no field for
 	}
 	var (
 		noBeam     = variant{name: "no-beam", solver: Solver{NoBeam: true}}
 		noLearn    = variant{name: "no-learn", solver: Solver{NoLearn: true}}
 		noGlue     = variant{name: "no-glue", solver: Solver{NoGlue: true}}
 		noPrune    = variant{name: "no-prune", solver: Solver{NoPrune: true}}
-		noRepair   = variant{name: "no-repair", change: func(t *team) { t.beams.repairs = false }}
-		onlyMixed  = variant{name: "only-mixed-glue", change: func(t *team) { t.kinds = []joins{{true, true}} }}
-		noMemory   = variant{name: "no-memory", change: func(t *team) { t.exact.maxMemory = 0 }}
-		noDiagonal = variant{name: "no-diagonal", change: func(t *team) { t.exact.diagonal = false }}
+		noRepair   = variant{name: "no-repair", change: func(t *schedule) { t.beams.repairs = false }}
+		onlyMixed  = variant{name: "only-mixed-glue", change: func(t *schedule) { t.kinds = []joins{{true, true}} }}
+		noMemory   = variant{name: "no-memory", change: func(t *schedule) { t.exact.dead = memo.New(0) }}
+		noDiagonal = variant{name: "no-diagonal", change: func(t *schedule) { t.exact.diagonal = false }}
 	)
 	compare := func(kind string, build func(testing.TB, uint64) *puzzle.Puzzle, variants ...variant) {
 		for _, v := range append([]variant{{name: "all"}}, variants...) {
@@ -39,7 +40,7 @@ func BenchmarkIdeas(b *testing.B) {
 				for b.Loop() {
 					for seed, box := range boxes {
 						meter := work.NewMeter(context.Background(), 500_000)
-						t := newTeam(v.solver, box, meter, puzzle.Options{Seed: uint64(seed)})
+						t := newSchedule(v.solver, box, meter, puzzle.Options{Seed: uint64(seed)})
 						if v.change != nil {
 							v.change(t)
 						}

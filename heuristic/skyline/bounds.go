@@ -1,8 +1,10 @@
 package skyline
 
+import "github.com/packlab/packlab/internal/primitive/sums"
+
 // largestFit reports whether each of the largest few pieces still fits
 // somewhere. Smaller ones nearly always do, and are not worth the test.
-func (b *box) largestFit(o outline, stock []lot) bool {
+func (b *box) largestFit(o skyline, stock []shape) bool {
 	tested := 0
 	for _, l := range stock {
 		if l.count == 0 {
@@ -22,7 +24,7 @@ func (b *box) largestFit(o outline, stock []lot) bool {
 // places. Up to its lower neighbour, a valley takes only pieces that are no
 // wider than itself. Likewise a column takes only pieces that are no higher than
 // its room. The test is made for the narrowest valleys and the lowest columns.
-func (b *box) enoughSmall(o outline, stock []lot) bool {
+func (b *box) enoughSmall(o skyline, stock []shape) bool {
 	narrow, low := segment{width: 1 << 14}, segment{room: 1 << 14}
 	var narrowArea, lowArea int32
 	for i := 1; i < len(o)-1; i++ {
@@ -64,7 +66,7 @@ func (b *box) enoughSmall(o outline, stock []lot) bool {
 type bundle struct{ length, lines int16 }
 
 // appendColumns appends the free cells of o as vertical lines.
-func (o outline) appendColumns(dst []bundle) []bundle {
+func (o skyline) appendColumns(dst []bundle) []bundle {
 	for _, s := range o {
 		if s.room > 0 {
 			dst = append(dst, bundle{s.room, s.width})
@@ -74,7 +76,7 @@ func (o outline) appendColumns(dst []bundle) []bundle {
 }
 
 // appendRows appends the free cells of o as horizontal lines.
-func (o outline) appendRows(dst []bundle) []bundle {
+func (o skyline) appendRows(dst []bundle) []bundle {
 	for i, s := range o {
 		if s.room == 0 {
 			continue
@@ -95,34 +97,35 @@ func (o outline) appendRows(dst []bundle) []bundle {
 }
 
 // linesFill tests whether the stock can fill the bundles, which it overwrites.
-// It brings the lots into the sums one by one, from the largest. A line whose
+// It brings the shapes into the sums one by one, from the largest. A line whose
 // length is not yet a sum must cross one of the remaining, smaller pieces, and
 // take at least its shortfall from them. Those have only so many lines to
-// offer, and so much area. If it returns true, made has the sums of all lots.
-func (b *box) linesFill(bundles []bundle, stock []lot, vertical bool, made sums) (ok bool, steps int) {
+// offer, and so much area. If it returns true, made has the sums of all shapes.
+func (b *box) linesFill(bundles []bundle, stock []shape, vertical bool, made sums.Set) (ok bool, steps int) {
 	var spareLines, spareArea int32
 	for _, l := range stock {
 		_, _, lines := b.crossing(l, vertical)
 		spareLines, spareArea = spareLines+lines, spareArea+l.area()*l.count
 	}
-	made.reset()
+	made.Reset()
 	for _, l := range stock {
 		if l.count == 0 {
 			continue
 		}
 		along, other, lines := b.crossing(l, vertical)
 		spareLines, spareArea = spareLines-lines, spareArea-l.area()*l.count
-		made.add(along, other, l.count)
+		made.Add(int(l.count), int(along), int(other))
 		steps += 6 + 2*len(made)*int(l.count) + 3*len(bundles)
 		var needLines, needArea int32
 		unmet := bundles[:0]
 		for _, bundle := range bundles {
-			if short := made.shortfall(bundle.length); short > 0 {
+			if short := int32(bundle.length) - int32(made.Floor(int(bundle.length))); short > 0 {
 				needLines, needArea = needLines+int32(bundle.lines), needArea+int32(bundle.lines)*short
 				unmet = append(unmet, bundle)
 			}
 		}
-		if bundles = unmet; needLines > spareLines || needArea > spareArea {
+		bundles = unmet
+		if needLines > spareLines || needArea > spareArea {
 			return false, steps
 		}
 	}
@@ -131,7 +134,7 @@ func (b *box) linesFill(bundles []bundle, stock []lot, vertical bool, made sums)
 
 // crossing returns the two lengths that a piece of l can take up in a line, and
 // the most lines that all of l can cross.
-func (b *box) crossing(l lot, vertical bool) (along, other int16, lines int32) {
+func (b *box) crossing(l shape, vertical bool) (along, other int16, lines int32) {
 	switch {
 	case b.turns:
 		return l.w, l.h, int32(l.w) * l.count
@@ -139,4 +142,20 @@ func (b *box) crossing(l lot, vertical bool) (along, other int16, lines int32) {
 		return l.h, l.h, int32(l.w) * l.count
 	}
 	return l.w, l.w, int32(l.h) * l.count
+}
+
+// shortSums returns the short lengths that the stock makes across and down. It
+// starts from the smallest pieces, which soon make them all.
+func shortSums(stock []shape, turns bool) (widths, heights sums.Short) {
+	widths, heights = sums.Zero, sums.Zero
+	for i := len(stock) - 1; i >= 0 && ^(widths&heights) != 0; i-- {
+		count, w, h := int(stock[i].count), int(stock[i].w), int(stock[i].h)
+		if turns {
+			widths = widths.With(count, w, h)
+			heights = widths
+		} else {
+			widths, heights = widths.With(count, w, w), heights.With(count, h, h)
+		}
+	}
+	return widths, heights
 }

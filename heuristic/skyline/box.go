@@ -3,45 +3,46 @@ package skyline
 import (
 	"slices"
 
-	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 
-// A lot is the pieces of one shape that are still to be placed.
-type lot struct {
+// A shape is equal pieces that are still to be placed.
+type shape struct {
 	w, h  int16
-	shape int16 // its index in the box; the largest box has room for under 20,000 shapes
+	index int16 // its index in the box; the largest box has room for under 20,000 shapes
 	count int32
 }
 
-func (l lot) area() int32 { return int32(l.w) * int32(l.h) }
+func (l shape) area() int32 { return int32(l.w) * int32(l.h) }
 
 // A box is the puzzle as the searches see it: a rectangle to fill, with the
 // pieces' common factor divided out.
 type box struct {
 	width, height int
-	lots          []lot // largest area first; if turns is set, h <= w
+	shapes        []shape // largest area first; if turns is set, h <= w
 	pieces        int
 	turns         bool
+	tuning        *tuning
 
 	top, left    int // where the box lies on the board
 	unitW, unitH int // the cells in one unit of width and of height
 }
 
-func newBox(p *puzzle.Puzzle, open puzzle.Rect) *box {
-	shapes := p.Shapes()
-	b := &box{pieces: len(p.Pieces), turns: !p.NoRotate, top: open.Row, left: open.Col, unitW: open.W, unitH: open.H}
-	for _, shape := range shapes {
-		b.unitW, b.unitH = gcd(b.unitW, shape.W), gcd(b.unitH, shape.H)
+func newBox(p *puzzle.Puzzle, open puzzle.Rect, t *tuning) *box {
+	given := p.Shapes()
+	b := &box{tuning: t, pieces: len(p.Pieces), turns: !p.NoRotate, top: open.Row, left: open.Col, unitW: open.W, unitH: open.H}
+	for _, s := range given {
+		b.unitW, b.unitH = gcd(b.unitW, s.W), gcd(b.unitH, s.H)
 	}
 	if b.turns {
 		b.unitW = gcd(b.unitW, b.unitH)
 		b.unitH = b.unitW
 	}
 	b.width, b.height = open.W/b.unitW, open.H/b.unitH
-	b.lots = make([]lot, len(shapes))
-	for i, shape := range shapes {
-		b.lots[i] = lot{int16(shape.W / b.unitW), int16(shape.H / b.unitH), int16(i), int32(shape.Count)}
+	b.shapes = make([]shape, len(given))
+	for i, s := range given {
+		b.shapes[i] = shape{int16(s.W / b.unitW), int16(s.H / b.unitH), int16(i), int32(s.Count)}
 	}
 	return b
 }
@@ -53,14 +54,14 @@ func gcd(a, b int) int {
 	return a
 }
 
-// transposed returns the box mirrored in its diagonal. Lots keep their indices.
+// transposed returns the box mirrored in its diagonal. Shapes keep their indices.
 func (b *box) transposed() *box {
 	t := *b
 	t.width, t.height = b.height, b.width
 	if !b.turns {
-		t.lots = slices.Clone(b.lots)
-		for i, l := range b.lots {
-			t.lots[i].w, t.lots[i].h = l.h, l.w
+		t.shapes = slices.Clone(b.shapes)
+		for i, l := range b.shapes {
+			t.shapes[i].w, t.shapes[i].h = l.h, l.w
 		}
 	}
 	return &t
@@ -83,14 +84,14 @@ func (b *box) toBoard(rects []puzzle.Rect) []puzzle.Rect {
 // longestSide bounds the sides of the box and of every piece, whether it fits or not.
 func (b *box) longestSide() int {
 	side := max(b.width, b.height)
-	for _, l := range b.lots {
+	for _, l := range b.shapes {
 		side = max(side, int(l.w), int(l.h))
 	}
 	return side
 }
 
-// ways returns the number of ways in which a piece of l may lie.
-func (b *box) ways(l lot) int {
+// orientations returns the number of ways in which a piece of l may lie.
+func (b *box) orientations(l shape) int {
 	if b.turns && l.w != l.h {
 		return 2
 	}

@@ -6,36 +6,19 @@ import (
 )
 
 // This file is the beam's guess at how hard a state is to finish. Its unit is
-// one step in the outline, since each step must one day be levelled by a lucky
+// one step in the skyline, since each step must one day be levelled by a lucky
 // coincidence of sides. Every product is wrapped in float32, which stops the
 // compiler from fusing it with a sum on some processors only.
 
-// A taste has the factor of each term of the cost.
-type taste struct {
-	load      float32 // for the weight of the pieces left: small ones make a better endgame
-	variety   float32 // for each different side among them: equal sides fit together
-	open      float32 // for the width of the unfinished columns
-	room      float32 // for the square root of each segment's room
-	low       float32 // for a segment with little room,
-	flat      float32 // and the more so the wider it is
-	unmatched float32 // for a room that few pieces have as a side
-	tall      float32 // for the height of each step
-	slight    float32 // for a step of little height
-	narrow    float32 // for a narrow valley,
-	deep      float32 // and the more so the deeper it is
-	unfilled  float32 // for a valley whose width few pieces have as a side
-}
-
-// fitted came from an evolution strategy that minimised the area left over by
-// narrow beams. Lengths count in mean sides of the pieces left, and weights in
-// mean weights, so it suits every scale and every stage of a search.
-var fitted = taste{
-	load: 3.5, variety: 0.55, open: 1.4, room: 0.33, low: 0.22, flat: 0.06, unmatched: 2,
-	tall: 0.08, slight: 0.19, narrow: 0.17, deep: 0.08, unfilled: 0.2,
+// factors are those of the terms of the cost, which settings.go describes. Lengths
+// count in mean sides of the pieces left, and weights in mean weights, so that one
+// set suits every scale and every stage of a search.
+type factors struct {
+	load, variety, open, room, low, flat, unmatched, tall, slight, narrow, deep, unfilled float32
 }
 
 // varied returns t with each factor scaled at random, by up to 1+spread either way.
-func (t taste) varied(rng *rand.Rand, spread float32) taste {
+func (t factors) varied(rng *rand.Rand, spread float32) factors {
 	for _, factor := range []*float32{
 		&t.load, &t.variety, &t.open, &t.room, &t.low, &t.flat, &t.unmatched, &t.tall, &t.slight, &t.narrow, &t.deep, &t.unfilled,
 	} {
@@ -48,7 +31,7 @@ func (t taste) varied(rng *rand.Rand, spread float32) taste {
 func jitter(rng *rand.Rand, spread float32) float32 { return 1 + float32(spread*rng.Float32()) }
 
 // inUnits converts t for lengths and weights that are not divided by their means.
-func (t taste) inUnits(side, weight float32) taste {
+func (t factors) inUnits(side, weight float32) factors {
 	t.load /= weight
 	t.open /= side
 	t.tall /= side
@@ -97,9 +80,9 @@ func (t *tally) alone(w, h int16) (sides int) {
 	return sides
 }
 
-// forget empties a tally of the given lots.
-func (t *tally) forget(lots []lot) {
-	for _, l := range lots {
+// forget empties a tally of the given shapes.
+func (t *tally) forget(shapes []shape) {
+	for _, l := range shapes {
 		t.widths[l.w], t.heights[l.h] = 0, 0
 	}
 }
@@ -109,13 +92,13 @@ var scarcity = [8]float32{1, 0.625, 0.455, 0.357, 0.294, 0.25, 0.217, 0.192}
 
 func scarce(pieces int32) float32 { return scarcity[min(uint32(pieces), 7)] }
 
-// A judge prices outlines for the pieces in its tally.
-type judge struct {
-	taste
+// An evaluator prices skylines for the pieces in its tally.
+type evaluator struct {
+	factors
 	tally
 }
 
-func (j *judge) outline(o outline) (cost float32) {
+func (j *evaluator) skyline(o skyline) (cost float32) {
 	for i := 1; i < len(o); i++ {
 		s, before := o[i], o[i-1].room
 		cost += j.step(s.room - before)
@@ -129,22 +112,22 @@ func (j *judge) outline(o outline) (cost float32) {
 	return cost
 }
 
-func (j *judge) step(rise int16) float32 {
+func (j *evaluator) step(rise int16) float32 {
 	height := float32(max(rise, -rise))
 	return 1 + float32(j.tall*height) + j.slight/height
 }
 
 // segment prices a run of columns that are not yet full.
-func (j *judge) segment(width, room int16) float32 {
+func (j *evaluator) segment(width, room int16) float32 {
 	w, r := float32(width), float32(room)
 	return float32(j.open*w) + (j.low+float32(j.flat*w))/r + j.headroom(room)
 }
 
 // headroom is the larger part of a segment's price, and needs no width.
-func (j *judge) headroom(room int16) float32 {
+func (j *evaluator) headroom(room int16) float32 {
 	return float32(j.unmatched*scarce(j.heights[room])) + float32(j.room*sqrt(float32(room)))
 }
 
-func (j *judge) valley(width, depth int16) float32 {
+func (j *evaluator) valley(width, depth int16) float32 {
 	return (j.narrow+float32(j.deep*float32(depth)))/float32(width) + float32(j.unfilled*scarce(j.widths[width]))
 }

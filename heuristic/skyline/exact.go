@@ -3,22 +3,24 @@ package skyline
 import (
 	"slices"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/memo"
+	"github.com/packlab/packlab/internal/primitive/sums"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
-// This file is the exhaustive search: depth first, always in the tightest
-// valley. It runs for a given number of steps and starts from the root each
+// This file is the exhaustive search: depth first, always in the tightest valley
+// (Bitner and Reingold, "Backtrack programming techniques", 1975), cut by sums of
+// sides (Lesh, Marks, McMahon and Mitzenmacher, "Exhaustive approaches to 2D
+// rectangular perfect packings", 2004). It runs for a given number of steps and starts from the root each
 // time, which costs little because it remembers the states that it has refuted.
 
 const (
-	// maxExactPieces keeps the stack of outlines small. No exhaustive search
+	// maxExactPieces keeps the stack of skylines small. No exhaustive search
 	// would finish on more.
 	maxExactPieces = 1000
 	// worthRemembering is the fewest nodes that a refutation must have taken to be stored.
 	worthRemembering = 32
-	// deadOverhead is the bytes that a stored state takes beside its key.
-	deadOverhead = 64
 )
 
 type exact struct {
@@ -28,14 +30,14 @@ type exact struct {
 	prune    bool
 	nodes    int64
 
-	stock           []lot
-	stack           outline // the outlines of the current path, end to end
+	stock           []shape
+	stack           skyline // the skylines of the current path, end to end
 	path            []move
-	widths, heights sums
+	widths, heights sums.Set
 	bundles         []bundle
-	options         []option // the untried moves of the current path, end to end
+	moves           []orientation // the untried moves of the current path, end to end
 
-	// noCorner[i][t] says that no tiling has a piece of lot i, turned t times, in
+	// noCorner[i][t] says that no tiling has a piece of shape i, turned t times, in
 	// the first corner. Then, by reflection, none has it in any corner.
 	noCorner [][2]bool
 
@@ -45,30 +47,28 @@ type exact struct {
 	diagonal bool
 	noSecond []second
 
-	dead              map[string]struct{} // refuted states, by their full description
-	key               []byte
-	memory, maxMemory int64
+	dead memo.Set // refuted states
+	key  []uint64
 }
 
 // A second is a piece w wide and h high on a corner square of the given side.
 type second struct{ square, w, h int16 }
 
-// An option is a piece that may go into the valley at hand.
-type option struct {
-	w, h      int16
-	lot, turn int16
+// An orientation is a piece that may go into the valley at hand.
+type orientation struct {
+	w, h        int16
+	shape, turn int16
 }
 
 func newExact(b *box, meter *work.Meter, prune bool, memory int64) *exact {
-	words := b.longestSide()/64 + 1
 	return &exact{
-		box: b, meter: meter, prune: prune, maxMemory: memory, diagonal: prune && b.turns && b.width == b.height,
-		stock:    slices.Clone(b.lots),
-		stack:    emptyOutline(b.width, b.height),
-		widths:   make(sums, words),
-		heights:  make(sums, words),
-		noCorner: make([][2]bool, len(b.lots)),
-		dead:     map[string]struct{}{},
+		box: b, meter: meter, prune: prune, diagonal: prune && b.turns && b.width == b.height,
+		stock:    slices.Clone(b.shapes),
+		stack:    emptySkyline(b.width, b.height),
+		widths:   sums.New(b.longestSide()),
+		heights:  sums.New(b.longestSide()),
+		noCorner: make([][2]bool, len(b.shapes)),
+		dead:     memo.New(memory),
 	}
 }
 
@@ -83,7 +83,7 @@ func (e *exact) run(steps int64) ([]puzzle.Rect, outcome) {
 	return rects, result
 }
 
-func (e *exact) search(o outline) outcome {
+func (e *exact) search(o skyline) outcome {
 	if len(o) == 1 {
 		return tiled
 	}
@@ -95,46 +95,46 @@ func (e *exact) search(o outline) outcome {
 	if e.prune && !e.viable(o) {
 		return refuted
 	}
-	first := len(e.options)
+	first := len(e.moves)
 	e.list(&v)
-	options := e.options[first:]
+	moves := e.moves[first:]
 	if e.prune && len(e.path) < 2 {
 		// Small pieces are soon refuted here, and their mirror images then cut
 		// the longer searches under the large ones.
-		slices.Reverse(options)
+		slices.Reverse(moves)
 	}
 	result := refuted
-	if len(options) > 0 && !e.isDead(o) {
+	if len(moves) > 0 && !e.dead.Has(e.describe(o)) {
 		before := e.nodes
-		result = e.branch(o, &v, options)
+		result = e.branch(o, &v, moves)
 		if result == refuted && e.nodes-before >= worthRemembering {
-			e.bury(o)
+			e.dead.Add(e.describe(o))
 		}
 	}
-	e.options = e.options[:first]
+	e.moves = e.moves[:first]
 	return result
 }
 
-func (e *exact) branch(o outline, v *valley, options []option) outcome {
+func (e *exact) branch(o skyline, v *valley, moves []orientation) outcome {
 	top := len(e.stack)
-	for _, option := range options {
-		m := v.move(option.w, option.h)
-		if e.mirrorsRefuted(option, m) {
+	for _, c := range moves {
+		m := v.move(c.w, c.h)
+		if e.mirrorsRefuted(c, m) {
 			continue
 		}
 		e.stack, e.path = o.appendFilled(e.stack, v, m.w, m.h), append(e.path, m)
-		e.stock[option.lot].count--
+		e.stock[c.shape].count--
 		result := e.search(e.stack[top:])
 		if result == tiled {
 			return tiled
 		}
-		e.stock[option.lot].count++
+		e.stock[c.shape].count++
 		e.stack, e.path = e.stack[:top], e.path[:len(e.path)-1]
 		if result == interrupted {
 			return interrupted
 		}
 		if e.prune {
-			e.noteRefuted(option, m)
+			e.noteRefuted(c, m)
 		}
 	}
 	return refuted
@@ -142,12 +142,12 @@ func (e *exact) branch(o outline, v *valley, options []option) outcome {
 
 // noteRefuted records a refuted first or second move. What it records is true
 // of all tilings, so states that it helps to refute are dead on any path.
-func (e *exact) noteRefuted(option option, m move) {
+func (e *exact) noteRefuted(c orientation, m move) {
 	switch {
 	case len(e.path) == 0 && e.diagonal:
-		e.noCorner[option.lot] = [2]bool{true, true}
+		e.noCorner[c.shape] = [2]bool{true, true}
 	case len(e.path) == 0:
-		e.noCorner[option.lot][option.turn] = true
+		e.noCorner[c.shape][c.turn] = true
 	case len(e.path) == 1 && e.diagonal && e.path[0].w == e.path[0].h:
 		if image := (second{e.path[0].w, m.h, m.w}); !slices.Contains(e.noSecond, image) {
 			e.noSecond = append(e.noSecond, image)
@@ -156,9 +156,9 @@ func (e *exact) noteRefuted(option option, m move) {
 }
 
 // mirrorsRefuted reports whether m is a mirror image of what noteRefuted recorded.
-func (e *exact) mirrorsRefuted(option option, m move) bool {
+func (e *exact) mirrorsRefuted(c orientation, m move) bool {
 	atWall, atEnd := m.x == 0 || int(m.x+m.w) == e.width, m.room == m.h || int(m.room) == e.height
-	if atWall && atEnd && e.noCorner[option.lot][option.turn] {
+	if atWall && atEnd && e.noCorner[c.shape][c.turn] {
 		return true
 	}
 	if m.x != 0 || len(e.path) == 0 {
@@ -175,9 +175,9 @@ func (e *exact) list(v *valley) {
 			continue
 		}
 		w, h := l.w, l.h
-		for turn := range e.ways(l) {
-			if w <= v.width && h <= v.room && (!e.prune || e.widths.has(v.width-w) && e.heights.has(v.room-h)) {
-				e.options = append(e.options, option{w, h, int16(i), int16(turn)})
+		for turn := range e.orientations(l) {
+			if w <= v.width && h <= v.room && (!e.prune || e.widths.Has(int(v.width-w)) && e.heights.Has(int(v.room-h))) {
+				e.moves = append(e.moves, orientation{w, h, int16(i), int16(turn)})
 			}
 			w, h = h, w
 		}
@@ -185,13 +185,14 @@ func (e *exact) list(v *valley) {
 }
 
 // viable applies the pruning rules, and leaves the sums ready for list.
-func (e *exact) viable(o outline) bool {
+func (e *exact) viable(o skyline) bool {
 	if !e.enoughSmall(o, e.stock) || !e.largestFit(o, e.stock) {
 		return false
 	}
 	e.bundles = o.appendColumns(e.bundles[:0])
 	ok, steps := e.linesFill(e.bundles, e.stock, true, e.heights)
-	if e.meter.Spend(2 * steps); !ok {
+	e.meter.Spend(2 * steps)
+	if !ok {
 		return false
 	}
 	e.bundles = o.appendRows(e.bundles[:0])
@@ -200,32 +201,16 @@ func (e *exact) viable(o outline) bool {
 	return ok
 }
 
-func (e *exact) describe(o outline) []byte {
-	key := e.key[:0]
-	for _, l := range e.stock {
-		if key = append(key, byte(l.count)); e.pieces > 255 {
-			key = append(key, byte(l.count>>8))
-		}
+// describe returns the state as the memo keeps it, in fields of 16 bits.
+func (e *exact) describe(o skyline) []uint64 {
+	key := append(e.key[:0], make([]uint64, (len(e.stock)+3)/4+(len(o)+1)/2)...)
+	for i, l := range e.stock {
+		key[i/4] |= uint64(l.count) << (i % 4 * 16)
 	}
-	for _, s := range o {
-		key = append(key, byte(s.width), byte(s.width>>8), byte(s.room), byte(s.room>>8))
+	for i, s := range o {
+		key[len(key)-1-i/2] |= (uint64(s.width)<<16 | uint64(s.room)) << (i % 2 * 32)
 	}
 	e.key = key
-	return key
-}
-
-func (e *exact) isDead(o outline) bool {
 	e.meter.Spend(60 + 2*len(e.stock))
-	_, dead := e.dead[string(e.describe(o))]
-	return dead
-}
-
-func (e *exact) bury(o outline) {
-	key := e.describe(o)
-	e.meter.Spend(200 + len(key))
-	if e.memory += int64(len(key) + deadOverhead); e.memory > e.maxMemory {
-		e.dead, e.memory = map[string]struct{}{}, 0
-		return
-	}
-	e.dead[string(key)] = struct{}{}
+	return key
 }

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab/internal/brute"
-	"github.com/packlab/packlab/internal/work"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // tiny returns a small open board with random pieces of its area, which tile it
@@ -77,14 +77,14 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 			continue
 		}
 		e := newExact(boxOf(p), work.NewMeter(context.Background(), 0), true, 0)
-		var completes func(o outline) bool
-		completes = func(o outline) (can bool) {
+		var completes func(o skyline) bool
+		completes = func(o skyline) (can bool) {
 			if len(o) == 1 {
 				return true
 			}
 			v := o.tightest()
 			for i, l := range e.stock {
-				for ways, w, h := e.ways(l), l.w, l.h; l.count > 0 && ways > 0; ways, w, h = ways-1, h, w {
+				for n, w, h := e.orientations(l), l.w, l.h; l.count > 0 && n > 0; n, w, h = n-1, h, w {
 					if w <= v.width && h <= v.room {
 						e.stock[i].count--
 						can = completes(o.appendFilled(nil, &v, w, h)) || can
@@ -92,10 +92,10 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 					}
 				}
 			}
-			noWidth, noHeight := shortGaps(e.stock, e.turns)
-			switch passes := e.viable(o) && !noWidth.has(v.width) && !noHeight.has(v.room); {
+			widths, heights := shortSums(e.stock, e.turns)
+			switch passes := e.viable(o) && widths.Has(int(v.width)) && heights.Has(int(v.room)); {
 			case can && !passes:
-				t.Fatalf("%+v: outline %v with %v is cut, but can be completed", oracle, o, e.stock)
+				t.Fatalf("%+v: skyline %v with %v is cut, but can be completed", oracle, o, e.stock)
 			case can:
 				live++
 			case !passes:
@@ -109,32 +109,6 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 	}
 	if min(live, cut) < 10_000 {
 		t.Errorf("only %d live and %d cut states were seen", live, cut)
-	}
-}
-
-func TestSumsAcrossWords(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 0))
-	for range 200 {
-		set := make(sums, 1+rng.IntN(5))
-		set.reset()
-		want := make([]bool, 64*len(set))
-		want[0] = true
-		for range rng.IntN(6) {
-			a, b := 1+rng.IntN(200), 64*rng.IntN(3)+1+rng.IntN(2)*63
-			set.add(int16(a), int16(b), 1)
-			for length := len(want) - 1; length > 0; length-- {
-				want[length] = want[length] || length >= a && want[length-a] || length >= b && want[length-b]
-			}
-		}
-		longest := 0
-		for length, made := range want {
-			if made {
-				longest = length
-			}
-			if set.has(int16(length)) != made || set.shortfall(int16(length)) != int32(length-longest) {
-				t.Fatalf("%x is wrong at %d: the longest sum is %d", set, length, longest)
-			}
-		}
 	}
 }
 

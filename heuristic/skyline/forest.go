@@ -48,7 +48,7 @@ func newForest(b *box) *forest {
 	if f.with[1] = f.with[0]; !b.turns {
 		f.with[1] = make([][]int32, sides)
 	}
-	for _, l := range b.lots {
+	for _, l := range b.shapes {
 		for range l.count {
 			f.blocks = append(f.blocks, block{size: size{l.w, l.h}})
 			f.enter(int32(len(f.blocks) - 1))
@@ -85,8 +85,8 @@ func (f *forest) split(i int32) {
 	f.unused = append(f.unused, i)
 }
 
-// melt undoes all joins.
-func (f *forest) melt() {
+// splitAll undoes all joins.
+func (f *forest) splitAll() {
 	for place := 0; place < len(f.loose); {
 		if i := f.loose[place]; f.blocks[i].count > 0 {
 			f.split(i)

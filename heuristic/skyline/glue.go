@@ -6,28 +6,30 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/hash"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // This file is the glue search. It works from the inside out: it joins pieces
 // whose sides agree into blocks, and splits blocks again, by the Metropolis rule,
 // until one block is left. That block has the box's area and fits in it, so it
-// is the box. A move takes constant time.
+// is the box. A move takes constant time. Building blocks from the bottom up is
+// Wang's idea ("Two algorithms for constrained two-dimensional cutting stock
+// problems", 1983); he keeps them all, and we sample.
 //
 // A state's energy is minus the log of its likelihood, were the pieces made by
 // cutting a rectangle at random again and again. So a join is the more welcome
 // the less likely its coincidence of sides is to be an accident.
 
-// The constants were chosen by trial on random dissections.
+// energies are the factors of a state's energy, which settings.go describes.
+type energies struct{ temperature, slender, unpaired float32 }
+
 const (
-	temperature  = 1.5
-	slenderCost  = 0.2     // for the squared log of a block's aspect ratio
-	lonelyCost   = 0.3     // for the log of a side that no other loose block has
 	wheelTries   = 6       // pinwheels tried for each pair, as most tries fail at once
 	episodeSteps = 200_000 // for each piece, in the shortest episode
-	maxPull      = -1.2    // a forest can jam above its target, and more pull would freeze it
-	steerEvery   = 256     // moves between two corrections of the pull
+	maxReward    = -1.2    // a forest can jam above its target, and more reward would freeze it
+	steerEvery   = 256     // moves between two corrections of the reward
 	steerRate    = 0.015   // the size of a correction
 )
 
@@ -45,9 +47,9 @@ type glue struct {
 	log   *logTable
 	nodes int64
 
-	// pull is the energy released for each loose block fewer. It is steered to
-	// keep the forest half melted, where wrong joins still come apart.
-	pull float32
+	// reward is the energy released for each loose block fewer. It is steered to
+	// keep a part of the blocks loose, where wrong joins still come apart.
+	reward float32
 
 	episodes   uint
 	remaining  int64   // steps in this episode
@@ -69,7 +71,7 @@ var logs = sync.OnceValue(func() *logTable {
 
 func newGlue(b *box, kinds joins, meter *work.Meter, rng *rand.Rand) *glue {
 	meter.Spend(20*b.longestSide() + 100*b.pieces)
-	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: logs(), pull: -2}
+	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: logs(), reward: -2}
 }
 
 // run goes on for about so many steps, and returns a tiling or nil.
@@ -86,8 +88,8 @@ func (g *glue) run(steps int64) []puzzle.Rect {
 			g.nodes++
 		}
 		g.remaining -= int64(steps)
-		g.pull += float32(steerRate * (float32(len(g.loose))/float32(g.pieces) - g.target))
-		g.pull = min(g.pull, maxPull)
+		g.reward += float32(steerRate * (float32(len(g.loose))/float32(g.pieces) - g.target))
+		g.reward = min(g.reward, maxReward)
 		if len(g.loose) > 1 && (!g.meter.Spend(steps) || g.meter.Steps() > deadline) {
 			return nil
 		}
@@ -101,7 +103,7 @@ func (g *glue) beginEpisode() {
 	g.episodes++
 	g.remaining = episodeSteps * int64(g.pieces) << bits.TrailingZeros(g.episodes)
 	if g.rng.IntN(2) == 0 { // a forest may have frozen round a wrong join
-		g.melt()
+		g.splitAll()
 	}
 	g.target, g.wheelBonus = 0.2+float32(0.25*g.rng.Float32()), 4
 	if g.pairs {
@@ -112,13 +114,13 @@ func (g *glue) beginEpisode() {
 }
 
 // move tries to split a random loose block or to join it to others, and returns
-// the steps that it took. Its random bits are mix(draw) to mix(draw+wheelTries).
+// the steps that it took. Its random bits are hash.Mix(draw) to hash.Mix(draw+wheelTries).
 func (g *glue) move(draw uint64) (steps int) {
 	const tryCost, partCost = 35, 60
-	random := mix(draw)
+	random := hash.Mix(draw)
 	i := pick(g.loose, random)
 	// A move is made if it costs less than heat, which is exponentially distributed.
-	heat := float32(temperature * (g.log[1024] - g.log[1+random>>16&1023]))
+	heat := float32(g.tuning.temperature * (g.log[1024] - g.log[1+random>>16&1023]))
 	if random>>26&3 == 0 {
 		if b := &g.blocks[i]; b.count > 0 && g.splitCost(b) < heat {
 			g.split(i)
@@ -133,7 +135,7 @@ func (g *glue) move(draw uint64) (steps int) {
 		return tryCost
 	}
 	for try := range uint64(wheelTries) {
-		if g.tryWheel(i, mix(draw+1+try), heat) {
+		if g.tryWheel(i, hash.Mix(draw+1+try), heat) {
 			return 2*tryCost + 5*partCost
 		}
 	}
@@ -144,14 +146,14 @@ func (g *glue) move(draw uint64) (steps int) {
 func pick(list []int32, random uint64) int32 { return list[random&0xffff*uint64(len(list))>>16] }
 
 func (g *glue) splitCost(b *block) float32 {
-	cost := b.gain + float32(g.pull*float32(b.count-1))
+	cost := b.gain + float32(g.reward*float32(b.count-1))
 	if b.count == 2 {
 		axis := 0 // along which the parts follow each other
 		if b.first[0] == b.size[0] {
 			axis = 1
 		}
 		whole, first := b.size[axis], b.first[axis]
-		cost += g.lonely(axis, first, 0) + g.lonely(axis, whole-first, 0) - g.lonely(axis, whole, 1)
+		cost += g.unpaired(axis, first, 0) + g.unpaired(axis, whole-first, 0) - g.unpaired(axis, whole, 1)
 	}
 	return cost
 }
@@ -165,11 +167,12 @@ func (g *glue) tryPair(i int32, axis int, random uint64, heat float32) bool {
 		return false
 	}
 	whole, second := first, g.otherSide(j, shared)
-	if whole[axis] += second; !g.fits(whole) {
+	whole[axis] += second
+	if !g.fits(whole) {
 		return false
 	}
 	gain := g.energy(first) + g.energy(g.blocks[j].size) - g.energy(whole) - g.log[whole[axis]]
-	if g.lonely(axis, whole[axis], 0)-g.lonely(axis, first[axis], 1)-g.lonely(axis, second, 1)-gain-g.pull >= heat {
+	if g.unpaired(axis, whole[axis], 0)-g.unpaired(axis, first[axis], 1)-g.unpaired(axis, second, 1)-gain-g.reward >= heat {
 		return false
 	}
 	g.join(block{size: whole, first: first, parts: [5]int32{i, j}, count: 2, gain: gain})
@@ -210,7 +213,7 @@ func (g *glue) tryWheel(center int32, random uint64, heat float32) bool {
 		}
 		gain += g.energy(g.blocks[part].size)
 	}
-	if -gain-float32(4*g.pull) >= heat {
+	if -gain-float32(4*g.reward) >= heat {
 		return false
 	}
 	g.join(block{size: whole, first: first, hub: hub, parts: parts, count: 5, gain: gain})
@@ -225,14 +228,14 @@ func (g *glue) fits(s size) bool {
 // energy takes all scales of a block to be equally likely, and slender blocks less so.
 func (g *glue) energy(s size) float32 {
 	w, h := g.log[s[0]], g.log[s[1]]
-	return w + h + float32(slenderCost*(w-h)*(w-h))
+	return w + h + float32(g.tuning.slender*(w-h)*(w-h))
 }
 
-// lonely is the energy of a side if just so many loose blocks have it: 0 before
+// unpaired is the energy of a side if just so many loose blocks have it: 0 before
 // its block enters, 1 after. Such a block has no partner along that side.
-func (g *glue) lonely(axis int, side int16, blocks int) float32 {
+func (g *glue) unpaired(axis int, side int16, blocks int) float32 {
 	if len(g.with[axis][side]) != blocks || int(side) == g.width || int(side) == g.height {
 		return 0
 	}
-	return float32(lonelyCost * max(0, g.log[side]-1))
+	return float32(g.tuning.unpaired * max(0, g.log[side]-1))
 }

@@ -6,25 +6,25 @@ import (
 )
 
 // A candidate is a state that the beam may keep: its parent with one more piece,
-// of the parent's stock[lot], lying w wide and h high.
+// of the parent's stock[inStock], lying w wide and h high.
 type candidate struct {
-	cost        float32
-	parent, lot int32
-	w, h        int16
+	cost            float32
+	parent, inStock int32
+	w, h            int16
 }
 
 // A shortlist keeps the cheapest of the candidates that it is offered, each
 // state once. It lets twice as many gather before it drops the worse half, so
 // an offer takes constant time on average.
 type shortlist struct {
-	kept  []candidate
-	width int
-	bar   float32 // a candidate must cost less to stand a chance
-	seen  []uint32
+	kept      []candidate
+	width     int
+	threshold float32 // a candidate must cost less to stand a chance
+	seen      []uint32
 }
 
 func (s *shortlist) reset(width int) {
-	s.kept, s.width, s.bar = s.kept[:0], width, math.MaxFloat32
+	s.kept, s.width, s.threshold = s.kept[:0], width, math.MaxFloat32
 	s.seen = slices.Grow(s.seen[:0], 8*width)[:8*width]
 	clear(s.seen)
 }
@@ -41,7 +41,8 @@ func (s *shortlist) isNew(hash uint64) bool {
 }
 
 func (s *shortlist) offer(c candidate) {
-	if s.kept = append(s.kept, c); len(s.kept) == 2*s.width {
+	s.kept = append(s.kept, c)
+	if len(s.kept) == 2*s.width {
 		s.trim()
 	}
 }
@@ -73,13 +74,6 @@ func (s *shortlist) trim() []candidate {
 			high = j
 		}
 	}
-	s.kept, s.bar = kept[:s.width], kept[last].cost
+	s.kept, s.threshold = kept[:s.width], kept[last].cost
 	return s.kept
-}
-
-// mix scrambles x, so that sums of its results make good hashes.
-func mix(x uint64) uint64 {
-	x = (x + 1) * 0x9e3779b97f4a7c15
-	x = (x ^ x>>32) * 0xd6e8feb86659fd93
-	return x ^ x>>32
 }

@@ -1,17 +1,20 @@
 // Package skyline tiles boards whose open cells form one rectangle. It works on
 // the sides of pieces and never on cells, so its cost depends on the number of
 // pieces and hardly on the board's scale. Three searches take turns: a beam
-// search and an exhaustive one on the outline of the placed pieces, and one that
-// glues pieces into ever larger blocks. docs/skyline.md explains them.
+// search and an exhaustive one on the skyline of the placed pieces, and one that
+// glues pieces into ever larger blocks. docs/skyline.md explains them. The
+// skyline is that of Burke, Kendall and Whitwell ("A new placement heuristic for
+// the orthogonal stock-cutting problem", 2004).
 package skyline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
-	"github.com/packlab/packlab/internal/grid"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the skyline strategy. The zero value uses all its ideas.
@@ -21,6 +24,8 @@ type Solver struct {
 	NoGlue  bool // leave out the search that glues pieces into blocks
 	NoExact bool // leave out the exhaustive search, and so never answer Infeasible
 	NoPrune bool // the exhaustive search cuts no branch by sums, areas or symmetry
+
+	tuning *tuning // nil for the defaults
 }
 
 // Solve implements puzzle.Solver, on one thread. It gives up at once unless the
@@ -36,8 +41,8 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 		return puzzle.Stopped(err, none), nil
 	}
 	meter := work.NewMeter(ctx, options.MaxWork)
-	b := newBox(p, open)
-	t := newTeam(s, b, meter, options)
+	b := newBox(p, open, cmp.Or(s.tuning, &defaults))
+	t := newSchedule(s, b, meter, options)
 	if t.idle() {
 		return puzzle.Result{Reason: "gave up: no search that suits these pieces is switched on", Stats: none}, nil
 	}
@@ -47,7 +52,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	case refuted:
 		reason := fmt.Sprintf("every way to fill the %dx%d rectangle from one side reaches a dead end (an exhaustive search, nodes: %d)",
 			open.H, open.W, t.exact.nodes)
-		return puzzle.Result{Status: puzzle.Infeasible, Reason: reason, Stats: t.stats()}, nil
+		return puzzle.Refuted(reason, t.stats()), nil
 	}
 	return puzzle.Stopped(meter.Err(), t.stats()), nil
 }

@@ -14,9 +14,9 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/packlab/packlab/internal/quantity"
-	"github.com/packlab/packlab/internal/text"
-	"github.com/packlab/packlab/internal/work"
+	"github.com/packlab/packlab/internal/input/quantity"
+	"github.com/packlab/packlab/internal/input/text"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 const maxFileSize = 1 << 20

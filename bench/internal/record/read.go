@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/packlab/packlab/internal/text"
+	"github.com/packlab/packlab/internal/input/text"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/internal/text"
+	"github.com/packlab/packlab/internal/input/text"
 )
 
 // facts are what an experiment shows that no machine can change, by board.

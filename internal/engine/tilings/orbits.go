@@ -1,0 +1,218 @@
+package tilings
+
+// Counting up to symmetry, by Burnside's lemma: the number of classes is the
+// mean, over the board's symmetries, of the tilings that each leaves unchanged.
+//
+// Such a tiling is made of whole orbits of rectangles. Placing an orbit at a
+// time leaves no skyline, so here a state has a bit for each cell. It has half
+// the moves at most, which makes up for that.
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"github.com/packlab/packlab/internal/engine/layers"
+	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/primitive/sums"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
+)
+
+// Classes returns the number of tilings that differ under the rotations and
+// reflections which keep both the open cells and the set of pieces, given the
+// number of all tilings.
+func Classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+	ctx, pool := work.NewPool(ctx, options.MaxWork)
+	n, err := classes(ctx, grid.From(p.Board), p.Shapes(), all, layerOptions(options))
+	return n, puzzle.Stats{"work": pool.Work()}, cmp.Or(err, pool.Err())
+}
+
+func classes(ctx context.Context, board grid.Grid, shapes []puzzle.Shape, all *big.Int, options layers.Options) (*big.Int, error) {
+	if all.Sign() == 0 || len(shapes) == 0 {
+		return all, nil
+	}
+	// The layers start only as many threads as their budget has room for.
+	const copies = 8 // of the board and of a state, outside the layers
+	held := int64(copies * 8 * (len(board.Words) + board.W + 2*len(shapes)))
+	if err := work.Afford(held, options.Memory); err != nil {
+		return nil, err
+	}
+	options.Memory -= held
+	meter := work.NewMeter(ctx, 0)
+	open, flipped := crop(board, meter)
+	if err := meter.Err(); err != nil {
+		return nil, err
+	}
+	o := orbits{open: open, shapes: shapes, stock: newStock(shapes), shapeOf: map[[2]int]int{}}
+	pieces := 0
+	for i, shape := range shapes {
+		pieces += shape.Count
+		for _, sides := range shape.Orientations() {
+			if flipped {
+				sides = [2]int{sides[1], sides[0]}
+			}
+			o.orientations, o.shapeOf[sides] = append(o.orientations, orientation{i, sides[0], sides[1]}), i
+			o.longest = max(o.longest, sides[1])
+		}
+	}
+	mayTranspose := !slices.ContainsFunc(o.orientations, func(l orientation) bool {
+		other, exists := o.shapeOf[[2]int{l.w, l.h}]
+		return !exists || shapes[other].Count != shapes[l.shape].Count
+	})
+	group := symmetries(open, mayTranspose, meter)
+	if err := meter.Err(); err != nil {
+		return nil, err
+	}
+
+	sum, root := new(big.Int).Set(all), append(o.stock.full(shapes), open.Words...)
+	for i, s := range group[1:] {
+		part := options
+		if options.Progress != nil {
+			part.Progress = func(fraction float64) { options.Progress((float64(i) + fraction) / float64(len(group)-1)) }
+		}
+		fixed, err := layers.Count(ctx, layers.Search{
+			Root: root, MaxWords: len(root), MaxMoves: pieces + 1,
+			NewExpander: func(meter *work.Meter) layers.Expander {
+				own := o
+				own.symmetry, own.meter = s, meter
+				return own.expand
+			},
+		}, part)
+		if err != nil {
+			return nil, err
+		}
+		sum.Add(sum, fixed)
+	}
+	return sum.Quo(sum, big.NewInt(int64(len(group)))), nil
+}
+
+// crop returns the bounding box of the set cells, transposed if that is narrower.
+func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, flipped bool) {
+	var ends []puzzle.Rect
+	for row := range board.H {
+		for col, width := range runs(board.Row(row)) {
+			ends = append(ends[:min(len(ends), 1)], puzzle.Rect{Row: row, Col: col, H: 1, W: width})
+			ends[0] = grid.Bounds(ends)
+		}
+		if !meter.Spend(4 * board.W) {
+			return open, false
+		}
+	}
+	box := ends[0]
+	open, flipped = grid.New(max(box.H, box.W), min(box.H, box.W)), box.W > box.H
+	for row := 0; row < open.H && meter.Spend(3*open.W); row++ {
+		for col := range open.W {
+			if flipped && board.At(box.Row+col, box.Col+row) || !flipped && board.At(box.Row+row, box.Col+col) {
+				open.Set(row, col)
+			}
+		}
+	}
+	return open, flipped
+}
+
+// runs yields the first column and the width of each run of set cells in a row.
+func runs(row []uint64) iter.Seq2[int, int] {
+	return func(yield func(col, width int) bool) {
+		start, carry := 0, uint64(0)
+		for i, word := range row {
+			for edges := word ^ (word<<1 | carry); edges != 0; edges &= edges - 1 {
+				bit := bits.TrailingZeros64(edges)
+				if word>>bit&1 != 0 {
+					start = 64*i + bit
+				} else if !yield(start, 64*i+bit-start) {
+					return
+				}
+			}
+			carry = word >> 63
+		}
+		if carry != 0 {
+			yield(start, 64*len(row)-start)
+		}
+	}
+}
+
+// orbits searches the tilings that one symmetry leaves unchanged. A state is the
+// stock and the uncovered cells.
+type orbits struct {
+	open         grid.Grid
+	shapes       []puzzle.Shape
+	stock        stock
+	orientations []orientation
+	shapeOf      map[[2]int]int // by height and width
+	longest      int            // width of a piece
+
+	symmetry symmetry
+	meter    *work.Meter
+	child    []uint64
+}
+
+func (o *orbits) cells(state []uint64) grid.Grid {
+	cells := o.open
+	cells.Words = state[o.stock.words:]
+	return cells
+}
+
+func (o *orbits) expand(state []uint64, emit func([]uint64, uint64)) {
+	open := o.cells(state)
+	if _, _, more := open.Next(0); !more {
+		emit(nil, 1)
+		return
+	}
+	corner, ok := o.chooseCorner(state)
+	for i := 0; ok && i < len(o.orientations) && o.meter.Spend(5); i++ {
+		l := o.orientations[i]
+		rect := puzzle.Rect{Row: corner.Row, Col: corner.Col, H: l.h, W: l.w}
+		if l.w <= corner.W && o.stock.fields[l.shape].get(state) > 0 && open.Holds(rect) {
+			o.child = append(o.child[:0], state...)
+			if o.place(o.child, rect) {
+				emit(o.child, 1)
+			}
+		}
+	}
+}
+
+// chooseCorner returns the narrowest run of cells that has none above it, as
+// chooseValley does. It reports false if some run is no sum of widths.
+func (o *orbits) chooseCorner(state []uint64) (corner puzzle.Rect, ok bool) {
+	across := sums.Zero
+	for _, l := range o.orientations {
+		across = across.With(o.stock.fields[l.shape].get(state), l.w, l.w)
+	}
+	open := o.cells(state)
+	for row := 0; row < open.H && o.meter.Spend(10*open.Stride); row++ {
+		if row > 0 && slices.Equal(open.Row(row), open.Row(row-1)) {
+			continue
+		}
+		for col, width := range runs(open.Row(row)) {
+			if !across.Has(width) {
+				return corner, false
+			}
+			if !ok || width < min(corner.W, o.longest) && !open.At(row-1, col) && !open.At(row-1, col+width-1) {
+				corner, ok = puzzle.Rect{Row: row, Col: col, H: 1, W: width}, true
+			}
+		}
+	}
+	return corner, ok
+}
+
+// place covers first and its images. It reports false if they overlap or their
+// pieces are used up.
+func (o *orbits) place(state []uint64, first puzzle.Rect) bool {
+	open := o.cells(state)
+	for rect := first; o.meter.Spend(30 + len(state) + 4*rect.H*open.Stride); {
+		left := o.stock.fields[o.shapeOf[[2]int{rect.H, rect.W}]]
+		if left.get(state) == 0 || !open.Holds(rect) {
+			break
+		}
+		left.add(state, -1)
+		open.Flip(rect)
+		if rect = o.symmetry.apply(rect, open.H, open.W); rect == first {
+			return true
+		}
+	}
+	return false
+}

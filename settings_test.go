@@ -1,0 +1,101 @@
+package packlab_test
+
+import (
+	"context"
+	"fmt"
+	"runtime/metrics"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/gen"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// varied has boards of the kinds that the strategies' ideas are for, easiest first.
+func varied(t *testing.T) (puzzles []*puzzle.Puzzle) {
+	for _, spec := range []gen.Spec{
+		{Family: "ragged", Size: 8, Count: 3}, {Family: "merged", Size: 10, Count: 12}, {Family: "mutilated", Size: 8},
+		{Family: "full", Size: 24, Count: 3}, {Family: "partridge", Size: 5}, {Family: "fat", Size: 24, Count: 4},
+		{Family: "no-tiling", Size: 24, Count: 4}, {Family: "few-shapes", Size: 40, Count: 3}, {Family: "holed", Size: 70}, {Family: "holed", Size: 40, Pieces: 20, Count: 3},
+		{Family: "guillotine", Size: 1000, Pieces: 24, Count: 3}, {Family: "full", Size: 40, Pieces: 90, Count: 6},
+	} {
+		spec.Seed = 1
+		puzzles = append(puzzles, generated(t, spec)...)
+	}
+	return puzzles
+}
+
+// A setting that is bound to nothing, or to a field that nothing reads, fails here.
+func TestEverySettingChangesASearch(t *testing.T) {
+	puzzles := varied(t)
+	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
+		traces := map[string]string{}
+		trace := func(spec string, p *puzzle.Puzzle) string {
+			if key := spec + p.Name; traces[key] == "" {
+				options := packlab.Options{Strategy: spec, Threads: 1, MaxWork: 50_000}
+				if s.Name == "sat" {
+					options.MaxWork = 0
+				}
+				result := solved(t, p, options)
+				traces[key] = fmt.Sprint(result.Status, result.Reason, result.Solution, result.Stats)
+			}
+			return traces[spec+p.Name]
+		}
+		for _, setting := range s.Settings {
+			for _, value := range setting.Values[1:] {
+				spec := s.Name + ":" + setting.Name + "=" + value
+				sample := puzzles
+				if setting.Retired {
+					sample = puzzles[:8]
+				}
+				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool { return trace(spec, p) != trace(s.Name, p) })
+				if changes == setting.Retired {
+					t.Errorf("%s: retired is %v, and so is whether it changes a search", spec, changes)
+				}
+			}
+		}
+	})
+}
+
+func TestStrategiesCanDoWhatTheyDeclare(t *testing.T) {
+	tiled := fromJSON(t, `{"height": 2, "width": 3, "pieces": [[1,2],[1,2],[1,2]]}`)
+	untiled := fromJSON(t, `{"height": 3, "width": 4, "pieces": [[2,2],[2,2],[2,2]]}`)
+	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
+		// A solver is as good as its name.
+		solver, err := packlab.NewSolver(s.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		options, listed := bounded(s, packlab.Options{Solver: solver}), 0
+		for _, err := range packlab.All(t.Context(), tiled, options) {
+			if err == nil {
+				listed++
+			}
+		}
+		count, _ := packlab.Count(t.Context(), tiled, packlab.CountOptions{Options: options})
+		covers, _ := packlab.CountCovers(t.Context(), threeWays(t), packlab.CountOptions{Options: options})
+		got := [...]bool{
+			solved(t, tiled, options).Status == puzzle.Solved, solved(t, untiled, options).Status == puzzle.Infeasible,
+			listed == 3, fmt.Sprint(count.Count) == "3" && len(count.Stats()) > 0, fmt.Sprint(covers.Count) == "3",
+		}
+		if want := [...]bool{s.Finds, s.Proves, s.Lists, s.Counts, s.Covers}; got != want {
+			t.Errorf("finds, proves, lists, counts and covers are %v, and are declared %v", got, want)
+		}
+	})
+}
+
+func TestTheLibraryLeavesTheCollectorAlone(t *testing.T) {
+	forced := func() uint64 {
+		sample := []metrics.Sample{{Name: "/gc/cycles/forced:gc-cycles"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	before := forced()
+	p := fromJSON(t, `{"height": 14, "width": 14, "pieces": [`+strings.Repeat("[1,2],", 97)+`[1,2]]}`)
+	result, err := packlab.Count(context.Background(), p, packlab.CountOptions{Options: packlab.Options{Memory: 2 << 20}})
+	if err != nil || fmt.Sprint(result.Count) != "112202208776036178000000" || forced() != before {
+		t.Errorf("counted %v with error %v, and forced %d collections", result.Count, err, forced()-before)
+	}
+}
