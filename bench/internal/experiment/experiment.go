@@ -91,7 +91,7 @@ func (e *Experiment) resolve(ctx context.Context, f file, options Options) error
 		return errors.New("there are no [[boards]]")
 	}
 	m := &e.Manifest
-	m.Name, m.Question = f.Name, strings.TrimSpace(f.Question)
+	m.Name, m.Question, m.Task = f.Name, strings.TrimSpace(f.Question), record.Solve
 	m.Limits = record.Limits{Threads: int(f.Threads), Timeout: time.Duration(f.Timeout).Seconds(), Memory: int64(f.Memory), MaxWork: int64(f.MaxWork)}
 	for _, seed := range f.Seeds {
 		m.Seeds = append(m.Seeds, uint64(seed))

@@ -94,6 +94,7 @@ func (e *Experiment) addStrategies(ctx context.Context, f file, options Options)
 		if err != nil {
 			return err
 		}
+		strategy.Base, strategy.Settings = record.SplitName(name)
 		if e.Manifest.Strategies = append(e.Manifest.Strategies, strategy); strategy.Skipped == "" {
 			running++
 		} else {

@@ -1,12 +1,9 @@
 package record
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"encoding/json"
 	"fmt"
-
-	"github.com/packlab/packlab/puzzle"
 )
 
 // A Manifest is the resolved experiment. The runs it asks for are every
@@ -16,6 +13,7 @@ type Manifest struct {
 	Version  int    `json:"version"`
 	Name     string `json:"name"`
 	Question string `json:"question,omitempty"` // what the experiment asks, shown under the report's title
+	Task     Task   `json:"task,omitempty"`     // ReadManifest makes it Solve if it is absent
 	Limits
 	Jobs       int        `json:"jobs,omitempty"` // the most runs that went on at once
 	Seeds      []uint64   `json:"seeds"`
@@ -23,47 +21,24 @@ type Manifest struct {
 	Instances  []Instance `json:"instances"`
 	Build      Build      `json:"build"`
 	Machine    Machine    `json:"machine"`
+
+	// KeptBuilds maps the ID of an earlier build to that of the build for which its
+	// runs now stand. With --rerun a user names the strategies that a new build has
+	// changed, and so vouches for the runs of the others.
+	KeptBuilds map[string]string `json:"kept_builds,omitempty"`
 }
 
-// A Strategy is one competitor.
-type Strategy struct {
-	Name string `json:"name"` // as runs have it, settings included
+// A Task is the question that every run of an experiment answers.
+type Task string
 
-	// An outside solver has an Input, "json" or "cnf", and a Command in which
-	// {file}, {seed}, {timeout} and {threads} are still to be filled in.
-	Input   string   `json:"input,omitempty"`
-	Command []string `json:"command,omitempty"`
-	// Encoding is that of the CNF, if it is not the default.
-	Encoding string `json:"encoding,omitempty"`
-	// Dir is where the Command starts, relative to the folder of results. A
-	// report needs it to replay a command such as ./my-solver.
-	Dir string `json:"dir,omitempty"`
-	// OwnClock says that the solver's times are those in its answers, which leave out its start-up.
-	OwnClock bool `json:"own_clock,omitempty"`
-	// Program names the Go program that added this strategy as a Solver of its own.
-	Program string `json:"program,omitempty"`
-	// Digest identifies the files of an outside solver, to notice a change.
-	Digest string `json:"digest,omitempty"`
+// The tasks.
+const (
+	Solve Task = "solve" // find a solution, or prove that there is none
+	Count Task = "count" // count the solutions
+)
 
-	// Skipped says why the strategy has no runs, and how to install it.
-	Skipped string `json:"skipped,omitempty"`
-}
-
-// An Instance describes a puzzle well enough to report on without its board.
-type Instance struct {
-	Name   string `json:"name"` // unique in the folder
-	Family string `json:"family"`
-	// Parameters are the generator's, such as size, fill and pieces, but not its
-	// seed. One that varies within a family is a sweep.
-	Parameters map[string]float64 `json:"parameters,omitempty"`
-
-	Height int           `json:"height"`
-	Width  int           `json:"width"`
-	Cells  int           `json:"cells"` // open ones
-	Pieces int           `json:"pieces"`
-	Expect puzzle.Status `json:"expect,omitempty"`
-	Hash   string        `json:"hash"`
-}
+// BuildOf returns the ID of the build under which a run is to be compared.
+func (m *Manifest) BuildOf(run Run) string { return cmp.Or(m.KeptBuilds[run.Build], run.Build) }
 
 // A Build identifies the program that made the runs.
 type Build struct {
@@ -79,29 +54,6 @@ type Machine struct {
 	Cores int    `json:"cores"`
 	OS    string `json:"os"`
 	Arch  string `json:"arch"`
-}
-
-// Describe returns the instance for p.
-func Describe(p *puzzle.Puzzle, family string, parameters map[string]float64) Instance {
-	return Instance{
-		Name: p.Name, Family: family, Parameters: parameters,
-		Height: p.Board.Height(), Width: p.Board.Width(), Cells: p.Board.Area(), Pieces: len(p.Pieces),
-		Expect: p.Expect, Hash: Hash(p),
-	}
-}
-
-// Hash identifies what a solver sees of p: its board, its pieces in order and
-// whether they may turn. It is 16 hex digits of a SHA-256.
-func Hash(p *puzzle.Puzzle) string {
-	digest := sha256.New()
-	for _, row := range p.Board.Rows() {
-		fmt.Fprintln(digest, row)
-	}
-	for _, piece := range p.Pieces {
-		fmt.Fprintf(digest, "%dx%d\n", piece.H, piece.W)
-	}
-	fmt.Fprintln(digest, "rotate", !p.NoRotate)
-	return hex.EncodeToString(digest.Sum(nil)[:8])
 }
 
 // Keys lists the runs that m asks for, by instance, then strategy, then seed.

@@ -14,14 +14,20 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/input/text"
 	"github.com/packlab/packlab/puzzle"
 )
 
-// The files of a folder, beside those of RunsFile.
+// The entries of a folder, beside the files of RunsFile.
 const (
 	ManifestFile = "manifest.json"
 	BoardsFile   = "boards.jsonl"
+	CoversFolder = "covers"
+	OutputFolder = "output"
+	// ReplacedFolder holds a numbered folder for each --rerun. Read does not look
+	// inside, but can be given one of them, as the baseline of a report.
+	ReplacedFolder = "replaced"
 )
 
 // RunsFile names the file for shard index of count, from 1. A count of 0 is no sharding.
@@ -90,6 +96,13 @@ func ReadManifest(dir string) (*Manifest, error) {
 	if err := cmp.Or(laterVersion(data), err, checkTimes(manifest.Timeout)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	// The first release wrote neither a task nor the parts of a strategy's name.
+	manifest.Task = cmp.Or(manifest.Task, Solve)
+	for i := range manifest.Strategies {
+		if s := &manifest.Strategies[i]; s.Base == "" {
+			s.Base, s.Settings = SplitName(s.Name)
+		}
+	}
 	return manifest, nil
 }
 
@@ -157,6 +170,17 @@ func ReadBoards(dir string, names ...string) (map[string]*puzzle.Puzzle, error) 
 		boards[p.Name] = p
 	}
 	return boards, nil
+}
+
+// ReadCover returns an instance in dir whose Kind is Cover.
+func ReadCover(dir string, instance Instance) (*cover.Problem, error) {
+	path := filepath.Join(dir, instance.File())
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return cover.Read(file, cover.ReadOptions{File: path})
 }
 
 // lines yields the lines of a file, of any length, without the space around them.

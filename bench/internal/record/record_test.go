@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -47,8 +48,8 @@ func domino(t *testing.T, name string) *puzzle.Puzzle {
 
 func TestFolderReadsBackAsWritten(t *testing.T) {
 	dir, boards := t.TempDir(), []*puzzle.Puzzle{domino(t, "a"), domino(t, "<b>")}
-	manifest := Manifest{Version: Version, Name: "x", Limits: Limits{1, 2, 3, 4}, Seeds: []uint64{1, 1<<64 - 1},
-		Strategies: []Strategy{{Name: "s"}, {Name: "absent", Skipped: "not installed"}},
+	manifest := Manifest{Version: Version, Name: "x", Task: Solve, Limits: Limits{1, 2, 3, 4}, Seeds: []uint64{1, 1<<64 - 1},
+		Strategies: []Strategy{{Name: "s", Base: "s"}, {Name: "absent", Base: "absent", Skipped: "not installed"}},
 		Instances:  []Instance{Describe(boards[0], "f", map[string]float64{"size": 3})}}
 	check(t, WriteManifest(dir, manifest))
 	check(t, WriteBoards(dir, boards))
@@ -95,6 +96,8 @@ func TestBadLineCostsOnlyItself(t *testing.T) {
 	for _, c := range []struct{ old, new, cause string }{
 		{`"solved"`, `"fine"`, `"fine" is not a status`},
 		{`"seconds":0.5,`, ``, "needs its seconds"},
+		{`"solved"`, `"counted"`, "a count is"},
+		{`"solved"`, `"counted","count":"07"`, "a count is"},
 		{`0.5`, `-2`, "negative"},
 		{`0.5`, `1e308`, "too long"},
 		{`"version":1,`, ``, "needs a version"},
@@ -114,6 +117,28 @@ func TestLaterVersionsAreRefused(t *testing.T) {
 		_, err := Read(folderWith(t, file, `{"seed":"now a string","seeds":"too","version":2}`))
 		if err == nil || !strings.Contains(err.Error(), file) || !strings.Contains(err.Error(), "version 2 is from a later packlab") {
 			t.Errorf("%s: got %v", file, err)
+		}
+	}
+}
+
+func TestCoverKeepsItsHashInTheFolder(t *testing.T) {
+	describe := func(text string) (Instance, *cover.Problem) {
+		p, err := cover.Read(strings.NewReader(text), cover.ReadOptions{})
+		check(t, err)
+		return DescribeCover(p, "c", "f", nil), p
+	}
+	const text = "1:2|a-long-name | x y\na-long-name x:red y:blue\na-long-name y:red x:red\n"
+	dir := t.TempDir()
+	instance, p := describe(text)
+	check(t, WriteCover(dir, instance, p))
+	stored, err := ReadCover(dir, instance)
+	check(t, err)
+	if got := DescribeCover(stored, "c", "f", nil); !reflect.DeepEqual(got, instance) {
+		t.Errorf("stored %+v, and read %+v", instance, got)
+	}
+	for _, change := range [][2]string{{"1:2|", "2|"}, {"y:red", "y:blue"}, {" y:red", " y"}} {
+		if other, _ := describe(strings.Replace(text, change[0], change[1], 1)); other.Hash == instance.Hash {
+			t.Errorf("%q in place of %q keeps the hash", change[1], change[0])
 		}
 	}
 }

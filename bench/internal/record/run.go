@@ -1,15 +1,19 @@
 // Package record defines the folder that a bench writes and a report reads:
 //
 //	manifest.json      the resolved experiment, the build and the machine
-//	boards.jsonl       the instances, one puzzle a line
+//	boards.jsonl       the instances that are puzzles, one a line
+//	covers/HASH.dlx    those that are exact-cover problems, one a file
 //	runs.jsonl         one line a run, appended as the run ends
 //	runs-I-of-N.jsonl  the same, for shard I of N
+//	output/            what the runs printed that crashed or may be wrong
+//	replaced/N/        the runs that the Nth --rerun set aside, as a folder of their own
 package record
 
 import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/packlab/packlab/puzzle"
@@ -23,8 +27,9 @@ type Status string
 
 // The ways in which a run can end.
 const (
-	Solved     Status = "solved"     // with a verified tiling
+	Solved     Status = "solved"     // with a verified tiling or exact cover
 	Infeasible Status = "infeasible" // with the claim that there is none
+	Counted    Status = "counted"    // with a claim of how many there are
 	Unknown    Status = "unknown"    // the solver gave up, or reached its work limit
 	Timeout    Status = "timeout"
 	Memout     Status = "memout"
@@ -33,7 +38,7 @@ const (
 )
 
 // Decided reports whether the run settled its board.
-func (s Status) Decided() bool { return s == Solved || s == Infeasible }
+func (s Status) Decided() bool { return s == Solved || s == Infeasible || s == Counted }
 
 // Limits are what a run may spend. Zero is no limit, or one that is not known.
 type Limits struct {
@@ -56,7 +61,14 @@ type Run struct {
 	Key
 	Family string `json:"family,omitempty"`
 	Status Status `json:"status"`
-	Reason string `json:"reason,omitempty"` // explains any status but Solved
+	Reason string `json:"reason,omitempty"` // explains any status but Solved and Counted
+	// Count is what a Counted run claims, and a Wrong one if its count is the fault.
+	// It is in decimal without leading zeros, so equal counts are equal text.
+	Count string `json:"count,omitempty"`
+	// Output is the file that holds what the solver printed, relative to the folder
+	// and with forward slashes. It is kept, unless it is empty, for a Crash, for a
+	// Wrong run, and for a claim that other runs may yet show to be wrong.
+	Output string `json:"output,omitempty"`
 
 	Seconds         float64      `json:"seconds"` // on the wall clock, encoding included
 	CPUSeconds      float64      `json:"cpu_seconds,omitempty"`
@@ -78,13 +90,17 @@ func (r *Run) check() error {
 	switch {
 	case r.Instance == "" || r.Strategy == "":
 		return errors.New("a run needs an instance and a strategy")
-	case !slices.Contains([]Status{Solved, Infeasible, Unknown, Timeout, Memout, Crash, Wrong}, r.Status):
+	case !slices.Contains([]Status{Solved, Infeasible, Counted, Unknown, Timeout, Memout, Crash, Wrong}, r.Status):
 		return fmt.Errorf("%q is not a status", r.Status)
+	case (r.Status == Counted || r.Count != "") && !decimal.MatchString(r.Count):
+		return errors.New("a count is a string of digits, without leading zeros")
 	case r.Seconds == noSeconds:
 		return errors.New("a run needs its seconds")
 	}
 	return checkTimes(r.Seconds, r.Timeout)
 }
+
+var decimal = regexp.MustCompile(`^(0|[1-9][0-9]*)$`)
 
 // noSeconds stands for an absent time, which must not pass for an instant one.
 const noSeconds = -math.MaxFloat64

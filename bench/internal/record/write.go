@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -31,6 +32,15 @@ func WriteBoards(dir string, boards []*puzzle.Puzzle) error {
 		}
 	}
 	return replace(filepath.Join(dir, BoardsFile), data.Bytes())
+}
+
+// WriteCover stores the problem of an instance in dir, in one step.
+func WriteCover(dir string, instance Instance, p *cover.Problem) error {
+	var data bytes.Buffer
+	if err := errors.Join(p.Write(&data), os.MkdirAll(filepath.Join(dir, CoversFolder), 0o777)); err != nil {
+		return err
+	}
+	return replace(filepath.Join(dir, instance.File()), data.Bytes())
 }
 
 // replace leaves path with its old content or with data, whenever the machine stops.

@@ -1,0 +1,109 @@
+package record
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// A Kind is the sort of problem that an instance is.
+type Kind string
+
+// The kinds.
+const (
+	Puzzle Kind = ""      // ReadBoards loads it
+	Cover  Kind = "cover" // an exact-cover problem, which ReadCover loads
+)
+
+// An Instance describes a problem well enough to report on without loading it.
+type Instance struct {
+	Name   string `json:"name"` // unique in the folder
+	Kind   Kind   `json:"kind,omitempty"`
+	Family string `json:"family"`
+	// Parameters are the generator's, such as size, fill and pieces, but not its
+	// seed. One that varies within a family is a sweep.
+	Parameters map[string]float64 `json:"parameters,omitempty"`
+
+	// The size of a Puzzle.
+	Height int `json:"height"`
+	Width  int `json:"width"`
+	Cells  int `json:"cells"` // open ones
+	Pieces int `json:"pieces"`
+
+	// The size of a Cover.
+	Items   int `json:"items,omitempty"`
+	Options int `json:"options,omitempty"`
+
+	Expect puzzle.Status `json:"expect,omitempty"`
+	Count  string        `json:"count,omitempty"` // the number of solutions if it is known, written as a Run's
+	Hash   string        `json:"hash"`
+}
+
+// File returns the file that holds the instance, relative to the folder and with forward slashes.
+func (i Instance) File() string {
+	if i.Kind == Cover {
+		return path.Join(CoversFolder, path.Base(i.Hash)+".dlx")
+	}
+	return BoardsFile
+}
+
+// Describe returns the instance for p.
+func Describe(p *puzzle.Puzzle, family string, parameters map[string]float64) Instance {
+	instance := Instance{
+		Name: p.Name, Family: family, Parameters: parameters,
+		Height: p.Board.Height(), Width: p.Board.Width(), Cells: p.Board.Area(), Pieces: len(p.Pieces),
+		Expect: p.Expect, Hash: Hash(p),
+	}
+	if p.Tilings != nil {
+		instance.Count = p.Tilings.String()
+	}
+	return instance
+}
+
+// DescribeCover returns the instance for p. The caller adds what is known of its solutions.
+func DescribeCover(p *cover.Problem, name, family string, parameters map[string]float64) Instance {
+	return Instance{Name: name, Kind: Cover, Family: family, Parameters: parameters, Items: p.Items(), Options: p.Options(), Hash: hashCover(p)}
+}
+
+// Hash identifies what a solver sees of p: its board, its pieces in order and
+// whether they may turn. It is 16 hex digits of a SHA-256.
+func Hash(p *puzzle.Puzzle) string {
+	digest := sha256.New()
+	for _, row := range p.Board.Rows() {
+		fmt.Fprintln(digest, row)
+	}
+	for _, piece := range p.Pieces {
+		fmt.Fprintf(digest, "%dx%d\n", piece.H, piece.W)
+	}
+	fmt.Fprintln(digest, "rotate", !p.NoRotate)
+	return hex.EncodeToString(digest.Sum(nil)[:8])
+}
+
+// hashCover is Hash for an exact-cover problem. It leaves out the names of items
+// and numbers the colours as they appear, since storing a problem may rename both.
+func hashCover(p *cover.Problem) string {
+	digest := sha256.New()
+	text := bufio.NewWriter(digest)
+	fmt.Fprintln(text, "items", p.Items())
+	for item := range p.Primary() {
+		least, most := p.Bounds(item)
+		fmt.Fprintln(text, least, most)
+	}
+	colours := map[cover.Entry]int{}
+	for option := range p.Options() {
+		for _, entry := range p.Option(option) {
+			if entry.Colour != 0 && colours[entry] == 0 {
+				colours[entry] = len(colours) + 1
+			}
+			fmt.Fprintf(text, "%d:%d ", entry.Item, colours[entry])
+		}
+		fmt.Fprintln(text)
+	}
+	text.Flush() // a hash takes every write
+	return hex.EncodeToString(digest.Sum(nil)[:8])
+}
