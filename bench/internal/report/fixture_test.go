@@ -106,8 +106,6 @@ func hostile(t testing.TB) *fixture {
 	return f
 }
 
-var formats = []string{"table", "markdown", "csv", "latex", "json", "html"}
-
 // render returns the report, whether or not a run is wrong.
 func render(t testing.TB, options Options, dirs ...string) string {
 	t.Helper()

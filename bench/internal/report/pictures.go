@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -19,10 +18,11 @@ import (
 // A gallery holds the figures of a report, by section.
 type gallery struct{ plots, scaling, boards []document.Figure }
 
-// An easel renders figures, names them, and saves them if there is a folder.
+// An easel renders figures, names them, and files them if there is a folder.
 type easel struct {
 	folder string
 	link   string // the path to the folder from the report
+	files  map[string][]byte
 	taken  map[string]bool
 	unsafe *regexp.Regexp
 }
@@ -32,7 +32,7 @@ func (r report) pictures() (g gallery, err error) {
 	if r.Plots == "" && r.Format != "html" {
 		return g, nil
 	}
-	e, err := newEasel(r.Plots, r.Home)
+	e, err := newEasel(r.Plots, r.Home, r.files)
 	if err != nil {
 		return g, err
 	}
@@ -51,16 +51,14 @@ func (r report) pictures() (g gallery, err error) {
 			continue
 		}
 		figure := e.figure("board "+board.Label, describeBoard(board), svg)
-		if err := e.save(figure.Name+".svg", svg); err != nil {
-			return g, err
-		}
+		e.save(figure.Name+".svg", svg)
 		g.boards = append(g.boards, figure)
 	}
 	return g, nil
 }
 
-func newEasel(folder, home string) (*easel, error) {
-	e := &easel{folder: folder, taken: map[string]bool{}, unsafe: regexp.MustCompile(`[^a-z0-9]+`)}
+func newEasel(folder, home string, files map[string][]byte) (*easel, error) {
+	e := &easel{folder: folder, files: files, taken: map[string]bool{}, unsafe: regexp.MustCompile(`[^a-z0-9]+`)}
 	if folder == "" {
 		return e, nil
 	}
@@ -68,7 +66,7 @@ func newEasel(folder, home string) (*easel, error) {
 	to, toErr := filepath.Abs(folder)
 	link, err := filepath.Rel(from, to)
 	e.link = link
-	return e, cmp.Or(fromErr, toErr, err, os.MkdirAll(folder, 0o777))
+	return e, cmp.Or(fromErr, toErr, err)
 }
 
 // figure gives a picture a name that is safe in every file system and link, and its own.
@@ -84,11 +82,10 @@ func (e *easel) figure(name, caption string, svg []byte) document.Figure {
 	return figure
 }
 
-func (e *easel) save(file string, data []byte) error {
-	if e.folder == "" {
-		return nil
+func (e *easel) save(file string, data []byte) {
+	if e.folder != "" {
+		e.files[filepath.Join(e.folder, file)] = data
 	}
-	return os.WriteFile(filepath.Join(e.folder, file), data, 0o666)
 }
 
 func (e *easel) render(plots []plot) (figures []document.Figure, err error) {
@@ -103,9 +100,8 @@ func (e *easel) render(plots []plot) (figures []document.Figure, err error) {
 			if err != nil {
 				return nil, err
 			}
-			if err := cmp.Or(e.save(figure.Name+".svg", svg), e.save(figure.Name+".pdf", pdf)); err != nil {
-				return nil, err
-			}
+			e.save(figure.Name+".svg", svg)
+			e.save(figure.Name+".pdf", pdf)
 		}
 		figures = append(figures, figure)
 	}

@@ -3,10 +3,14 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,35 +34,81 @@ type Options struct {
 // ErrWrong is returned, after the whole report is written, if a run was wrong.
 var ErrWrong = errors.New("a run gave a wrong answer")
 
+// The values of Options.Format, the default first, and of Options.List.
+var (
+	Formats = []string{"table", "markdown", "csv", "latex", "json", "html"}
+	Lists   = []string{"pairs", "instances", "runs"}
+)
+
 // A report is a study and the way to show it.
 type report struct {
 	*study.Study
 	Options
+	files map[string][]byte // to be saved, by path
 }
 
-// Write reports on the runs in dirs.
-func Write(w io.Writer, dirs []string, options Options) error {
-	options.Format = cmp.Or(options.Format, "table")
-	if err := cmp.Or(
-		oneOf("format", options.Format, "table", "markdown", "csv", "latex", "json", "html"),
-		oneOf("list", cmp.Or(options.List, "runs"), "pairs", "instances", "runs"),
-	); err != nil {
-		return err
+// An Output is a finished report that is still in memory. Making one changes
+// nothing, so a report that fails or is abandoned leaves the last one whole.
+type Output struct {
+	report
+	text bytes.Buffer
+}
+
+// Make reports on the runs in dirs.
+func Make(dirs []string, options Options) (*Output, error) {
+	options.Format = cmp.Or(options.Format, Formats[0])
+	if err := cmp.Or(oneOf("format", options.Format, Formats), oneOf("list", cmp.Or(options.List, Lists[0]), Lists)); err != nil {
+		return nil, err
 	}
 	s, err := load(dirs, options.Baseline)
 	if err != nil {
+		return nil, err
+	}
+	out := &Output{report: report{s, options, map[string][]byte{}}}
+	return out, out.write(&out.text)
+}
+
+// Deliver saves the report's files, and hands its text to write.
+func (o *Output) Deliver(write func(text []byte) error) error {
+	for _, path := range slices.Sorted(maps.Keys(o.files)) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, o.files[path], 0o666); err != nil {
+			return err
+		}
+	}
+	// A CSV file has no place for remarks.
+	if o.Format == "csv" && o.Warn != nil {
+		for _, run := range o.Wrong {
+			o.Warn(document.Visible(describeRun(run)))
+		}
+		for _, warning := range o.Warnings {
+			o.Warn(document.Visible(warning))
+		}
+	}
+	if err := write(o.text.Bytes()); err != nil {
 		return err
 	}
-	if err := (report{s, options}).write(w); err != nil {
-		return err
-	}
-	if len(s.Wrong) > 0 {
+	if len(o.Wrong) > 0 {
 		return ErrWrong
 	}
 	return nil
 }
 
-func oneOf(what, word string, words ...string) error {
+// Write makes a report and delivers it to w.
+func Write(w io.Writer, dirs []string, options Options) error {
+	out, err := Make(dirs, options)
+	if err != nil {
+		return err
+	}
+	return out.Deliver(func(text []byte) error {
+		_, err := w.Write(text)
+		return err
+	})
+}
+
+func oneOf(what, word string, words []string) error {
 	if !slices.Contains(words, word) {
 		return fmt.Errorf("the %s cannot be %q; it is one of %s", what, word, strings.Join(words, ", "))
 	}
@@ -100,15 +150,6 @@ func (r report) write(w io.Writer) error {
 		return r.document(pictures).WriteHTML(w)
 	case "json":
 		return r.writeJSON(w)
-	}
-	// A CSV file has no place for remarks.
-	if r.Warn != nil {
-		for _, run := range r.Wrong {
-			r.Warn(document.Visible(describeRun(run)))
-		}
-		for _, warning := range r.Warnings {
-			r.Warn(document.Visible(warning))
-		}
 	}
 	return r.dataTable().WriteCSV(w)
 }

@@ -79,7 +79,7 @@ func TestOrderShardsAndPlaceChangeNothing(t *testing.T) {
 	whole := f.write(t, 1)
 	slices.Reverse(f.runs)
 	sharded := f.write(t, 3)
-	for _, format := range formats[1:] {
+	for _, format := range Formats[1:] {
 		if options := (Options{Format: format, List: "runs"}); render(t, options, whole) != render(t, options, sharded) {
 			t.Errorf("%s differs", format)
 		}
@@ -115,7 +115,7 @@ func TestWrongRunsComeFirst(t *testing.T) {
 	f := ordinary(t)
 	f.runs[0].Status = record.Infeasible
 	dir := f.write(t, 1)
-	for _, format := range formats {
+	for _, format := range Formats {
 		var out strings.Builder
 		err := Write(&out, []string{dir}, Options{Format: format, Warn: func(warning string) { out.WriteString(warning) }})
 		head, _, _ := strings.Cut(out.String(), "not on PATH")
@@ -204,7 +204,7 @@ func TestDegenerateData(t *testing.T) {
 			if name == "bare" {
 				check(t, os.Remove(filepath.Join(dir, record.ManifestFile)))
 			}
-			for i, format := range formats {
+			for i, format := range Formats {
 				report := render(t, Options{Format: format, List: []string{"pairs", "instances", "runs"}[i%3]}, dir)
 				if bad := regexp.MustCompile(`NaN|Inf\b|%!`).FindString(report); bad != "" || report == "" {
 					t.Errorf("%s, %d runs, %s: the report is empty or has %q", name, runs, format, bad)
