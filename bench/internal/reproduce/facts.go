@@ -17,7 +17,8 @@ import (
 // facts are what an experiment shows that no machine can change, by board.
 //
 // Their file has a row "board,NAME,HASH" for each board, followed by a row
-// "run,STRATEGY,SEED,VERDICT,COUNTERS" for each run that decided it.
+// "run,STRATEGY,SEED,VERDICT,COUNTERS" for each run that decided it. A count's
+// verdict is like "counted 112".
 type facts map[string]boardFacts
 
 type boardFacts struct {
@@ -28,17 +29,34 @@ type boardFacts struct {
 type runKey struct{ strategy, seed string }
 
 type runFacts struct {
-	verdict  string
+	status   record.Status // or skipped
+	count    string
 	counters string // empty with several threads, and for an outside solver, whose version is not ours to fix
 }
 
+// skipped stands for the runs of a solver that is not installed.
+const skipped record.Status = "skipped"
+
+func (r runFacts) verdict() string { return strings.TrimSpace(string(r.status) + " " + r.count) }
+
+// forgiven reports whether the machine alone may have kept the run from a verdict.
+func (r runFacts) forgiven() bool {
+	return r.status == record.Timeout || r.status == record.Memout || r.status == skipped
+}
+
 func factsOf(folder *record.Folder) facts {
-	f, outside := facts{}, map[string]bool{}
-	for _, instance := range folder.Manifest.Instances {
-		f[instance.Name] = boardFacts{instance.Hash, map[runKey]runFacts{}}
-	}
-	for _, strategy := range folder.Manifest.Strategies {
+	m, f, outside := folder.Manifest, facts{}, map[string]bool{}
+	absent := map[runKey]runFacts{}
+	for _, strategy := range m.Strategies {
 		outside[strategy.Name] = strategy.Command != nil
+		if strategy.Skipped != "" {
+			for _, seed := range m.Seeds {
+				absent[runKey{strategy.Name, fmt.Sprint(seed)}] = runFacts{status: skipped}
+			}
+		}
+	}
+	for _, instance := range m.Instances {
+		f[instance.Name] = boardFacts{instance.Hash, maps.Clone(absent)}
 	}
 	for _, run := range folder.Runs {
 		var counters []string
@@ -47,8 +65,8 @@ func factsOf(folder *record.Folder) facts {
 				counters = append(counters, fmt.Sprint(name, "=", run.Stats[name]))
 			}
 		}
-		if board, known := f[run.Instance]; known && run.Status.Decided() {
-			board.runs[runKey{run.Strategy, fmt.Sprint(run.Seed)}] = runFacts{string(run.Status), strings.Join(counters, " ")}
+		if board, known := f[run.Instance]; known {
+			board.runs[runKey{run.Strategy, fmt.Sprint(run.Seed)}] = runFacts{run.Status, run.Count, strings.Join(counters, " ")}
 		}
 	}
 	return f
@@ -66,7 +84,9 @@ func (f facts) write(path string) error {
 		board := f[name]
 		rows = append(rows, []string{"board", name, board.hash})
 		for _, key := range board.keys() {
-			rows = append(rows, []string{"run", key.strategy, key.seed, board.runs[key].verdict, board.runs[key].counters})
+			if run := board.runs[key]; run.status.Decided() {
+				rows = append(rows, []string{"run", key.strategy, key.seed, run.verdict(), run.counters})
+			}
 		}
 	}
 	var content strings.Builder
@@ -96,7 +116,8 @@ func readFacts(path string) (facts, error) {
 			runs = map[runKey]runFacts{}
 			f[row[1]] = boardFacts{row[2], runs}
 		case len(row) == 5 && row[0] == "run" && runs != nil:
-			runs[runKey{row[1], row[2]}] = runFacts{row[3], row[4]}
+			status, count, _ := strings.Cut(row[3], " ")
+			runs[runKey{row[1], row[2]}] = runFacts{record.Status(status), count, row[4]}
 		default:
 			return nil, fmt.Errorf("%s: row %d is neither a board nor one of its runs", path, i+1)
 		}
@@ -104,9 +125,10 @@ func readFacts(path string) (facts, error) {
 	return f, nil
 }
 
-// check compares f with the committed facts, and says what it found. A run that
-// was decided only once is no difference: a slower machine times out more. If
-// someBoards is set, neither is a board that only one side has.
+// check compares f with the committed facts, and says what it found. Every run
+// that was decided must end the same way again, unless time or memory ran out or
+// its solver is not installed. If someBoards is set, a board that only one side
+// has is no difference.
 func (f facts) check(w io.Writer, committed facts, someBoards bool) error {
 	var differences []string
 	differ := func(format string, args ...any) { differences = append(differences, fmt.Sprintf(format, args...)) }
@@ -124,11 +146,16 @@ func (f facts) check(w io.Writer, committed facts, someBoards bool) error {
 			differ("board %q has the hash %s, and had %s", name, now.hash, then.hash)
 		default:
 			boards++
-			for _, key := range now.keys() {
-				if was, decided := then.runs[key]; decided {
-					if is := now.runs[key]; is != was {
-						differ("%s on %q, seed %s, is %s [%s], and was %s [%s]", key.strategy, name, key.seed, is.verdict, is.counters, was.verdict, was.counters)
-					}
+			for _, key := range then.keys() {
+				was := then.runs[key]
+				is, made := now.runs[key]
+				switch {
+				case !made:
+					differ("%s on %q, seed %s, is no longer run", key.strategy, name, key.seed)
+				case is != was && !is.forgiven():
+					differ("%s on %q, seed %s, is %s [%s], and was %s [%s]", key.strategy, name, key.seed, is.verdict(), is.counters, was.verdict(), was.counters)
+				}
+				if is.status.Decided() {
 					runs++
 				}
 			}
