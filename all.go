@@ -5,7 +5,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/packlab/packlab/internal/engine/screen"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -44,13 +44,13 @@ func listing[S any](ctx context.Context, options Options, list func(call, func(S
 // listTilings visits the tilings that the call's solver lists, once they are verified.
 func (c call) listTilings(p *puzzle.Puzzle, visit func(puzzle.Solution) bool) (puzzle.Stats, error) {
 	lister, err := solverAs[puzzle.Lister](c, "list or count tilings")
-	if err := cmp.Or(err, p.Validate()); err != nil || screen.Refute(p) != "" {
+	if err := cmp.Or(err, p.Validate()); err != nil {
 		return nil, err
 	}
 	var fault error
-	stats, err := lister.List(c.ctx, p, c.budget, func(rects []puzzle.Rect) bool {
+	stats, err := reduce.List(c.ctx, lister, p, c.budget, func(rects []puzzle.Rect) bool {
 		solution, err := p.Assign(rects)
-		fault = cmp.Or(context.Cause(c.ctx), wrong(cmp.Or(err, puzzle.Verify(p, solution))))
+		fault = cmp.Or(context.Cause(c.ctx), reduce.Wrong(cmp.Or(err, puzzle.Verify(p, solution))))
 		return fault == nil && visit(solution)
 	})
 	return stats, cmp.Or(fault, err)

@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"time"
 
-	"github.com/packlab/packlab/internal/engine/screen"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/engine/tilings"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -67,10 +67,7 @@ func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountRe
 		if err != nil || all.Sign() == 0 {
 			return all, stats, err
 		}
-		budget := puzzle.CountOptions{Options: c.budget, Progress: options.progress(part, 1)}
-		if budget.MaxWork > 0 {
-			budget.MaxWork = max(1, budget.MaxWork-stats["work"])
-		}
+		budget := puzzle.CountOptions{Options: reduce.Remaining(c.budget, stats), Progress: options.progress(part, 1)}
 		classes, more, err := tilings.Classes(c.ctx, p, all, budget)
 		return classes, more.Add(stats), err
 	})
@@ -98,7 +95,7 @@ func counting(ctx context.Context, options CountOptions, count func(call) (*big.
 	result := CountResult{Elapsed: time.Since(c.start), stats: &stats}
 	switch {
 	case err == nil && (n == nil || n.Sign() < 0):
-		return CountResult{}, wrong(errors.New("the solver's count is missing or negative"))
+		return CountResult{}, reduce.Wrong(errors.New("the solver's count is missing or negative"))
 	case err == nil:
 		result.Count, result.Limited = n, options.Limit > 0 && n.Cmp(big.NewInt(options.Limit)) == 0
 	case work.RanOut(err) || errors.Is(err, context.Cause(c.ctx)):
@@ -114,10 +111,10 @@ func (c call) countTilings(p *puzzle.Puzzle, limit int64, progress func(float64)
 	if !ok || limit > 0 {
 		return countByListing(limit, func(visit func(puzzle.Solution) bool) (puzzle.Stats, error) { return c.listTilings(p, visit) })
 	}
-	if err := p.Validate(); err != nil || screen.Refute(p) != "" {
-		return new(big.Int), nil, err
+	if err := p.Validate(); err != nil {
+		return nil, nil, err
 	}
-	return counter.Count(c.ctx, p, puzzle.CountOptions{Options: c.budget, Progress: progress})
+	return reduce.Count(c.ctx, counter, p, puzzle.CountOptions{Options: c.budget, Progress: progress})
 }
 
 // countByListing counts one by one, which would take centuries to overflow 64 bits.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -26,7 +27,7 @@ func SolveCover(ctx context.Context, p *cover.Problem, options Options) (cover.R
 	}
 	result, err := solver.SolveCover(c.ctx, p, c.budget)
 	if err == nil && result.Status == puzzle.Solved {
-		err = wrong(p.Verify(result.Solution))
+		err = reduce.Wrong(p.Verify(result.Solution))
 	}
 	if err != nil {
 		return cover.Result{}, err
@@ -62,7 +63,7 @@ func (c call) listCovers(p *cover.Problem, visit func([]int) bool) (puzzle.Stats
 	}
 	var fault error
 	stats, err := lister.ListCovers(c.ctx, p, c.budget, func(solution []int) bool {
-		fault = cmp.Or(context.Cause(c.ctx), wrong(p.Verify(solution)))
+		fault = cmp.Or(context.Cause(c.ctx), reduce.Wrong(p.Verify(solution)))
 		return fault == nil && visit(solution)
 	})
 	return stats, cmp.Or(fault, err)

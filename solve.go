@@ -9,24 +9,14 @@ package packlab
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
-	"github.com/packlab/packlab/internal/engine/screen"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
 // ErrWrong is wrapped by the error of a solver whose answer fails verification.
-var ErrWrong = errors.New("wrong answer")
-
-// wrong marks a verifier's error, if there is one, as the solver's fault.
-func wrong(fault error) error {
-	if fault == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", ErrWrong, fault)
-}
+var ErrWrong = reduce.ErrWrong
 
 // Solve looks for a tiling of p. A Solved result has passed puzzle.Verify, an
 // Infeasible one is proved, and an Unknown one says which budget ran out. An
@@ -37,9 +27,9 @@ func Solve(ctx context.Context, p *puzzle.Puzzle, options Options) (puzzle.Resul
 	if err := cmp.Or(err, p.Validate()); err != nil {
 		return puzzle.Result{}, err
 	}
-	result, err := screen.Solve(c.ctx, c.solver, p, c.budget)
+	result, err := reduce.Solve(c.ctx, c.solver, p, c.budget)
 	if err == nil && result.Status == puzzle.Solved {
-		err = wrong(puzzle.Verify(p, result.Solution))
+		err = reduce.Wrong(puzzle.Verify(p, result.Solution))
 	}
 	if err != nil {
 		return puzzle.Result{}, err

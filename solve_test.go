@@ -35,7 +35,7 @@ func TestAWrongTilingNeverLeaves(t *testing.T) {
 
 func TestPlainImpossibilitiesReachNoSolver(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"board": ["000"], "pieces": [[1,2]]}`:                              "the pieces cover 2 cells, the holes have 3",
+		`{"board": ["000"], "pieces": [[1,2]]}`:                              "the pieces cover 2 cells, the holes have 3; --waste lets cells stay empty",
 		`{"board": ["000", "0 0"], "pieces": [[1,1],[2,2]]}`:                 "piece 2 (2x2) fits nowhere",
 		`{"board": ["000"], "pieces": [[3,1]], "rotate": false}`:             "piece 1 (3x1) fits nowhere",
 		`{"height": 4096, "width": 2, "pieces": [[4,4],[4088,2]]}`:           "piece 1 (4x4) fits nowhere",

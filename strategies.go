@@ -11,6 +11,7 @@ import (
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/strategy/auto"
 	"github.com/packlab/packlab/internal/strategy/dlx"
 	"github.com/packlab/packlab/internal/strategy/sat"
@@ -54,6 +55,7 @@ type Strategy struct {
 	Lists  bool // All takes it
 	Counts bool // Count takes it
 	Covers bool // SolveCover, AllCovers and CountCovers take it
+	Waste  bool // it takes puzzles with waste as they are, and needs no 1x1 piece for each spare cell
 
 	solver puzzle.Solver
 }
@@ -71,6 +73,7 @@ func Strategies() []Strategy {
 		s.Lists = is[puzzle.Lister](s.solver)
 		s.Counts = s.Lists || is[puzzle.Counter](s.solver)
 		s.Covers = is[cover.Solver](s.solver)
+		s.Waste = reduce.Takes(s.solver).Waste
 		list = append(list, s)
 	}
 	return list

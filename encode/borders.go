@@ -7,7 +7,8 @@ package encode
 // rectangles overlap, the outline of one passes through the other, so no
 // at-most-one constraint is needed. Two more kinds of clause hold in every
 // tiling and let the solver reason about walls alone: walls meet only in T's and
-// crosses, and each top-left corner has a placement anchored in it.
+// crosses, and each top-left corner has a placement anchored in it. The last does
+// not hold with waste, where an empty cell has walls all round.
 //
 // A placement of h x w costs about 2hw clauses in the edge encoding, and h+w+4
 // in the wall encoding, where placements share variables for runs of borders.
@@ -55,11 +56,13 @@ type borderEncoder struct {
 	anchors [][]cnf.Lit // the placements, by their top-left cell
 }
 
-func (b *builder) borders(board puzzle.Board, rects []puzzle.Rect, encoding Encoding) {
+func (b *builder) borders(p *puzzle.Puzzle, rects []puzzle.Rect, encoding Encoding) {
+	board := p.Board
 	const pointBytes, anchorBytes = 32, 8
 	e := borderEncoder{builder: b, board: board, stride: board.Width() + 1, runs: map[run]cnf.Lit{}}
 	points := (board.Height() + 1) * e.stride
-	if b.room -= int64(points)*pointBytes + int64(len(rects))*anchorBytes; !b.alive() {
+	b.room -= int64(points)*pointBytes + int64(len(rects))*anchorBytes
+	if !b.alive() {
 		return
 	}
 	e.walls = [2][]cnf.Lit{make([]cnf.Lit, points), make([]cnf.Lit, points)}
@@ -73,7 +76,7 @@ func (b *builder) borders(board puzzle.Board, rects []puzzle.Rect, encoding Enco
 	}
 	for point := 0; point < points && b.alive(); point++ {
 		e.junction(point)
-		if board.Open(point/e.stride, point%e.stride) {
+		if !p.Waste && board.Open(point/e.stride, point%e.stride) {
 			b.add(append(e.anchors[point], -e.walls[top][point], -e.walls[left][point])...)
 		}
 	}
@@ -81,7 +84,8 @@ func (b *builder) borders(board puzzle.Board, rects []puzzle.Rect, encoding Enco
 
 // border returns a new border. Beside a solid cell there is always a wall.
 func (e *borderEncoder) border(row1, col1, row2, col2 int) cnf.Lit {
-	if e.meter.Spend(8); e.board.Open(row1, col1) && e.board.Open(row2, col2) {
+	e.meter.Spend(8)
+	if e.board.Open(row1, col1) && e.board.Open(row2, col2) {
 		return e.newVar()
 	}
 	return always
@@ -131,7 +135,8 @@ func (e *borderEncoder) literal(r run) cnf.Lit {
 	if !known {
 		part := int32(1) << (bits.Len32(uint32(r.length-1)) - 1)
 		first, last := e.literal(r.from(0, part)), e.literal(r.from(r.length-part, part))
-		if lit = always; first != always || last != always {
+		lit = always
+		if first != always || last != always {
 			lit = e.newVar()
 			e.add(-lit, first)
 			e.add(-lit, last)

@@ -36,7 +36,7 @@ type CNFOptions struct {
 	Encoding Encoding // the default is Edge
 	Counter  Counter  // the default is Totalizer
 	// Exact bounds each shape's placements from above too. As the pieces and the
-	// holes have equal areas, the lower bounds imply that.
+	// holes have equal areas, the lower bounds imply that. With waste it is always set.
 	Exact  bool
 	Memory int64 // the most bytes to allocate; 0 is 2 GiB
 }
@@ -63,30 +63,33 @@ func ToCNF(ctx context.Context, p *puzzle.Puzzle, options CNFOptions) (*CNF, err
 	if err != nil {
 		return nil, err
 	}
-	cells, spare := p.Board.Area(), p.Board.Area()
-	for _, piece := range p.Pieces {
-		spare -= piece.H * piece.W
+	pieces := c.Problem.Items() - p.Board.Area()
+	firstCell, firstPiece := 0, p.Board.Area()
+	if p.Waste {
+		firstCell, firstPiece = pieces, 0
 	}
 	formula, err := build(ctx, len(c.Rects), uses.held, options.Memory, func(b *builder) {
-		if spare != 0 {
+		if !p.Waste && p.Spare() != 0 {
 			// The lower bounds alone would let extra pieces fill the spare cells.
 			b.add()
 		}
-		for cell := 0; cell < cells && b.alive(); cell++ {
-			b.add(uses.of(cell)...)
+		for cell := firstCell; cell < firstCell+p.Board.Area() && b.alive(); cell++ {
+			if !p.Waste {
+				b.add(uses.of(cell)...)
+			}
 			if options.Encoding == Pairwise || options.Encoding == Sequential {
 				b.atMostOne(uses.of(cell), options.Encoding)
 			}
 		}
 		if options.Encoding == Edge || options.Encoding == Wall {
-			b.borders(p.Board, c.Rects, options.Encoding)
+			b.borders(p, c.Rects, options.Encoding)
 		}
-		for shape := cells; shape < c.Problem.Items() && b.alive(); shape++ {
-			least, most := c.Problem.Bounds(shape)
-			if !options.Exact {
+		for item := firstPiece; item < firstPiece+pieces && b.alive(); item++ {
+			least, most := c.Problem.Bounds(item)
+			if !options.Exact && !p.Waste {
 				most = len(c.Rects)
 			}
-			b.between(uses.of(shape), least, most, options.Counter)
+			b.between(uses.of(item), least, most, options.Counter)
 		}
 	})
 	if err != nil {

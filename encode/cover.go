@@ -3,7 +3,6 @@ package encode
 import (
 	"context"
 	"fmt"
-	"iter"
 
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/primitive/grid"
@@ -13,10 +12,13 @@ import (
 
 // A Cover is a puzzle as an exact-cover problem.
 //
-// All its items are primary. First come the open cells in reading order, each
-// wanted once; then the puzzle's Shapes in their order, each wanted as often as
-// it has pieces. An option is a placement: its shape's item, then its cells in
-// reading order. Solutions and tilings thus match one to one.
+// First come the open cells in reading order, each wanted once; then the puzzle's
+// Shapes in their order, each wanted as often as it has pieces. An option is a
+// placement: its shape's item, then its cells in reading order. Solutions and
+// tilings thus match one to one.
+//
+// With waste, the cells are secondary items, and so come last. A piece that is
+// placed in advance is an item with one option.
 type Cover struct {
 	Problem *cover.Problem
 	Rects   []puzzle.Rect // the cells that each option covers
@@ -34,27 +36,28 @@ type CoverOptions struct {
 // ends, and with puzzle.ErrMemory, before allocating, if the problem is too large.
 func ToCover(ctx context.Context, p *puzzle.Puzzle, options CoverOptions) (*Cover, error) {
 	meter := work.NewMeter(ctx, 0)
-	open, shapes := grid.From(p.Board), p.Shapes()
-	if options.Distinct {
-		shapes = singly(shapes)
-	}
-	placed, entries, err := measureCover(open, shapes, options.Memory, meter)
+	d := newDemand(p, options.Distinct)
+	placed, entries, err := measureCover(d, options.Memory, meter)
 	if err != nil {
 		return nil, err
 	}
-	items, itemAt := cellItems(open, meter)
+	cells, cellAt := cellItems(d.open, meter)
 	if err := meter.Err(); err != nil {
 		return nil, err
 	}
-	cells := len(items)
-	for i, shape := range shapes {
-		name := fmt.Sprintf("%dx%d", shape.H, shape.W)
-		if options.Distinct {
-			name = fmt.Sprint("p", i)
+	var problem *cover.Problem
+	var firstCell, firstPiece int32
+	if p.Waste {
+		names := make([]string, len(cells))
+		for i, cell := range cells {
+			names[i] = cell.Name
 		}
-		items = append(items, cover.Item{Name: name, Min: shape.Count, Max: shape.Count})
+		firstCell = int32(len(d.items))
+		problem, err = cover.New(d.items, names)
+	} else {
+		firstPiece = int32(len(cells))
+		problem, err = cover.New(append(cells, d.items...), nil)
 	}
-	problem, err := cover.New(items, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +65,14 @@ func ToCover(ctx context.Context, p *puzzle.Puzzle, options CoverOptions) (*Cove
 
 	rects := make([]puzzle.Rect, 0, placed)
 	var option []cover.Entry
-	for shape, rect := range fitting(open, shapes, meter) {
-		option = append(option[:0], cover.Entry{Item: int32(cells + shape)})
+	for item, rect := range d.options(meter) {
+		option = append(option[:0], cover.Entry{Item: firstPiece + int32(item)})
+		if bound, ok := d.atLeast[puzzle.Piece{H: rect.H, W: rect.W}]; ok && item < len(d.shapes) {
+			option = append(option, cover.Entry{Item: firstPiece + bound})
+		}
 		for row := rect.Row; row < rect.Row+rect.H; row++ {
-			for _, item := range itemAt[row*open.W+rect.Col:][:rect.W] {
-				option = append(option, cover.Entry{Item: item})
+			for _, cell := range cellAt[row*d.open.W+rect.Col:][:rect.W] {
+				option = append(option, cover.Entry{Item: firstCell + cell})
 			}
 		}
 		if err := problem.Add(option...); err != nil {
@@ -91,27 +97,17 @@ func (c *Cover) Tiling(options []int) []puzzle.Rect {
 	return rects
 }
 
-// singly returns one shape for each piece.
-func singly(shapes []puzzle.Shape) []puzzle.Shape {
-	var pieces []puzzle.Shape
-	for _, shape := range shapes {
-		for range shape.Count {
-			pieces = append(pieces, puzzle.Shape{H: shape.H, W: shape.W, Count: 1, Turns: shape.Turns})
-		}
-	}
-	return pieces
-}
-
 // measureCover counts the options and their entries, and gives up as soon as
 // they outgrow the budget.
-func measureCover(open grid.Grid, shapes []puzzle.Shape, memory int64, meter *work.Meter) (options, entries int, err error) {
+func measureCover(d *demand, memory int64, meter *work.Meter) (options, entries int, err error) {
 	const itemBytes, cellBytes, optionBytes, entryBytes = 88, 4, 36, 8
-	items := open.Count() + len(shapes)
-	need, budget := int64(items*itemBytes+open.H*open.W*cellBytes), work.Budget(memory)
-	for _, rect := range fitting(open, shapes, meter) {
-		size := 1 + rect.H*rect.W
+	items := d.open.Count() + len(d.items)
+	need, budget := int64(items*itemBytes+d.open.H*d.open.W*cellBytes), work.Budget(memory)
+	for _, rect := range d.options(meter) {
+		size := 1 + min(len(d.atLeast), 1) + rect.H*rect.W
 		options, entries = options+1, entries+size
-		if need += int64(optionBytes + size*entryBytes); need > budget {
+		need += int64(optionBytes + size*entryBytes)
+		if need > budget {
 			return 0, 0, fmt.Errorf("%w: the exact-cover problem needs more than %.1f MiB", work.ErrMemory, float64(budget)/(1<<20))
 		}
 		if items+options+entries >= cover.MaxSize {
@@ -136,24 +132,4 @@ func cellItems(open grid.Grid, meter *work.Meter) (items []cover.Item, itemAt []
 		}
 	}
 	return items, itemAt
-}
-
-// fitting yields each shape's index with every block of open cells that it
-// fits, until the meter stops.
-func fitting(open grid.Grid, shapes []puzzle.Shape, meter *work.Meter) iter.Seq2[int, puzzle.Rect] {
-	return func(yield func(int, puzzle.Rect) bool) {
-		for i, shape := range shapes {
-			for _, sides := range shape.Orientations() {
-				h, w := sides[0], sides[1]
-				for row := 0; row+h <= open.H; row++ {
-					for col := 0; col+w <= open.W; col++ {
-						rect := puzzle.Rect{Row: row, Col: col, H: h, W: w}
-						if !meter.Spend(4+h*(1+w/64)) || open.Holds(rect) && !yield(i, rect) {
-							return
-						}
-					}
-				}
-			}
-		}
-	}
 }

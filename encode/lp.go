@@ -9,7 +9,7 @@ import (
 
 // WriteLP writes the problem as a 0-1 program in CPLEX's LP format, which CBC,
 // GLPK and their peers read: a variable for each option, named as in
-// x7_r0c3_2x5 after its number, top-left cell and size, and an equation for
+// x7_r0c3_2x5 after its number, top-left cell and size, and a constraint for
 // each item. It needs half as much memory again as the problem, and fails with
 // puzzle.ErrMemory if the two exceed memory bytes (0 is 2 GiB).
 func (c *Cover) WriteLP(ctx context.Context, w io.Writer, memory int64) error {
@@ -40,8 +40,15 @@ func (c *Cover) WriteLP(ctx context.Context, w io.Writer, memory int64) error {
 				return err
 			}
 		}
-		wanted, _ := c.Problem.Bounds(item)
-		fmt.Fprintln(out, " =", wanted)
+		relation, bound := "<=", 1
+		if item < c.Problem.Primary() {
+			least, most := c.Problem.Bounds(item)
+			relation, bound = "=", least
+			if most > least { // and no tiling can reach it
+				relation = ">="
+			}
+		}
+		fmt.Fprintln(out, "", relation, bound)
 	}
 	fmt.Fprint(out, "Binary\n zero")
 	for option := range c.Rects {

@@ -6,7 +6,9 @@ package puzzle
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/big"
+	"slices"
 )
 
 // Limits on a puzzle.
@@ -18,8 +20,19 @@ const (
 // A Piece is a rectangle H cells high and W wide. In JSON it is [h, w].
 type Piece struct{ H, W int }
 
+// At returns the cells that the piece covers at a placement.
+func (p Piece) At(at Placement) Rect {
+	if at.Turned {
+		return Rect{Row: at.Row, Col: at.Col, H: p.W, W: p.H}
+	}
+	return Rect{Row: at.Row, Col: at.Col, H: p.H, W: p.W}
+}
+
 // A Puzzle asks for a tiling of the board's open cells that uses every piece
 // once. Solvers never change it.
+//
+// A puzzle for packlab.Minimize has no Board. With a Width it asks for the lowest
+// strip that holds the pieces, and without one for the box of least area.
 type Puzzle struct {
 	Name     string
 	Board    Board
@@ -29,6 +42,37 @@ type Puzzle struct {
 	// What is known about the puzzle, for a harness to check. No solver reads it.
 	Expect  Status   // Unknown if nothing is expected
 	Tilings *big.Int // nil if the count is not known
+	Optimum int      // the least height of a strip or area of a box; 0 if it is not known
+
+	Waste   bool              // open cells may stay empty; every piece is still placed
+	Upright map[int]bool      // the pieces, by index, that may not turn although others may
+	Placed  map[int]Placement // the pieces, by index, that are placed in advance
+	Width   int               // of a strip
+}
+
+// MayTurn reports whether the i-th piece may turn.
+func (p *Puzzle) MayTurn(i int) bool { return !p.NoRotate && !p.Upright[i] }
+
+// Spare returns the number of open cells less the area of the pieces.
+func (p *Puzzle) Spare() int {
+	spare := p.Board.Area()
+	for _, piece := range p.Pieces {
+		spare -= piece.H * piece.W
+	}
+	return spare
+}
+
+// In returns the puzzle of packing p's pieces, with waste, into an open rectangle.
+// It is what an answer of packlab.Minimize solves.
+func (p *Puzzle) In(height, width int) (*Puzzle, error) {
+	if p.Board.Height() == 0 && p.Width != 0 && width != p.Width {
+		return nil, fmt.Errorf("the strip is %d wide, not %d", p.Width, width)
+	}
+	board, err := NewBoard(height, width, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &Puzzle{Name: p.Name, Board: board, Pieces: p.Pieces, NoRotate: p.NoRotate, Waste: true, Upright: p.Upright, Placed: p.Placed}, nil
 }
 
 // A Placement puts a piece's top-left cell at (Row, Col), counted from 0. A
@@ -56,6 +100,16 @@ func (p *Puzzle) Validate() error {
 		}
 		if side := max(piece.H, piece.W); side > MaxSide {
 			return fmt.Errorf("piece %d has a side of %d, past the limit of %d", i+1, side, MaxSide)
+		}
+		if at := p.Placed[i]; min(at.Row, at.Col) < 0 || max(at.Row, at.Col) >= MaxSide {
+			return fmt.Errorf("piece %d is placed at row %d, column %d, which is on no board", i+1, at.Row, at.Col)
+		} else if at.Turned && !p.MayTurn(i) {
+			return fmt.Errorf("piece %d is placed turned, and may not turn", i+1)
+		}
+	}
+	for _, i := range slices.Concat(slices.Sorted(maps.Keys(p.Upright)), slices.Sorted(maps.Keys(p.Placed))) {
+		if i < 0 || i >= len(p.Pieces) {
+			return fmt.Errorf("a rule names the index %d, and there are %d pieces", i, len(p.Pieces))
 		}
 	}
 	return nil

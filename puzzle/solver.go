@@ -16,10 +16,18 @@ import (
 // one thread, the same puzzle and options give the same answer and counters.
 //
 // A Solver may assume that the pieces and the holes have equal areas, and need
-// not verify its answer: packlab.Solve sees to both.
+// not verify its answer: packlab.Solve sees to both. It also sees to it that the
+// puzzle has nothing Placed, and no Waste or Upright unless the solver is [Flexible].
 type Solver interface {
 	Solve(ctx context.Context, p *Puzzle, options Options) (Result, error)
 }
+
+// A Flexible solver says which further rules it knows. Any other puzzle reaches it
+// reduced to ones that it does know, which is slower.
+type Flexible interface{ Takes() Rules }
+
+// Rules name the fields of a Puzzle that change what a tiling is.
+type Rules struct{ Waste, Upright bool }
 
 // A Lister is a solver that can list. It passes each tiling to visit once, until
 // that returns false; visit does not keep the rectangles. Tilings that differ only

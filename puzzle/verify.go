@@ -20,7 +20,13 @@ func Verify(p *Puzzle, solution Solution) error {
 			if p.NoRotate {
 				return fmt.Errorf("piece %d is turned, and pieces may not turn", i+1)
 			}
+			if p.Upright[i] {
+				return fmt.Errorf("piece %d is turned, and may not turn", i+1)
+			}
 			h, w = w, h
+		}
+		if given, ok := p.Placed[i]; ok && at != given {
+			return fmt.Errorf("piece %d is not where it was placed in advance", i+1)
 		}
 		if at.Row < 0 || at.Col < 0 || at.Row > height-h || at.Col > width-w {
 			return fmt.Errorf("piece %d at row %d, column %d leaves the board", i+1, at.Row, at.Col)
@@ -38,7 +44,7 @@ func Verify(p *Puzzle, solution Solution) error {
 		}
 	}
 	for cell, done := range covered {
-		if row, col := cell/width, cell%width; !done && p.Board.Open(row, col) {
+		if row, col := cell/width, cell%width; !done && !p.Waste && p.Board.Open(row, col) {
 			return fmt.Errorf("the cell at row %d, column %d stays open", row, col)
 		}
 	}

@@ -97,7 +97,7 @@ func (f *encodeFlags) write(ctx context.Context, p *puzzle.Puzzle, out io.Writer
 		return err
 	case f.to == "lp":
 		return encoded.WriteLP(ctx, out, f.memory)
-	case encoded.Problem.Items() == 0:
+	case encoded.Problem.Primary() == 0:
 		// The format wants an item, and this one keeps the number of solutions.
 		_, err = io.WriteString(out, "empty\nempty\n")
 		return err

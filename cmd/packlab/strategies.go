@@ -48,7 +48,7 @@ func abilities(s packlab.Strategy) string {
 	for _, a := range []struct {
 		has  bool
 		word string
-	}{{s.Finds, "find"}, {s.Proves, "prove"}, {s.Lists, "list"}, {s.Counts, "count"}, {s.Covers, "take exact covers"}} {
+	}{{s.Finds, "find"}, {s.Proves, "prove"}, {s.Lists, "list"}, {s.Counts, "count"}, {s.Covers, "take exact covers"}, {s.Waste, "take waste"}} {
 		if a.has {
 			words = append(words, a.word)
 		}

@@ -11,6 +11,7 @@ import (
 	"math/big"
 
 	"github.com/packlab/packlab/internal/engine/depthfirst"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/engine/tilings"
 	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
@@ -32,8 +33,14 @@ func (s *Solver) Settings() []setting.Setting {
 	return depthfirst.Switches(&s.FirstCell, &s.NoOrder, &s.NoShapes, &s.NoGaps, &s.NoMemory)
 }
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	if p.Waste {
+		return reduce.Padded(ctx, s, p, options)
+	}
 	config := depthfirst.Config{FirstCell: s.FirstCell, NoShapes: s.NoShapes, NoOrder: s.NoOrder, NoGaps: s.NoGaps, NoMemory: s.NoMemory}
 	engine := depthfirst.New(grid.From(p.Board), p.Shapes(), config, work.NewMeter(ctx, options.MaxWork), options.Memory)
 	return engine.Result(p, engine.Run(math.MaxInt, nil), nil)

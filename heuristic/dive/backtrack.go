@@ -25,7 +25,7 @@ func (d *search) backtrack() depthfirst.Outcome {
 		}
 		d.lift(1)
 		d.fit.Restore(d.saved[saved:])
-		d.banned = append(d.banned, p.Rect)
+		d.banned = append(d.banned, p)
 	}
 	return depthfirst.Exhausted
 }

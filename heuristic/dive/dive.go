@@ -50,6 +50,9 @@ func (s *Solver) Settings() []setting.Setting {
 	}
 }
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
+
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	d := &search{

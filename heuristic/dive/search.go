@@ -28,8 +28,8 @@ type search struct {
 	shapes []puzzle.Shape // Count is what is left
 
 	placed []relax.Placement
-	banned []puzzle.Rect // placements that no tiling below this level has
-	saved  []int32       // each level's prices
+	banned []relax.Placement // placements that no tiling below this level has
+	saved  []int32           // each level's prices
 }
 
 func (d *search) left() int { return d.pieces - len(d.placed) }

@@ -15,6 +15,9 @@ import (
 // Solver is the greedy strategy.
 type Solver struct{}
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
+
 // Solve implements puzzle.Solver. It never answers Infeasible.
 func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	meter := work.NewMeter(ctx, options.MaxWork)

@@ -43,6 +43,9 @@ type prover struct {
 	memory int64
 }
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
+
 // Solve implements puzzle.Solver. It never answers Solved.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	pr := prover{grid.From(p.Board), p.Shapes(), work.NewMeter(ctx, options.MaxWork), options.Memory}

@@ -35,6 +35,9 @@ func (s *Solver) Settings() []setting.Setting {
 	return append(settings, depthfirst.Tune(&s.scores)...)
 }
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
+
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	config := depthfirst.Config{

@@ -28,6 +28,9 @@ type Solver struct {
 	tuning *tuning // nil for the defaults
 }
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
+
 // Solve implements puzzle.Solver, on one thread. It gives up at once unless the
 // open cells form one rectangle, and otherwise runs until it decides or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
@@ -35,6 +38,9 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	open, ok := grid.From(p.Board).Rectangle()
 	if !ok {
 		return puzzle.Result{Reason: "gave up: the open cells do not form one rectangle", Stats: none}, nil
+	}
+	if len(p.Upright) > 0 {
+		return puzzle.Result{Reason: "gave up: some pieces may turn and others not", Stats: none}, nil
 	}
 	// The least is a narrow beam, the glue's forests and their tables of sides.
 	if err := work.Afford(int64(400*(len(p.Pieces)+open.H+open.W)), options.Memory); err != nil {

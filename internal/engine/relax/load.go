@@ -10,18 +10,18 @@ import (
 // Load sets the problem: to tile open with the shapes, using no banned placement.
 // It returns the index of a shape with more pieces than placements, or -1. If
 // the meter stops, the Fit is left unusable.
-func (f *Fit) Load(open grid.Grid, shapes []puzzle.Shape, banned []puzzle.Rect) (crowded int) {
+func (f *Fit) Load(open grid.Grid, shapes []puzzle.Shape, banned []Placement) (crowded int) {
 	f.stocks, f.blocks, f.pieces = f.stocks[:0], f.blocks[:0], 0
 	for i, shape := range shapes {
 		if shape.Count == 0 {
 			continue
 		}
 		s, placements := stock{shape: i, count: shape.Count}, 0
-		s.orientations[0], placements = f.list(open, shape.H, shape.W, banned)
+		s.orientations[0], placements = f.list(open, i, shape.H, shape.W, banned)
 		s.orientations[1] = orientation{first: len(f.blocks), end: len(f.blocks)}
 		if shape.Turns {
 			var turned int
-			s.orientations[1], turned = f.list(open, shape.W, shape.H, banned)
+			s.orientations[1], turned = f.list(open, i, shape.W, shape.H, banned)
 			placements += turned
 		}
 		if f.meter.Err() != nil {
@@ -40,10 +40,10 @@ func (f *Fit) Load(open grid.Grid, shapes []puzzle.Shape, banned []puzzle.Rect) 
 }
 
 // list appends the blocks of one orientation, and counts its placements.
-func (f *Fit) list(open grid.Grid, h, w int, banned []puzzle.Rect) (o orientation, placements int) {
+func (f *Fit) list(open grid.Grid, shape, h, w int, banned []Placement) (o orientation, placements int) {
 	open.Anchors(f.anchors, h, w)
 	for _, r := range banned {
-		if r.H == h && r.W == w {
+		if r.Shape == shape && r.H == h && r.W == w {
 			f.anchors.Row(r.Row)[r.Col>>6] &^= 1 << (r.Col & 63)
 		}
 	}

@@ -3,34 +3,28 @@
 package screen
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 
-// Solve runs solver on p, unless Refute settles it.
-func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if reason := Refute(p); reason != "" {
-		return puzzle.Refuted(reason, nil), nil
-	}
-	return solver.Solve(ctx, p, options)
-}
-
-// Refute returns why p plainly has no tiling, or "".
-func Refute(p *puzzle.Puzzle) (reason string) {
-	area := 0
-	for _, piece := range p.Pieces {
-		area += piece.H * piece.W
-	}
-	if open := p.Board.Area(); area != open {
-		return fmt.Sprintf("the pieces cover %d cells, the holes have %d", area, open)
+// Refute returns why p plainly has no tiling, or "". If its pieces are a part of
+// another puzzle's, numbers has their indices there.
+func Refute(p *puzzle.Puzzle, numbers []int) (reason string) {
+	switch spare, open := p.Spare(), p.Board.Area(); {
+	case spare < 0:
+		return fmt.Sprintf("the pieces cover %d cells, the holes have %d", open-spare, open)
+	case spare > 0 && !p.Waste:
+		return fmt.Sprintf("the pieces cover %d cells, the holes have %d; --waste lets cells stay empty", open-spare, open)
 	}
 	widest := widestByHeight(p.Board)
 	fits := func(h, w int) bool { return h < len(widest) && w <= widest[h] }
 	for i, piece := range p.Pieces {
-		if !fits(piece.H, piece.W) && (p.NoRotate || !fits(piece.W, piece.H)) {
+		if !fits(piece.H, piece.W) && (!p.MayTurn(i) || !fits(piece.W, piece.H)) {
+			if numbers != nil {
+				i = numbers[i]
+			}
 			return fmt.Sprintf("piece %d (%dx%d) fits nowhere", i+1, piece.H, piece.W)
 		}
 	}

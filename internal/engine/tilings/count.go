@@ -6,7 +6,7 @@
 // what is left to do depends only on the skyline and on how many pieces of each
 // shape are left. Package layers counts the paths through those states.
 //
-// The pieces must have the area of the holes. Every error is a budget's.
+// Waste is one more shape, of 1 x 1, apart from any such pieces. Every error is a budget's.
 package tilings
 
 import (
@@ -31,7 +31,7 @@ func Count(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options 
 		ctx = pause.With(ctx, pause.Hooks{Pause: r.pause})
 	}
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	n, err := count(ctx, grid.From(p.Board), p.Shapes(), layerOptions(options))
+	n, err := count(ctx, grid.From(p.Board), withWaste(p), layerOptions(options))
 	if solver != nil && errors.Is(err, work.ErrMemory) {
 		err = cmp.Or(r.try(lastEffort), err)
 	}
@@ -39,6 +39,14 @@ func Count(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options 
 		n, err = new(big.Int), nil
 	}
 	return n, puzzle.Stats{"work": pool.Work()}, cmp.Or(err, pool.Err())
+}
+
+// withWaste returns the shapes of p, and last of all one for its spare cells, if it has any.
+func withWaste(p *puzzle.Puzzle) []puzzle.Shape {
+	if spare := p.Spare(); spare > 0 {
+		return append(p.Shapes(), puzzle.Shape{H: 1, W: 1, Count: spare})
+	}
+	return p.Shapes()
 }
 
 func layerOptions(o puzzle.CountOptions) layers.Options {

@@ -12,28 +12,25 @@ import (
 	"context"
 	"slices"
 
-	"github.com/packlab/packlab/internal/engine/screen"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/internal/primitive/pause"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// An oracle tries, with so many units of work, to tile the set cells of open.
+// An oracle tries, with so many units of work, to pack shapes into the set cells of open.
 // It returns a tiling, or that it has proved that there is none, or neither.
 type oracle func(open grid.Grid, shapes []puzzle.Shape, effort int64) (tiling []puzzle.Rect, refuted bool, err error)
 
 // solverOracle asks a solver. Its work is not on the list's meter, but is never
 // more than that shows.
-func solverOracle(ctx context.Context, solver puzzle.Solver, noRotate bool, options puzzle.Options) oracle {
+func solverOracle(ctx context.Context, solver puzzle.Solver, options puzzle.Options) oracle {
 	ctx = pause.With(ctx, pause.Hooks{})
 	return func(open grid.Grid, shapes []puzzle.Shape, effort int64) ([]puzzle.Rect, bool, error) {
-		rest := &puzzle.Puzzle{Board: open.Board(), NoRotate: noRotate}
-		for _, shape := range shapes {
-			rest.Pieces = append(rest.Pieces, slices.Repeat([]puzzle.Piece{{H: shape.H, W: shape.W}}, shape.Count)...)
-		}
+		rest := reduce.FromShapes(open.Board(), shapes, true)
 		options.MaxWork = effort
-		result, err := screen.Solve(ctx, solver, rest, options)
+		result, err := reduce.Solve(ctx, solver, rest, options)
 		if result.Status != puzzle.Solved {
 			return nil, result.Status == puzzle.Infeasible, err
 		}
@@ -76,7 +73,8 @@ func (l *lister) ask() error {
 	}
 	var shapes []puzzle.Shape
 	for i, shape := range l.shapes {
-		if shape.Count = l.stock.fields[i].get(f.state); shape.Count > 0 {
+		shape.Count = l.stock.fields[i].get(f.state)
+		if shape.Count > 0 && i != l.waste {
 			shapes = append(shapes, shape)
 		}
 	}
@@ -102,7 +100,8 @@ func (l *lister) ask() error {
 func (l *lister) followGuide(moves []orientation) {
 	for i := 0; i < len(moves) && l.guide.tiling != nil; i++ {
 		move := moves[i]
-		if rect := l.hole.onBoard(l.rect(move)); l.guide.tiling[[2]int{rect.Row, rect.Col}] == rect {
+		rect := l.hole.onBoard(l.rect(move))
+		if piece, starts := l.guide.tiling[[2]int{rect.Row, rect.Col}]; starts == (move.shape != l.waste) && (!starts || piece == rect) {
 			copy(moves[i:], moves[i+1:])
 			moves[len(moves)-1] = move
 			return

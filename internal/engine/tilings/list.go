@@ -13,16 +13,19 @@ import (
 type frame struct {
 	state   []uint64
 	untried []orientation // the last goes first
+	shape   int           // of the move that leads on
 	found   int           // tilings before this state was reached
 }
 
 type lister struct {
 	cursor
-	path  []frame
-	rects []puzzle.Rect // rects[i] leads on from path[i]
-	found int
-	dead  memo.Set // states without a tiling
-	guide guide
+	path    []frame
+	rects   []puzzle.Rect // rects[i] leads on from path[i]
+	waste   int           // the shape that is no piece, or -1
+	scratch []puzzle.Rect
+	found   int
+	dead    memo.Set // states without a tiling
+	guide   guide
 }
 
 // List is puzzle.Lister's List. When it is stuck it asks solver the way, which
@@ -30,12 +33,13 @@ type lister struct {
 func List(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
 	options.Memory = max(work.Budget(options.Memory)/2, 1)
 	meter := work.NewMeter(ctx, options.MaxWork)
-	err := list(meter, grid.From(p.Board), p.Shapes(), solverOracle(ctx, solver, p.NoRotate, options), options.Memory, visit)
+	err := list(meter, grid.From(p.Board), withWaste(p), p.Spare() > 0, solverOracle(ctx, solver, options), options.Memory, visit)
 	return puzzle.Stats{"work": meter.Work()}, err
 }
 
-// list may be given a nil oracle. An error of the oracle's ends the list.
-func list(meter *work.Meter, board grid.Grid, shapes []puzzle.Shape, oracle oracle, memory int64, visit func([]puzzle.Rect) bool) error {
+// list leaves out the last shape's rectangles if that is waste. The oracle may be nil.
+// An error of the oracle's ends the list.
+func list(meter *work.Meter, board grid.Grid, shapes []puzzle.Shape, waste bool, oracle oracle, memory int64, visit func([]puzzle.Rect) bool) error {
 	if len(shapes) == 0 {
 		visit(nil)
 		return nil
@@ -46,6 +50,10 @@ func list(meter *work.Meter, board grid.Grid, shapes []puzzle.Shape, oracle orac
 	}
 	const pieceBytes, maxDeadBytes = 256, 64 << 20
 	l := lister{cursor: cursor{model: p, meter: meter}, guide: guide{oracle: oracle, board: board}}
+	l.waste = -1
+	if waste {
+		l.waste = len(shapes) - 1
+	}
 	deadBytes := min((memory-p.held)/4, maxDeadBytes)
 	l.dead = memo.New(deadBytes)
 	held := p.held + deadBytes + int64(p.pieces*pieceBytes)
@@ -72,13 +80,24 @@ func list(meter *work.Meter, board grid.Grid, shapes []puzzle.Shape, oracle orac
 			held += l.descend(child)
 		default:
 			l.found++
-			if !meter.Spend(board.H*board.W+100*p.pieces) || !visit(l.rects) {
+			if !meter.Spend(board.H*board.W+100*p.pieces) || !visit(l.tiling()) {
 				return meter.Err()
 			}
 			l.wait(firstPatience)
 		}
 	}
 	return meter.Err()
+}
+
+// tiling returns the rectangles on the path that are pieces.
+func (l *lister) tiling() []puzzle.Rect {
+	l.scratch = l.scratch[:0]
+	for i, rect := range l.rects {
+		if l.path[i].shape != l.waste {
+			l.scratch = append(l.scratch, rect)
+		}
+	}
+	return l.scratch
 }
 
 // descend puts state on the path, unless it has no tiling. It returns the bytes
@@ -112,7 +131,7 @@ func (l *lister) step() (child []uint64, ok bool) {
 	}
 	move := f.untried[len(f.untried)-1]
 	f.untried = f.untried[:len(f.untried)-1]
-	l.rects[depth] = l.hole.onBoard(l.rect(move))
+	f.shape, l.rects[depth] = move.shape, l.hole.onBoard(l.rect(move))
 	return l.play(move)
 }
 

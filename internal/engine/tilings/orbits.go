@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/internal/engine/layers"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/internal/primitive/sums"
 	"github.com/packlab/packlab/puzzle"
@@ -27,14 +28,16 @@ import (
 // number of all tilings.
 func Classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	n, err := classes(ctx, grid.From(p.Board), p.Shapes(), all, layerOptions(options))
+	rest, _, _ := reduce.Rest(p)
+	n, err := classes(ctx, rest, all, layerOptions(options))
 	return n, puzzle.Stats{"work": pool.Work()}, cmp.Or(err, pool.Err())
 }
 
-func classes(ctx context.Context, board grid.Grid, shapes []puzzle.Shape, all *big.Int, options layers.Options) (*big.Int, error) {
-	if all.Sign() == 0 || len(shapes) == 0 {
+func classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options layers.Options) (*big.Int, error) {
+	if all.Sign() == 0 || len(p.Pieces) == 0 {
 		return all, nil
 	}
+	board, shapes := grid.From(p.Board), p.Shapes()
 	// The layers start only as many threads as their budget has room for.
 	const copies = 8 // of the board and of a state, outside the layers
 	held := int64(copies * 8 * (len(board.Words) + board.W + 2*len(shapes)))
@@ -44,10 +47,43 @@ func classes(ctx context.Context, board grid.Grid, shapes []puzzle.Shape, all *b
 	options.Memory -= held
 	meter := work.NewMeter(ctx, 0)
 	open, flipped := crop(board, meter)
+	group := symmetries(open, transposable(shapes), meter)
 	if err := meter.Err(); err != nil {
 		return nil, err
 	}
-	o := orbits{open: open, shapes: shapes, stock: newStock(shapes), shapeOf: map[[2]int]int{}}
+
+	sum := new(big.Int).Set(all)
+	for i, s := range group[1:] {
+		part := options
+		if options.Progress != nil {
+			part.Progress = func(fraction float64) { options.Progress((float64(i) + fraction) / float64(len(group)-1)) }
+		}
+		for q := range reduce.Cases(p, reduce.Ambiguous(p)) {
+			fixed, err := layers.Count(ctx, fixedBy(s, open, withWaste(q), flipped), part)
+			if err != nil {
+				return nil, err
+			}
+			sum.Add(sum, fixed)
+		}
+	}
+	return sum.Quo(sum, big.NewInt(int64(len(group)))), nil
+}
+
+// transposable reports whether the pieces that may not turn are their own transposes.
+func transposable(shapes []puzzle.Shape) bool {
+	upright := map[puzzle.Shape]bool{}
+	for _, s := range shapes {
+		upright[s] = true
+	}
+	return !slices.ContainsFunc(shapes, func(s puzzle.Shape) bool {
+		return !s.Turns && !upright[puzzle.Shape{H: s.W, W: s.H, Count: s.Count}]
+	})
+}
+
+// fixedBy returns the search for the tilings of open that s leaves unchanged. If
+// open is flipped, so are the shapes.
+func fixedBy(s symmetry, open grid.Grid, shapes []puzzle.Shape, flipped bool) layers.Search {
+	o := orbits{symmetry: s, open: open, stock: newStock(shapes), shapeOf: map[[2]int]int{}}
 	pieces := 0
 	for i, shape := range shapes {
 		pieces += shape.Count
@@ -59,35 +95,12 @@ func classes(ctx context.Context, board grid.Grid, shapes []puzzle.Shape, all *b
 			o.longest = max(o.longest, sides[1])
 		}
 	}
-	mayTranspose := !slices.ContainsFunc(o.orientations, func(l orientation) bool {
-		other, exists := o.shapeOf[[2]int{l.w, l.h}]
-		return !exists || shapes[other].Count != shapes[l.shape].Count
-	})
-	group := symmetries(open, mayTranspose, meter)
-	if err := meter.Err(); err != nil {
-		return nil, err
-	}
-
-	sum, root := new(big.Int).Set(all), append(o.stock.full(shapes), open.Words...)
-	for i, s := range group[1:] {
-		part := options
-		if options.Progress != nil {
-			part.Progress = func(fraction float64) { options.Progress((float64(i) + fraction) / float64(len(group)-1)) }
-		}
-		fixed, err := layers.Count(ctx, layers.Search{
-			Root: root, MaxWords: len(root), MaxMoves: pieces + 1,
-			NewExpander: func(meter *work.Meter) layers.Expander {
-				own := o
-				own.symmetry, own.meter = s, meter
-				return own.expand
-			},
-		}, part)
-		if err != nil {
-			return nil, err
-		}
-		sum.Add(sum, fixed)
-	}
-	return sum.Quo(sum, big.NewInt(int64(len(group)))), nil
+	root := append(o.stock.full(shapes), open.Words...)
+	return layers.Search{Root: root, MaxWords: len(root), MaxMoves: pieces + 1, NewExpander: func(meter *work.Meter) layers.Expander {
+		own := o
+		own.meter = meter
+		return own.expand
+	}}
 }
 
 // crop returns the bounding box of the set cells, transposed if that is narrower.
@@ -139,7 +152,6 @@ func runs(row []uint64) iter.Seq2[int, int] {
 // stock and the uncovered cells.
 type orbits struct {
 	open         grid.Grid
-	shapes       []puzzle.Shape
 	stock        stock
 	orientations []orientation
 	shapeOf      map[[2]int]int // by height and width
@@ -168,7 +180,7 @@ func (o *orbits) expand(state []uint64, emit func([]uint64, uint64)) {
 		rect := puzzle.Rect{Row: corner.Row, Col: corner.Col, H: l.h, W: l.w}
 		if l.w <= corner.W && o.stock.fields[l.shape].get(state) > 0 && open.Holds(rect) {
 			o.child = append(o.child[:0], state...)
-			if o.place(o.child, rect) {
+			if o.place(o.child, l.shape, rect) {
 				emit(o.child, 1)
 			}
 		}
@@ -201,16 +213,21 @@ func (o *orbits) chooseCorner(state []uint64) (corner puzzle.Rect, ok bool) {
 
 // place covers first and its images. It reports false if they overlap or their
 // pieces are used up.
-func (o *orbits) place(state []uint64, first puzzle.Rect) bool {
+func (o *orbits) place(state []uint64, shape int, first puzzle.Rect) bool {
 	open := o.cells(state)
 	for rect := first; o.meter.Spend(30 + len(state) + 4*rect.H*open.Stride); {
-		left := o.stock.fields[o.shapeOf[[2]int{rect.H, rect.W}]]
-		if left.get(state) == 0 || !open.Holds(rect) {
+		own, exists := shape, true
+		if rect.H != first.H {
+			own, exists = o.shapeOf[[2]int{rect.H, rect.W}]
+		}
+		left := o.stock.fields[own]
+		if !exists || left.get(state) == 0 || !open.Holds(rect) {
 			break
 		}
 		left.add(state, -1)
 		open.Flip(rect)
-		if rect = o.symmetry.apply(rect, open.H, open.W); rect == first {
+		rect = o.symmetry.apply(rect, open.H, open.W)
+		if rect == first {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/primitive/pause"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -51,7 +52,7 @@ func (r *refuter) try(effort int64) error {
 	if r.options.MaxWork > 0 {
 		options.MaxWork = min(effort, r.options.MaxWork)
 	}
-	result, err := r.solver.Solve(pause.With(r.ctx, pause.Hooks{}), r.puzzle, options)
+	result, err := reduce.Solve(pause.With(r.ctx, pause.Hooks{}), r.solver, r.puzzle, options)
 	switch result.Status {
 	case puzzle.Infeasible:
 		return errRefuted

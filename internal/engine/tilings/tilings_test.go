@@ -11,6 +11,7 @@ import (
 
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/internal/engine/layers"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -103,12 +104,12 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			for _, scale := range []int{1, 13 + int(seed%50)}[:1+seed%8/7] {
 				board, shapes := parse(t, stretched(oracle, scale))
 				listed := 0
-				err := list(work.NewMeter(t.Context(), 0), board, shapes, nil, 1<<18+int64(scale)<<16, func([]puzzle.Rect) bool { listed++; return true })
+				err := list(work.NewMeter(t.Context(), 0), board, shapes, false, nil, 1<<18+int64(scale)<<16, func([]puzzle.Rect) bool { listed++; return true })
 				counted, countErr := count(t.Context(), board, shapes, roomy)
 				if err = errors.Join(err, countErr); err != nil || listed != want || counted.Int64() != int64(want) {
 					t.Fatalf("%s %v times %d: %d listed, %v counted and error %v, want %d", name, oracle, scale, listed, counted, err, want)
 				}
-				seen[fmt.Sprint(classes(t.Context(), board, shapes, counted, roomy))] = true
+				seen[fmt.Sprint(classes(t.Context(), reduce.FromShapes(board.Board(), shapes, false), counted, roomy))] = true
 			}
 			if len(seen) != 1 {
 				t.Fatalf("%s %v: the classes change with the scale: %v", name, oracle, seen)
@@ -126,7 +127,7 @@ func TestOracleChangesOnlyTheOrder(t *testing.T) {
 		if asked++; asked%3 == 2 {
 			return nil, false, nil
 		}
-		err = list(work.NewMeter(t.Context(), 0), open, shapes, nil, 1<<24, func(rects []puzzle.Rect) bool {
+		err = list(work.NewMeter(t.Context(), 0), open, shapes, false, nil, 1<<24, func(rects []puzzle.Rect) bool {
 			tiling = slices.Clone(rects)
 			return true // the last is the one that the list is furthest from
 		})
@@ -138,7 +139,7 @@ func TestOracleChangesOnlyTheOrder(t *testing.T) {
 		return tiling, tiling == nil, err
 	}
 	var all []string
-	err := list(work.NewMeter(t.Context(), 0), board, shapes, oracle, 1<<24, func(rects []puzzle.Rect) bool {
+	err := list(work.NewMeter(t.Context(), 0), board, shapes, false, oracle, 1<<24, func(rects []puzzle.Rect) bool {
 		all = append(all, fmt.Sprint(rects))
 		return true
 	})

@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/packlab/packlab/heuristic/refute"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/engine/tilings"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -22,9 +23,15 @@ type Solver struct {
 // puzzle that a search has refuted.
 const explainWork = 5000
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+
 // Solve implements puzzle.Solver. The counters are the winner's, with the work of
 // all and a flag that names it.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	if p.Waste {
+		return reduce.Padded(ctx, s, p, options)
+	}
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	winner, result, err := race(ctx, p, s.schedule(p), options)
 	if err != nil {

@@ -76,6 +76,9 @@ func (s Solver) encode(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 	return encoded, options, stop
 }
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (result puzzle.Result, err error) {
 	start := time.Now()

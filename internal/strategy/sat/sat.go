@@ -29,6 +29,9 @@ func (s *Solver) Settings() []setting.Setting {
 
 var errWork = errors.New("strategy sat cannot limit its work, as gini shows no counter; give it a timeout")
 
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (result puzzle.Result, err error) {
 	if options.MaxWork != 0 {
