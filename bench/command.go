@@ -5,24 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/packlab/packlab/bench/internal/experiment"
-	"github.com/packlab/packlab/bench/internal/process"
+	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
 	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/slurm"
-	"github.com/packlab/packlab/bench/internal/trial"
-	"github.com/packlab/packlab/puzzle"
 )
 
 const (
 	arguments  = " [EXPERIMENT.toml] [flags] [-- SBATCH-OPTION...]"
-	defaultOut = "packlab-runs"
+	afterRerun = "go on without --rerun, or it will set the new runs aside too"
 )
 
 // Command returns the command that [Main] runs, for a program that has others
@@ -30,8 +26,8 @@ const (
 // this command as its arguments, and must exit when the command returns. The
 // command's error is [ErrWrongRun] if a run was wrong.
 func Command(extra ...Strategy) *cobra.Command {
-	b := &benchmark{extra: extra}
-	cmd := &cobra.Command{
+	b := &benchmark{program: program{extra: extra}}
+	cmd := b.command(b.run, &cobra.Command{
 		Use:   "bench" + arguments,
 		Short: "Run an experiment and compare the strategies",
 		Long: `Run every strategy of an experiment on every board with every seed, and print a table.
@@ -40,56 +36,32 @@ Without a file, run all strategies on a small mix of boards for about half a min
 Each run has a process of its own, enforced limits and a verified answer. Its record
 is appended to the output folder as it ends, so the same command resumes after any
 interruption, and makes only the new runs after you add strategies, seeds or boards.
+After you change a solver, --rerun makes its runs again and keeps the others.
 
 The exit status is 1 if any run gave a wrong answer, and 3 after an interruption.`,
 		Example: `  packlab bench --dry-run
   echo 'boards = [{family = "ragged", size = [6, 8]}]' | packlab bench - --out runs`,
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			switch process.TakeRole() {
-			case process.RoleWarden:
-				return process.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
-			case process.RoleWorker:
-				return trial.Work(cmd.InOrStdin(), cmd.OutOrStdout(), b.solvers())
-			}
-			err := b.run(cmd, args)
-			if err != nil && cmd.Context().Err() != nil {
-				return errInterrupted
-			}
-			return err
-		},
-	}
+	})
 	flags := cmd.Flags()
 	flags.StringVar(&b.Out, "out", "", "the `folder` for the records (default "+defaultOut+"/NAME)")
-	flags.IntVar(&b.Jobs, "jobs", 1, "runs to make at once; more than one disturbs their times")
-	flags.BoolVar(&b.DryRun, "dry-run", false, "only count the runs and their worst-case time")
-	flags.BoolVar(&b.Quick, "quick", false, "run the experiment's small version")
+	flags.BoolVar(&b.dryRun, "dry-run", false, "only count the runs and their worst-case time")
+	flags.StringArrayVar(&b.Rerun, "rerun", nil, "set aside the runs of this `strategy`, or of all variants of a bare name, and make them again")
 	flags.BoolVar(&b.MixBuilds, "mix-builds", false, "add to records that another build made")
 	flags.StringVar(&b.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
 	flags.BoolVar(&b.slurm, "slurm", false, "submit the missing shards as a Slurm job array; options after -- go to sbatch")
-	flags.IntVar(&b.Tasks, "tasks", 0, "the number of shards for --slurm (default one for each 10 minutes at worst)")
+	flags.IntVar(&b.tasks, "tasks", 0, "the number of shards for --slurm (default one for each 10 minutes at worst)")
 	cmd.MarkFlagDirname("out")
 	return cmd
 }
 
 // A benchmark is one use of the command.
 type benchmark struct {
-	slurm.Options
-	extra          []Strategy
-	shard          string
-	slurm          bool
-	stdout, stderr io.Writer
-}
-
-func (b *benchmark) solvers() map[string]puzzle.Solver {
-	solvers := map[string]puzzle.Solver{}
-	for _, strategy := range b.extra {
-		solvers[strategy.Name] = strategy.Solver
-	}
-	return solvers
+	program
+	shard  string
+	dryRun bool
+	slurm  bool
+	tasks  int
+	sbatch []string
 }
 
 func (b *benchmark) run(cmd *cobra.Command, args []string) error {
@@ -97,79 +69,48 @@ func (b *benchmark) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	ctx := cmd.Context()
-	e, err := b.load(ctx, cmd.InOrStdin())
+	e, err := b.load(ctx, "")
 	if err != nil {
 		return err
 	}
-	if b.Build, err = runner.ThisBuild(); err != nil {
+	if err := b.chooseFolder(e, ""); err != nil {
 		return err
-	}
-	if b.Out == "" {
-		name := unsafeInPath.ReplaceAllString(e.Manifest.Name, "_")
-		if b.File == "" { // so that a first look works again after every rebuild
-			name += "-" + b.Build.ID
-		}
-		b.Out = filepath.Join(defaultOut, name)
 	}
 	switch {
 	case b.slurm:
 		return b.submit(ctx, e)
-	case b.DryRun:
+	case b.dryRun:
 		return b.count(e)
 	}
-	progress, done := newProgress(b.stderr, b.Out)
-	err = runner.Run(ctx, e, b.Options.Options, progress)
-	if done(); err != nil {
+	progress, done := newProgress(b.stderr, "runs to make in "+b.Out)
+	err = runner.Run(ctx, e, b.Options, progress)
+	done()
+	switch {
+	case err != nil && ctx.Err() != nil && b.Rerun != nil:
+		return interruption(afterRerun)
+	case err != nil:
 		return err
 	}
 	return b.summarize()
 }
 
-var unsafeInPath = regexp.MustCompile(`^\.|[^\pL\pM\pN._+-]`)
-
 // configure completes the options from the command line.
 func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
-	b.stdout, b.stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
-	b.Warn = func(message string) { fmt.Fprintf(b.stderr, "%s: warning: %s\n", cmd.Root().Name(), message) }
-	b.SelfArgs = strings.Fields(strings.TrimPrefix(cmd.CommandPath(), cmd.Root().Name()))
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 && b.slurm {
-		args, b.Sbatch = args[:dash], args[dash:]
+		args, b.sbatch = args[:dash], args[dash:]
 	}
-	if len(args) > 0 {
-		b.File = args[0]
-	}
-	switch {
-	case len(args) > 1:
-		return fmt.Errorf("one experiment at a time: %q is one argument too many", args[1])
-	case b.Jobs < 1 || b.Jobs > 4096:
-		return errors.New("--jobs is from 1 to 4096")
-	case cmd.Flags().Changed("tasks") && (b.Tasks < 1 || !b.slurm):
+	switch err = b.setFile(args); {
+	case err != nil:
+	case cmd.Flags().Changed("tasks") && (b.tasks < 1 || !b.slurm):
 		return errors.New("--tasks is 1 or more, and needs --slurm")
 	case b.slurm && b.shard != "":
 		return errors.New("--slurm chooses the shards itself; leave out --shard")
-	case b.slurm && b.File == "-":
+	case b.slurm && b.file == "-":
 		return errors.New("--slurm needs the experiment in a file that the nodes can read")
 	case cmd.Flags().Changed("shard"):
 		b.Shard, err = runner.ParseShard(b.shard)
 	}
 	return err
-}
-
-func (b *benchmark) load(ctx context.Context, stdin io.Reader) (*experiment.Experiment, error) {
-	options := experiment.Options{Quick: b.Quick, Warn: b.Warn}
-	for _, strategy := range b.extra {
-		if strategy.Solver == nil {
-			return nil, fmt.Errorf("strategy %q has no Solver", strategy.Name)
-		}
-		options.Extra = append(options.Extra, strategy.Name)
-	}
-	switch b.File {
-	case "":
-		return experiment.Default(ctx, options)
-	case "-":
-		return experiment.Read(ctx, stdin, "stdin", options)
-	}
-	return experiment.Load(ctx, b.File, options)
 }
 
 // summarize prints the table. A shard has only a part of it, so it just looks for wrong runs.
@@ -184,23 +125,31 @@ func (b *benchmark) summarize() error {
 }
 
 func (b *benchmark) count(e *experiment.Experiment) error {
-	plan, err := runner.NewPlan(e, b.Options.Options)
+	plan, err := runner.NewPlan(e, b.Options)
 	if err != nil {
 		return err
 	}
-	all, pending := len(e.Manifest.Keys()), len(plan.Pending())
-	boards, seeds := len(e.Boards), len(e.Manifest.Seeds)
-	_, err = fmt.Fprintf(b.stdout, "runs: %d (boards %d x strategies %d x seeds %d)\nto make in %s: %d\nworst-case time: %s\n",
-		all, boards, all/boards/seeds, seeds, b.Out, pending, plan.WorstCase(pending))
+	m, pending := e.Manifest, plan.Pending()
+	all, boards, seeds := len(m.Keys()), len(m.Instances), len(m.Seeds)
+	strategies := len(slices.DeleteFunc(slices.Clone(m.Strategies), func(s record.Strategy) bool { return s.Skipped != "" }))
+	text := fmt.Sprintf("runs: %d (boards %d x strategies %d x seeds %d", all, boards, strategies, seeds)
+	if untaken := boards*strategies*seeds - all; untaken > 0 {
+		text += fmt.Sprintf(", less %d that a strategy does not take", untaken)
+	}
+	text += fmt.Sprintf(")\nto make in %s: %d\nworst-case time: %s\n", b.Out, len(pending), plan.WorstCase(pending))
+	if b.Rerun != nil {
+		text += fmt.Sprintf("to set aside: %d\n", plan.Replaced())
+	}
+	_, err = io.WriteString(b.stdout, text)
 	return err
 }
 
 func (b *benchmark) submit(ctx context.Context, e *experiment.Experiment) error {
-	s, err := slurm.Submit(ctx, e, b.Options)
+	s, err := slurm.Submit(ctx, e, slurm.Options{Options: b.Options, File: b.file, Quick: b.quick, Tasks: b.tasks, Sbatch: b.sbatch, DryRun: b.dryRun})
 	if err != nil {
 		return err
 	}
-	if s.Missing == 0 && !b.DryRun {
+	if s.Missing == 0 && !b.dryRun {
 		return b.summarize()
 	}
 	text := fmt.Sprintf("runs to make in %s: %d\n", b.Out, s.Missing)
@@ -210,6 +159,9 @@ func (b *benchmark) submit(ctx context.Context, e *experiment.Experiment) error 
 	switch {
 	case s.Job != "":
 		text += fmt.Sprintf("submitted as job %s: tasks %s of %d\n", s.Job, slurm.Ranges(s.New), s.Tasks)
+		if b.Rerun != nil {
+			text += afterRerun + "\n"
+		}
 	case len(s.New) > 0:
 		text += fmt.Sprintf("would submit: %s\n", shell.Quote(s.Command...))
 	}

@@ -18,21 +18,28 @@ import (
 
 // A Strategy is a solver of your own, and the name by which experiments know it.
 //
-// Each run has a fresh process, in which the solver first gets a small board
-// called "warm-up", off the clock, and then the real one.
+// Each run has a fresh process, in which the solver first gets a small problem,
+// off the clock, and then the real one. If that is a puzzle, the first is called
+// "warm-up" and the second is named by its hash.
+//
+// The solver has settings if it is a Configurable of package puzzle/setting. It can count if it is a
+// [puzzle.Counter] or a [puzzle.Lister], and takes exact-cover problems if it has
+// the interfaces of package encode/cover.
 type Strategy struct {
 	Name   string
 	Solver puzzle.Solver
 }
 
 // Main runs "packlab bench" on the program's command line, with extra strategies
-// beside the built-in ones, and exits with the same statuses. It starts the
-// program again for every run, so call it first thing in main.
+// beside the built-in ones, and exits with the same statuses. If the first argument
+// is report, tune, shrink or hunt, it runs that command. It starts the program again
+// for every run, so call it first thing in main.
 func Main(extra ...Strategy) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	cmd := Command(extra...)
 	cmd.Use = filepath.Base(os.Args[0]) + arguments
+	cmd.AddCommand(Command(extra...), ReportCommand())
 	err := cmd.ExecuteContext(ctx)
 	if err == nil {
 		os.Exit(0)
@@ -41,10 +48,15 @@ func Main(extra ...Strategy) {
 	switch {
 	case errors.Is(err, ErrWrongRun):
 		os.Exit(1)
-	case errors.Is(err, errInterrupted):
+	case errors.As(err, new(interruption)):
 		os.Exit(3)
 	}
 	os.Exit(2)
 }
 
-var errInterrupted = errors.New("interrupted; the same command goes on from here")
+// An interruption is the error of a command that Ctrl-C ended. It says what to do next.
+type interruption string
+
+func (i interruption) Error() string { return "interrupted; " + string(i) }
+
+const errInterrupted = interruption("the same command goes on from here")

@@ -14,7 +14,7 @@ import (
 
 // newProgress shows progress as a bar on a terminal, and as a line now and then
 // in a log. Call done before printing anything else.
-func newProgress(w io.Writer, out string) (progress runner.Progress, done func()) {
+func newProgress(w io.Writer, title string) (progress runner.Progress, done func()) {
 	file, _ := w.(*os.File)
 	terminal := file != nil && term.IsTerminal(int(file.Fd()))
 	var bar *progressbar.ProgressBar
@@ -22,7 +22,7 @@ func newProgress(w io.Writer, out string) (progress runner.Progress, done func()
 	progress = func(made, total int) {
 		if made == 0 {
 			start, logged = time.Now(), time.Now()
-			fmt.Fprintf(w, "runs to make in %s: %d\n", out, total)
+			fmt.Fprintf(w, "%s: %d\n", title, total)
 			if terminal && total > 0 {
 				bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionShowCount(),
 					progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionSetWidth(30),

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"math/big"
 	"os"
 	"os/exec"
 	"runtime"
@@ -15,6 +17,10 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/puzzle/setting"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -33,7 +39,7 @@ func TestMain(m *testing.M) {
 			for _, name := range strings.Fields("honest chatty deaf panic exit error overlap denier hog parent slow-start") {
 				extra = append(extra, bench.Strategy{Name: "go-" + name, Solver: goSolver(name)})
 			}
-			bench.Main(extra...)
+			bench.Main(append(extra, bench.Strategy{Name: "go-dial", Solver: dial{Knob: 0.5}})...)
 		},
 		"fake": func() { fake(os.Args[1], os.Args[2:]) },
 	})
@@ -47,6 +53,9 @@ const (
 type goSolver string
 
 func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
+	if p.Expect != puzzle.Unknown || p.Tilings != nil || p.Name != "warm-up" && p.Name != record.Hash(p) {
+		panic("the puzzle gives its verdict away")
+	}
 	switch behaviour {
 	case "chatty":
 		fmt.Print(`{"Run":{"status":"infeasible"}}`)
@@ -75,6 +84,41 @@ func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.
 	return packlab.Solve(ctx, p, packlab.Options{Strategy: "dlx"})
 }
 
+// A dial has settings, can count, and reports the least work when its knob is at 0.2 and its mode is b.
+type dial struct {
+	Knob float64
+	Mode string
+}
+
+func (d *dial) Settings() []setting.Setting {
+	return []setting.Setting{setting.Number("knob", &d.Knob, 0, 1, ""), setting.Choice("mode", &d.Mode, []string{"a", "b", "liar"}, "")}
+}
+
+func (d dial) stats(p *puzzle.Puzzle) puzzle.Stats {
+	work := float64(100*len(p.Pieces)) * (1 + 20*math.Abs(d.Knob-0.2))
+	if d.Mode != "b" {
+		work *= 2
+	}
+	return puzzle.Stats{"work": int64(work), "knob": int64(100 * d.Knob)}
+}
+
+func (d dial) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
+	if d.Mode == "liar" {
+		return puzzle.Refuted("a guess", puzzle.Stats{"work": 1}), nil
+	}
+	result, err := packlab.Solve(ctx, p, packlab.Options{Strategy: "dlx"})
+	result.Stats = d.stats(p)
+	return result, err
+}
+
+func (d dial) Count(ctx context.Context, p *puzzle.Puzzle, _ puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+	result, err := packlab.Count(ctx, p, packlab.CountOptions{})
+	if err == nil && d.Mode == "liar" && len(p.Pieces) >= 3 {
+		result.Count.Add(result.Count, big.NewInt(1))
+	}
+	return result.Count, d.stats(p), err
+}
+
 func fake(behaviour string, args []string) {
 	switch behaviour {
 	case "honest":
@@ -91,6 +135,19 @@ func fake(behaviour string, args []string) {
 		time.Sleep(time.Hour)
 	case "say":
 		fmt.Print(strings.Join(args, "\n"))
+	case "mutter":
+		fmt.Fprint(os.Stderr, strings.Join(args, "\n"))
+	case "progress":
+		fmt.Println("1 solutions")
+		time.Sleep(time.Hour)
+	case "cover":
+		problem, _ := cover.Read(os.Stdin, cover.ReadOptions{})
+		result, _ := packlab.SolveCover(context.Background(), problem, packlab.Options{})
+		json.NewEncoder(os.Stdout).Encode(map[string]any{"status": result.Status, "solution": result.Solution})
+	case "count-covers":
+		problem, _ := cover.Read(os.Stdin, cover.ReadOptions{})
+		result, _ := packlab.CountCovers(context.Background(), problem, packlab.CountOptions{})
+		fmt.Fprintf(os.Stderr, "0 solutions so far\n%sAltogether %v solutions.\n", strings.Repeat("log\n", 1000), result.Count)
 	case "hang":
 		time.Sleep(time.Hour)
 	case "flood":
@@ -142,7 +199,7 @@ func answer(args []string, indent string) {
 		input, _ = io.ReadAll(os.Stdin)
 	}
 	var p puzzle.Puzzle
-	if err := json.Unmarshal(input, &p); err != nil || p.Expect != puzzle.Unknown {
+	if err := json.Unmarshal(input, &p); err != nil || p.Expect != puzzle.Unknown || p.Tilings != nil || p.Name != record.Hash(&p) {
 		panic("no puzzle, or one that gives its verdict away")
 	}
 	result, _ := packlab.Solve(context.Background(), &p, packlab.Options{Strategy: "dlx"})

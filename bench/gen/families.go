@@ -13,6 +13,7 @@ type family struct {
 	fill, pieces, minSide int
 	fewest                int // the construction needs so many pieces
 	thin                  bool
+	trait                 func(*puzzle.Puzzle, goal) bool // what is special about all its boards, or nil
 
 	classic func(size int) (*puzzle.Puzzle, error)
 }
@@ -42,21 +43,21 @@ var families = []family{
 		uses: everything, build: merged, fill: 500, pieces: 55},
 
 	{name: "few-shapes", summary: "many copies of two to four shapes",
-		uses: noFill, build: fewShapes, pieces: 66},
+		uses: noFill, build: fewShapes, pieces: 66, trait: hasFewShapes},
 	{name: "many-units", summary: "at least half of the pieces are 1x1",
-		uses: noMinSide, build: manyUnits, fill: 750, pieces: 70},
+		uses: noMinSide, build: manyUnits, fill: 750, pieces: 70, trait: isHalfUnits},
 	{name: "no-units", summary: "no piece is 1x1",
-		uses: noMinSide, build: noUnits, fill: 750, pieces: 70},
+		uses: noMinSide, build: noUnits, fill: 750, pieces: 70, trait: hasNoUnit},
 	{name: "thin", summary: "every piece is one cell wide",
 		uses: noMinSide, build: thin, fill: 720, pieces: 70, thin: true},
 	{name: "fat", summary: "no side is under 3",
 		uses: everything, build: fat, fill: 900, pieces: 28, minSide: 3},
 	{name: "symmetric", summary: "the board has two mirror lines, or is the same after a quarter turn",
-		uses: everything, build: symmetric, fill: 780, pieces: 68, fewest: 8},
+		uses: everything, build: symmetric, fill: 780, pieces: 68, fewest: 8, trait: isSymmetric},
 	{name: "small-holes", summary: "many separate holes of a few pieces each",
-		uses: []string{"size", "pieces", "max_side"}, build: smallHoles, pieces: 66},
+		uses: []string{"size", "pieces", "max_side"}, build: smallHoles, pieces: 66, trait: hasSmallHoles},
 	{name: "no-turning", summary: "pieces may not turn",
-		uses: everything, build: noTurning, fill: 750, pieces: 64},
+		uses: everything, build: noTurning, fill: 750, pieces: 64, trait: forbidsTurning},
 
 	{name: "partridge", summary: "k squares of side k, for k up to size, in one square",
 		uses: sizeAlone, classic: partridge},

@@ -1,4 +1,4 @@
-// Package gen makes seeded boards to measure solvers on.
+// Package gen makes seeded boards, and classic exact-cover problems, to measure solvers on.
 //
 // A [Spec] gives the same boards on every machine and in every release: the
 // package has its own random stream and steers by integers alone. Most families
@@ -34,7 +34,7 @@ type Family struct {
 	Summary string
 }
 
-// Families lists the kinds of board.
+// Families lists the kinds of board. [CoverFamilies] has those of exact-cover problem.
 func Families() []Family {
 	list := make([]Family, len(families))
 	for i, f := range families {
@@ -71,11 +71,29 @@ func Generate(spec Spec) iter.Seq2[*puzzle.Puzzle, error] {
 	}
 }
 
+// Admits reports whether p is within the limits of the boards that spec asks for: their
+// size, fill, number of pieces and sides, and what is special about the family's
+// boards and pieces. It says nothing of p's tilings. A classic admits no board.
+func (spec Spec) Admits(p *puzzle.Puzzle) bool {
+	f, err := findFamily(spec.Family)
+	if err != nil || f.classic != nil || f.check(spec) != nil {
+		return false
+	}
+	g := f.resolve(spec)
+	return p.Board.Height() == g.height && p.Board.Width() == g.width && g.met(p.Pieces, p.Board.Area()) && (f.trait == nil || f.trait(p, g))
+}
+
 func findFamily(name string) (*family, error) {
 	var names []string
 	for i, f := range families {
 		if f.name == name {
 			return &families[i], nil
+		}
+		names = append(names, f.name)
+	}
+	for _, f := range coverFamilies {
+		if f.name == name {
+			return nil, fmt.Errorf("family %s has exact-cover problems, and no boards", name)
 		}
 		names = append(names, f.name)
 	}
@@ -98,7 +116,7 @@ func (f *family) board(spec Spec, index int) (*puzzle.Puzzle, error) {
 	name := fmt.Sprintf("%s-s%d-%03d", f.label(goal), spec.Seed, index)
 	rng := newRandom(name)
 	for range goal.attempts() {
-		if d, ok := f.build(rng, goal); ok && goal.metBy(d) {
+		if d, ok := f.build(rng, goal); ok && goal.met(d.pieces, totalArea(d.open)) {
 			return d.puzzle(rng, name, goal.height)
 		}
 	}

@@ -282,3 +282,28 @@ func TestBadSpecs(t *testing.T) {
 		}
 	}
 }
+
+func TestSpecAdmitsItsOwnBoards(t *testing.T) {
+	eachSeeded(t, func(t *testing.T, f *family) {
+		for _, size := range []int{7, 12, 24, 33} {
+			spec := Spec{Family: f.name, Size: size, Count: 5}
+			for _, p := range boards(t, spec) {
+				fewer := *p
+				fewer.Pieces = p.Pieces[1:]
+				if !spec.Admits(p) || spec.Admits(&fewer) {
+					t.Errorf("%s is refused, or admitted without its first piece", p.Name)
+				}
+			}
+		}
+	})
+}
+
+func TestSpecRefusesABoardWithoutItsTrait(t *testing.T) {
+	eachSeeded(t, func(t *testing.T, f *family) {
+		g := f.resolve(Spec{})
+		plain := boards(t, Spec{Family: "ragged", Pieces: g.pieces, Fill: float64(min(g.fill, 780)) / 1000})[0]
+		if f.trait != nil && (Spec{Family: f.name}).Admits(plain) {
+			t.Errorf("%s is admitted", plain.Name)
+		}
+	})
+}

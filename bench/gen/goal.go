@@ -146,12 +146,12 @@ func (g goal) allows(r rect) bool {
 	return g.minSide <= short && long <= g.maxSide && (short == 1 || !g.thin) && (g.rule == nil || g.rule(r))
 }
 
-// metBy is the last word on every draft, so a construction need only try.
-func (g goal) metBy(d draft) bool {
-	for _, piece := range d.pieces {
+// met is the last word on every draft, so a construction need only try.
+func (g goal) met(pieces []puzzle.Piece, open int) bool {
+	for _, piece := range pieces {
 		if !g.allows(rect{H: piece.H, W: piece.W}) {
 			return false
 		}
 	}
-	return len(d.pieces) == g.pieces && (g.fill == 0 || abs(totalArea(d.open)-g.area()) <= g.slack())
+	return len(pieces) == g.pieces && (g.fill == 0 || abs(open-g.area()) <= g.slack())
 }

@@ -25,7 +25,7 @@ func noTurning(rng *random, g goal) (draft, bool) {
 func noUnits(rng *random, g goal) (draft, bool) {
 	g.rule = func(r rect) bool { return r.H*r.W > 1 }
 	d, ok := planted(plant(rng, g))
-	return d, ok && g.metBy(d)
+	return d, ok && g.met(d.pieces, totalArea(d.open))
 }
 
 // manyUnits plants half of the pieces, and crumbs of their edges make the rest.

@@ -9,8 +9,10 @@ import (
 	"github.com/packlab/packlab/bench"
 )
 
-func benchCommand() *cobra.Command {
-	cmd := bench.Command()
+func benchCommand() *cobra.Command { return withStatuses(bench.Command()) }
+
+// withStatuses gives a command of package bench the exit statuses for a wrong run and for Ctrl-C.
+func withStatuses(cmd *cobra.Command) *cobra.Command {
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err, status := run(cmd, args), exitOutOfTime

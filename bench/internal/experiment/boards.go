@@ -6,15 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/packlab/packlab/bench/gen"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/puzzle"
 )
 
 // boards is a [[boards]] table.
@@ -56,34 +52,39 @@ func (s boardSet) addBlock(ctx context.Context, b boards) error {
 		return s.generate(ctx, b)
 	}
 	for _, written := range b.File {
-		paths, err := s.find(written)
-		if err != nil {
+		if err := s.addFiles(ctx, b, written); err != nil {
 			return err
-		}
-		for _, path := range paths {
-			if err := s.read(ctx, b, path, len(paths) > 1); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-// add adds p, unless it is already there. Another board of its name gets a number.
-func (s boardSet) add(p *puzzle.Puzzle, family string, parameters map[string]float64) error {
-	instance := record.Describe(p, family, parameters)
-	for n := 2; s.hashes[instance.Name] != ""; n++ {
-		if s.hashes[instance.Name] == instance.Hash {
+// add adds p, unless it is already there. Another problem of its name gets a number.
+func (s boardSet) add(p record.Problem) error {
+	name := p.Name
+	for n := 2; s.hashes[p.Name] != ""; n++ {
+		if s.hashes[p.Name] == p.Hash {
 			return nil
 		}
-		instance.Name = fmt.Sprintf("%s#%d", p.Name, n)
+		p.Name = fmt.Sprintf("%s#%d", name, n)
 	}
-	if len(s.Boards) == s.limit {
+	if len(s.Problems) == s.limit {
 		return errTooMany
 	}
-	p.Name, s.hashes[instance.Name] = instance.Name, instance.Hash
-	s.Boards, s.Manifest.Instances = append(s.Boards, p), append(s.Manifest.Instances, instance)
+	if p.Puzzle != nil {
+		p.Puzzle.Name = p.Name
+	}
+	s.hashes[p.Name] = p.Hash
+	s.Problems, s.Manifest.Instances = append(s.Problems, p), append(s.Manifest.Instances, p.Instance)
 	return nil
+}
+
+func coverProblem(c gen.Cover, family string, parameters map[string]float64) record.Problem {
+	p := record.Problem{Instance: record.DescribeCover(c.Problem, c.Name, family, parameters), Cover: c.Problem}
+	if p.Expect = c.Expect; c.Count != nil {
+		p.Count = c.Count.String()
+	}
+	return p
 }
 
 var errTooMany = fmt.Errorf("the experiment is past the limit of %d boards or %d runs", maxBoards, maxRuns)
@@ -110,15 +111,30 @@ func (s boardSet) generate(ctx context.Context, b boards) error {
 	specs = sweep(specs, b.MaxSide, func(spec *gen.Spec, v int64) { spec.MaxSide = whole(v) })
 	specs = sweep(specs, b.Seed, func(spec *gen.Spec, v int64) { spec.Seed = uint64(v) })
 	for _, spec := range specs {
-		parameters := given(spec)
-		for p, err := range gen.Generate(spec) {
-			if err = cmp.Or(err, ctx.Err()); err == nil {
-				err = s.add(p, cmp.Or(b.Label, spec.Family), parameters)
-			}
-			if err != nil {
-				return err
-			}
+		if err := s.addSpec(ctx, spec, cmp.Or(b.Label, spec.Family)); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (s boardSet) addSpec(ctx context.Context, spec gen.Spec, family string) error {
+	parameters := given(spec)
+	if spec.IsCover() {
+		c, err := gen.GenerateCover(spec)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		return s.add(coverProblem(c, family, parameters))
+	}
+	for p, err := range gen.Generate(spec) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if err := s.add(record.PuzzleProblem(p, family, parameters)); err != nil {
+			return err
+		}
+		s.Specs[p.Name] = spec
 	}
 	return nil
 }
@@ -149,90 +165,4 @@ func given(spec gen.Spec) (parameters map[string]float64) {
 		}
 	}
 	return parameters
-}
-
-// An UnsetError names an environment variable that an experiment needs.
-type UnsetError string
-
-func (e UnsetError) Error() string {
-	return fmt.Sprintf("the environment variable %s is not set", string(e))
-}
-
-var variable = regexp.MustCompile(`\$\{(\w+)\}`)
-
-// find returns the files that a written path means: itself, those in it if it is
-// a folder, or those that match it as a pattern. ${NAME} is from the environment.
-func (s boardSet) find(written string) (paths []string, err error) {
-	path := variable.ReplaceAllStringFunc(written, func(match string) string {
-		name := match[2 : len(match)-1]
-		if s.UsesEnvironment = true; os.Getenv(name) == "" {
-			err = UnsetError(name)
-		}
-		return os.Getenv(name)
-	})
-	if err != nil {
-		return nil, err
-	}
-	if !strings.HasPrefix(written, "${") { // a user's variable starts where the user is
-		path = s.path(path)
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	dir, pattern := filepath.Split(path)
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		dir, pattern = path, "*"
-	} else if err == nil || !strings.ContainsAny(pattern, "*?[") {
-		return []string{path}, err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if matches, _ := filepath.Match(pattern, entry.Name()); matches && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	if err == nil && paths == nil {
-		err = fmt.Errorf("no file matches %s", filepath.Join(dir, pattern))
-	}
-	return paths, err
-}
-
-// read adds the puzzles in a file. Their family is named after the file, or after
-// its folder where that has one puzzle in each of several files.
-func (s boardSet) read(ctx context.Context, b boards, path string, several bool) error {
-	source, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	var puzzles []*puzzle.Puzzle
-	for p, err := range puzzle.Read(source, puzzle.ReadOptions{File: path, Warn: s.warn, Layout: b.Layout}) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		if puzzles = append(puzzles, p); len(puzzles) > s.limit || b.Count > 0 && len(puzzles) > int(b.Count) {
-			break
-		}
-	}
-	if len(puzzles) == 0 {
-		return fmt.Errorf("%s holds no puzzle", path)
-	}
-	family := stem(path)
-	if several && len(puzzles) == 1 {
-		family = filepath.Base(filepath.Dir(path))
-	}
-	if b.Count > 0 {
-		puzzles = puzzles[:min(len(puzzles), int(b.Count))]
-	}
-	for i, p := range puzzles {
-		p.Name = strings.ToValidUTF8(cmp.Or(p.Name, fmt.Sprintf("%s-%d", stem(path), i+1)), "?")
-		if b.Rotate != nil && p.NoRotate == *b.Rotate {
-			// What was known of the puzzle was known under the other rule.
-			p.NoRotate, p.Expect, p.Tilings = !*b.Rotate, puzzle.Unknown, nil
-		}
-		if err := s.add(p, cmp.Or(b.Label, family), nil); err != nil {
-			return err
-		}
-	}
-	return nil
 }

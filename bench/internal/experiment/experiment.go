@@ -15,31 +15,47 @@ import (
 	"strings"
 	"time"
 
+	"github.com/packlab/packlab/bench/gen"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
+	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
 )
 
 // Limits on an experiment, far past what can be run.
 const (
-	maxBoards  = 1_000_000
-	maxRuns    = 10_000_000
-	maxThreads = 4096
+	maxBoards     = 1_000_000
+	maxRuns       = 10_000_000
+	maxThreads    = 4096
+	maxStrategies = 10_000
 )
 
 // An Experiment is ready to run.
 type Experiment struct {
-	Manifest record.Manifest  // but for the jobs, the build and the machine
-	Boards   []*puzzle.Puzzle // one for each of the manifest's instances
-	Dir      string           // the folder that its paths start from
+	Manifest record.Manifest // but for the jobs, the build and the machine
+	Task     task.Task
+	Problems []record.Problem    // one for each of the manifest's instances
+	Specs    map[string]gen.Spec // by name, what each seeded board was made from
+	Dir      string              // the folder that its paths start from
 
 	UsesEnvironment bool // a variable names some boards, which may thus differ between users
+
+	solvers []*solver
 }
 
 // Options are what an experiment depends on beside its file.
 type Options struct {
-	Extra []string // the names of the program's own solvers
+	Extra []Solver // the program's own
 	Quick bool     // take its small version
-	Warn  func(string)
+	// Strategy, if it is not empty, is run in place of the file's strategies.
+	Strategy string
+	Warn     func(string)
+}
+
+// A Solver is a Go solver that a program adds.
+type Solver struct {
+	Name   string
+	Solver puzzle.Solver
 }
 
 //go:embed default.toml
@@ -70,7 +86,13 @@ func Read(ctx context.Context, r io.Reader, path string, options Options) (*Expe
 	if options.Quick {
 		f.shrink()
 	}
-	e := new(Experiment)
+	if options.Strategy != "" {
+		f.Strategies = list[string]{options.Strategy}
+	}
+	if options.Warn == nil {
+		options.Warn = func(string) {}
+	}
+	e := &Experiment{Specs: map[string]gen.Spec{}}
 	if e.Dir, err = filepath.Abs(filepath.Dir(path)); err == nil {
 		err = e.resolve(ctx, f, options)
 	}
@@ -80,7 +102,7 @@ func Read(ctx context.Context, r io.Reader, path string, options Options) (*Expe
 	return e, nil
 }
 
-func (e *Experiment) resolve(ctx context.Context, f file, options Options) error {
+func (e *Experiment) resolve(ctx context.Context, f file, options Options) (err error) {
 	if err := checkName(f.Name); err != nil {
 		return err
 	}
@@ -91,10 +113,16 @@ func (e *Experiment) resolve(ctx context.Context, f file, options Options) error
 		return errors.New("there are no [[boards]]")
 	}
 	m := &e.Manifest
-	m.Name, m.Question, m.Task = f.Name, strings.TrimSpace(f.Question), record.Solve
+	m.Name, m.Question, m.Task = f.Name, strings.TrimSpace(f.Question), record.Task(strings.ToLower(f.Task))
+	if e.Task, err = task.Find(m.Task); err != nil {
+		return err
+	}
 	m.Limits = record.Limits{Threads: int(f.Threads), Timeout: time.Duration(f.Timeout).Seconds(), Memory: int64(f.Memory), MaxWork: int64(f.MaxWork)}
-	for _, seed := range f.Seeds {
+	for _, seed := range f.Seeds.list {
 		m.Seeds = append(m.Seeds, uint64(seed))
+	}
+	if seed := m.Seeds[0]; f.Seeds.bare && seed > 1 {
+		options.Warn(fmt.Sprintf("seeds = %d is the one seed %d, and not so many; write [%d] for that, or list them all, as in [1, 2, 3]", seed, seed, seed))
 	}
 	if err := e.addStrategies(ctx, f, options); err != nil {
 		return err
@@ -105,7 +133,22 @@ func (e *Experiment) resolve(ctx context.Context, f file, options Options) error
 			return fmt.Errorf("[[boards]] %d: %w", i+1, err)
 		}
 	}
-	return nil
+	return e.match(ctx, f.Strategies != nil, options.Warn)
+}
+
+// Only returns the experiment with some problems and strategies in place of its own.
+func (e *Experiment) Only(problems []record.Problem, strategies ...record.Strategy) *Experiment {
+	part := *e
+	part.Problems, part.Manifest.Strategies, part.Manifest.Instances = problems, strategies, nil
+	for _, p := range problems {
+		part.Manifest.Instances = append(part.Manifest.Instances, p.Instance)
+	}
+	return &part
+}
+
+// Trial returns a run under the experiment's task and limits.
+func (e *Experiment) Trial(p record.Problem, s record.Strategy, seed uint64) trial.Trial {
+	return trial.Trial{Task: e.Manifest.Task, Problem: p, Strategy: s, Seed: seed, Limits: e.Manifest.Limits, Dir: e.Dir}
 }
 
 // path returns where a path in the file leads.

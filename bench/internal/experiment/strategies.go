@@ -3,205 +3,255 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/encode"
+	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
 )
 
-// external is an [[external]] table.
-type external struct {
-	Name     string  `toml:"name"`
-	Input    string  `toml:"input"`
-	Encoding string  `toml:"encoding"`
-	Command  command `toml:"command"`
-	OwnClock bool    `toml:"own_clock"`
-	Probe    command `toml:"probe"`   // succeeds if the solver is installed
-	Install  string  `toml:"install"` // tells a user who lacks it what to do
+// A solver is what strategies are variants of: built in, the program's own, or outside.
+type solver struct {
+	plain    record.Strategy // what its variants share; its Command still has the settings' placeholders
+	settings []setting.Setting
+	external *external // nil for a Go solver
+	resolved bool      // an outside solver is looked for only if it is to run
 }
 
-// A command is a program and its arguments.
-type command []string
+func (s *solver) builtIn() bool { return s.external == nil && s.plain.Program == "" }
 
-func (c *command) UnmarshalTOML(data any) error {
-	values, _ := data.([]any)
-	for _, value := range values {
-		if arg, ok := value.(string); ok {
-			*c = append(*c, arg)
+// variant returns the strategy of that name, which is the solver's and then its settings.
+func (s *solver) variant(name string) (record.Strategy, error) {
+	strategy := s.plain
+	given, err := setting.Parse(s.settings, strings.TrimPrefix(name, strategy.Base))
+	if err != nil {
+		return strategy, fmt.Errorf("strategy %s: %w", strategy.Base, err)
+	}
+	strategy.Name, strategy.Declared = name, describe(s.settings)
+	if len(given) > 0 {
+		strategy.Settings = given
+	}
+	var pairs []string
+	for _, declared := range strategy.Declared {
+		pairs = append(pairs, "{"+declared.Name+"}", cmp.Or(given[declared.Name], declared.Default))
+	}
+	fill := strings.NewReplacer(pairs...)
+	strategy.Command = slices.Clone(strategy.Command)
+	for i, arg := range strategy.Command {
+		strategy.Command[i] = fill.Replace(arg)
+	}
+	return strategy, nil
+}
+
+// Strategy returns a variant of one of the experiment's solvers, or of a built-in one.
+func (e *Experiment) Strategy(ctx context.Context, name string) (record.Strategy, error) {
+	s := e.solverOf(name)
+	if s == nil {
+		return record.Strategy{}, fmt.Errorf("no strategy is called %q; there are %s", name, strings.Join(e.solverNames(), ", "))
+	}
+	if s.external != nil && !s.resolved {
+		if err := e.resolveOutside(ctx, s); err != nil {
+			return record.Strategy{}, fmt.Errorf("[[external]] %q: %w", s.external.Name, err)
+		}
+		s.resolved = true
+	}
+	return s.variant(name)
+}
+
+// solverOf returns the solver with the longest name that starts a strategy's, or nil.
+// A solver's own name may have colons.
+func (e *Experiment) solverOf(name string) (found *solver) {
+	for _, s := range e.solvers {
+		if base := s.plain.Base; strings.HasPrefix(name+":", base+":") && (found == nil || len(base) > len(found.plain.Base)) {
+			found = s
 		}
 	}
-	if len(values) == 0 || len(*c) != len(values) {
-		return errors.New(`no shell reads a command, so it is a list of words in quotes, such as ["./solver", "{file}"]`)
+	return found
+}
+
+func (e *Experiment) solverNames() (names []string) {
+	for _, s := range e.solvers {
+		names = append(names, s.plain.Base)
+	}
+	return names
+}
+
+func (e *Experiment) addSolvers(extra []Solver, outside []external) error {
+	for _, strategy := range packlab.Strategies() {
+		builtIn, err := packlab.NewSolver(strategy.Name)
+		if err != nil {
+			return err
+		}
+		e.solvers = append(e.solvers, e.goSolver(record.Strategy{Base: strategy.Name}, builtIn))
+	}
+	var others []*solver
+	for _, own := range extra {
+		if own.Solver == nil {
+			return fmt.Errorf("strategy %q has no Solver", own.Name)
+		}
+		others = append(others, e.goSolver(record.Strategy{Base: own.Name, Program: filepath.Base(os.Args[0])}, own.Solver))
+	}
+	for _, x := range outside {
+		others = append(others, &solver{plain: record.Strategy{Base: x.Name}, external: &x})
+	}
+	for _, s := range others {
+		name := s.plain.Base
+		if err := checkName(name); err != nil {
+			return fmt.Errorf("a solver of your own: %w", err)
+		}
+		if rival := e.solverOf(name); rival != nil && (rival.builtIn() || rival.plain.Base == name) {
+			return fmt.Errorf("two strategies are called %q", rival.plain.Base)
+		}
+		e.solvers = append(e.solvers, s)
 	}
 	return nil
 }
 
+func (e *Experiment) goSolver(plain record.Strategy, s puzzle.Solver) *solver {
+	if !e.Task.Suits(s, record.Puzzle) {
+		plain.Lacks = append(plain.Lacks, record.Puzzles)
+	}
+	if !e.Task.Suits(s, record.Cover) {
+		plain.Lacks = append(plain.Lacks, record.Covers)
+	}
+	return &solver{plain: plain, settings: setting.Of(s)}
+}
+
 func (e *Experiment) addStrategies(ctx context.Context, f file, options Options) error {
-	var known []string
-	for _, strategy := range packlab.Strategies() {
-		known = append(known, strategy.Name)
+	if err := e.addSolvers(options.Extra, f.External); err != nil {
+		return err
 	}
-	builtIn := slices.Clone(known)
-	others, outside := slices.Clone(options.Extra), map[string]external{}
-	for _, x := range f.External {
-		others, outside[x.Name] = append(others, x.Name), x
+	names, err := e.spellOut(f.Strategies)
+	if err != nil {
+		return err
 	}
-	for _, name := range others {
-		if err := checkName(name); err != nil {
-			return fmt.Errorf("a solver of your own: %w", err)
-		}
-		if base, _, _ := strings.Cut(name, ":"); slices.Contains(known, name) || slices.Contains(builtIn, base) {
-			return fmt.Errorf("two strategies are called %q", base)
-		}
-		if known = append(known, name); outside[name].Name != "" && f.Strategies != nil && !options.Quick && !slices.Contains(f.Strategies, name) {
-			options.Warn(fmt.Sprintf("[[external]] %q is not among the strategies, and will not run", name))
-		}
-	}
-	names := f.Strategies
-	if names == nil {
-		names = known
-	}
-	running := 0
+	listed, warned := map[string]string{}, map[string]bool{}
 	for _, name := range names {
-		strategy, err := record.Strategy{Name: name}, error(nil)
-		base, _, _ := strings.Cut(name, ":")
-		switch x, isOutside := outside[name]; {
-		case isOutside:
-			if strategy, err = e.findOutside(ctx, x); err != nil {
-				err = fmt.Errorf("[[external]] %q: %w", name, err)
-			}
-		case slices.Contains(options.Extra, name):
-			strategy.Program = filepath.Base(os.Args[0])
-		case slices.Contains(builtIn, base):
-			// A trivial run meets every refusal now, not once for each board.
-			_, err = packlab.Solve(ctx, oneCell(), packlab.Options{Strategy: name, Threads: 1, MaxWork: e.Manifest.MaxWork})
-		default:
-			err = fmt.Errorf("no strategy is called %q; there are %s", name, strings.Join(known, ", "))
-		}
+		strategy, err := e.Strategy(ctx, name)
 		if err != nil {
 			return err
 		}
-		strategy.Base, strategy.Settings = record.SplitName(name)
-		if e.Manifest.Strategies = append(e.Manifest.Strategies, strategy); strategy.Skipped == "" {
-			running++
-		} else {
-			options.Warn(fmt.Sprintf("skipping %q: %s", name, strategy.Skipped))
+		if first, again := listed[record.Canonical(name)]; again {
+			options.Warn(fmt.Sprintf("%q is the same strategy as %q, and runs once", name, first))
+			continue
+		}
+		if strategy.Skipped != "" && !warned[strategy.Base] {
+			options.Warn(fmt.Sprintf("skipping %q: %s", strategy.Base, strategy.Skipped))
+		}
+		listed[record.Canonical(name)], warned[strategy.Base] = name, true
+		e.Manifest.Strategies = append(e.Manifest.Strategies, strategy)
+	}
+	for _, s := range e.solvers {
+		if s.external != nil && !s.resolved && !options.Quick && options.Strategy == "" {
+			options.Warn(fmt.Sprintf("[[external]] %q is not among the strategies, and will not run", s.external.Name))
 		}
 	}
-	if running == 0 {
+	if !slices.ContainsFunc(e.Manifest.Strategies, func(s record.Strategy) bool { return s.Skipped == "" }) {
 		return errors.New("none of the strategies is installed")
 	}
 	return nil
 }
 
-func oneCell() *puzzle.Puzzle {
-	board, _ := puzzle.NewBoard(1, 1, nil)
-	return &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 1}}}
-}
-
-var placeholder = regexp.MustCompile(`^(?:[^$]*=)?\{([a-z_]+)\}$`)
-
-func (x external) check(ctx context.Context) error {
-	if x.Command == nil {
-		return errors.New("it has no command")
+// spellOut expands the braces in a list of strategies. Without a list, every solver runs.
+func (e *Experiment) spellOut(written []string) (names []string, err error) {
+	known := e.solverNames()
+	if written == nil {
+		return known, nil
 	}
-	for _, arg := range x.Command {
-		if match := placeholder.FindStringSubmatch(arg); match != nil && !slices.Contains([]string{"file", "seed", "timeout", "threads"}, match[1]) {
-			return fmt.Errorf("{%s} is none of {file}, {seed}, {timeout} and {threads}", match[1])
+	for _, name := range written {
+		expanded := []string{name}
+		if !slices.Contains(known, name) { // or its braces are just part of its name
+			if expanded, err = expand(name); err != nil {
+				return nil, err
+			}
+		}
+		if names = append(names, expanded...); len(names) > maxStrategies {
+			return nil, errTooManyStrategies
 		}
 	}
-	switch {
-	case x.Input == "cnf" && x.OwnClock:
-		return errors.New(`own_clock is only for input = "json"`)
-	case x.Input == "cnf":
-		_, err := encode.ToCNF(ctx, oneCell(), encode.CNFOptions{Encoding: encode.Encoding(x.Encoding)})
-		return err
-	case x.Input != "json":
-		return fmt.Errorf(`input is "json" or "cnf", not %q`, x.Input)
-	case x.Encoding != "":
-		return errors.New(`an encoding is only for input = "cnf"`)
+	return names, nil
+}
+
+// match sees which strategies can take which instances. One that can take none is
+// an error if the user listed it, and is otherwise dropped.
+func (e *Experiment) match(ctx context.Context, listed bool, warn func(string)) error {
+	var kept []record.Strategy
+	seen := map[string]bool{}
+	for _, s := range e.Manifest.Strategies {
+		taken, lacked := e.share(s)
+		switch {
+		case s.Skipped != "":
+		case len(taken) == 0 && !listed && s.Input == "":
+			continue
+		case len(taken) == 0 && len(lacked) == 0:
+			return fmt.Errorf("%s skips every family", s.Base)
+		case len(taken) == 0:
+			return fmt.Errorf("%s cannot %s", s.Base, e.inability(s, lacked))
+		case len(lacked) > 0 && !seen[s.Base]:
+			warn(fmt.Sprintf("%s is run on only some of the boards, as it cannot %s", s.Base, e.inability(s, lacked)))
+		}
+		for _, family := range s.Skips {
+			if !seen[s.Base] && !slices.ContainsFunc(e.Problems, func(p record.Problem) bool { return p.Family == family }) {
+				warn(fmt.Sprintf("%s skips the family %q, which the experiment does not have", s.Base, family))
+			}
+		}
+		if err := e.rehearse(ctx, s, taken); err != nil {
+			return err
+		}
+		kept, seen[s.Base] = append(kept, s), true
 	}
+	e.Manifest.Strategies = kept
 	return nil
 }
 
-// findOutside looks for an outside solver. One that is not installed is skipped,
-// but a path that leads nowhere is more likely a slip.
-func (e *Experiment) findOutside(ctx context.Context, x external) (record.Strategy, error) {
-	x.Input = strings.ToLower(cmp.Or(x.Input, "json"))
-	strategy := record.Strategy{Name: x.Name, Input: x.Input, Encoding: x.Encoding, Command: x.Command, OwnClock: x.OwnClock}
-	if err := x.check(ctx); err != nil {
-		return strategy, err
+// share returns the kinds of the instances that s takes, and the features that keep it from others.
+func (e *Experiment) share(s record.Strategy) (taken []record.Kind, lacked []record.Feature) {
+	for _, instance := range e.Manifest.Instances {
+		if s.Takes(instance) && !slices.Contains(taken, instance.Kind) {
+			taken = append(taken, instance.Kind)
+		}
+		for _, feature := range instance.Features() {
+			if slices.Contains(s.Lacks, feature) && !slices.Contains(lacked, feature) && !slices.Contains(s.Skips, instance.Family) {
+				lacked = append(lacked, feature)
+			}
+		}
 	}
-	program := x.Command[0]
-	isPath := filepath.Base(program) != program
-	if isPath {
-		program = e.path(program)
-	}
-	program, err := exec.LookPath(program)
-	switch {
-	case err != nil && isPath && x.Install == "":
-		return strategy, fmt.Errorf("cannot run %s: %w", x.Command[0], errors.Unwrap(err))
-	case err != nil:
-		strategy.Skipped = x.Command[0] + " is not installed"
-	case x.Probe != nil && !e.succeeds(ctx, x.Probe):
-		strategy.Skipped = fmt.Sprintf("not installed, as %s fails", strings.Join(x.Probe, " "))
+	return taken, lacked
+}
+
+// inability completes "it cannot".
+func (e *Experiment) inability(s record.Strategy, lacked []record.Feature) string {
+	switch feature := lacked[0]; {
+	case feature == record.Covers && s.Input != "":
+		return `read exact-cover problems without input = "dlx"`
+	case feature == record.Covers:
+		return fmt.Sprintf("do the task %s on exact-cover problems", e.Manifest.Task)
+	case feature == record.Puzzles:
+		return fmt.Sprintf("do the task %s on puzzles", e.Manifest.Task)
 	default:
-		strategy.Digest, err = Digest(append([]string{program}, e.scripts(x.Command[1:])...)...)
-		return strategy, err
+		return fmt.Sprintf("be given the rule %q until its table has takes = [%q]", feature, feature)
 	}
-	if x.Install != "" {
-		strategy.Skipped += "; to install: " + strings.TrimSpace(x.Install)
-	}
-	return strategy, ctx.Err()
 }
 
-func (e *Experiment) succeeds(ctx context.Context, probe command) bool {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, probe[0], probe[1:]...)
-	cmd.Dir = e.Dir
-	return cmd.Run() == nil
-}
-
-var scriptExtensions = strings.Fields(".sh .bash .py .jl .r .js .rb .pl .lua .jar .mzn .lp")
-
-// scripts returns the arguments that are part of the solver. Other files, such
-// as its log, may change without making it another solver.
-func (e *Experiment) scripts(args []string) (paths []string) {
-	for _, arg := range args {
-		if info, err := os.Stat(e.path(arg)); err == nil && info.Mode().IsRegular() &&
-			(info.Mode()&0o111 != 0 || slices.Contains(scriptExtensions, strings.ToLower(filepath.Ext(arg)))) {
-			paths = append(paths, e.path(arg))
+// rehearse gives a built-in strategy a moment on a small problem, to meet any
+// refusal of its options now, and not once for each board.
+func (e *Experiment) rehearse(ctx context.Context, s record.Strategy, kinds []record.Kind) error {
+	if !e.solverOf(s.Name).builtIn() {
+		return nil
+	}
+	for _, kind := range kinds {
+		options := packlab.Options{Strategy: s.Name, Threads: 1, MaxWork: e.Manifest.MaxWork, Timeout: time.Millisecond}
+		if _, err := e.Task.Ask(ctx, trial.Sample(kind), options); err != nil {
+			return err
 		}
 	}
-	return paths
-}
-
-// Digest identifies the content of some files, in 12 hex digits.
-func Digest(paths ...string) (string, error) {
-	digest := sha256.New()
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		_, err = io.Copy(digest, file)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return "", err
-		}
-	}
-	return hex.EncodeToString(digest.Sum(nil)[:6]), nil
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 const (
 	stdoutKept = 16 << 20 // ten times the longest answer
 	stderrKept = 400      // at each end
+	stderrTail = 256 << 10
 )
 
 // A tail keeps the end of a stream, so that a flood costs bounded memory.

@@ -65,6 +65,7 @@ type Outcome struct {
 	Exit       string // such as "exit status 1", or why it could not start
 	Stdout     []byte // the last stdoutKept bytes
 	Stderr     string // shortened to its start and end
+	StderrTail []byte // its last stderrTail bytes, as they were written
 	Wall, CPU  time.Duration
 	LastOutput time.Duration // when it last wrote to Stdout
 	PeakMemory int64         // 0 if it was too small and too brief to measure

@@ -28,8 +28,8 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	var stderr Excerpt
-	stdout := tail{size: stdoutKept}
-	drain, err := connect(cmd, request.Stdin, &stdout, &stderr)
+	stdout, rawStderr := tail{size: stdoutKept}, tail{size: stderrTail}
+	drain, err := connect(cmd, request.Stdin, &stdout, io.MultiWriter(&stderr, &rawStderr))
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -73,7 +73,7 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 		outcome.PeakMemory = 0
 	}
 	outcome.Exit, outcome.Stdout, outcome.Stderr = cmd.ProcessState.String(), stdout.bytes(), stderr.String()
-	outcome.LastOutput = max(0, stdout.written.Sub(start))
+	outcome.StderrTail, outcome.LastOutput = rawStderr.bytes(), max(0, stdout.written.Sub(start))
 	return outcome, nil
 }
 

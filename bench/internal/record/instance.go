@@ -20,6 +20,25 @@ const (
 	Cover  Kind = "cover" // an exact-cover problem, which ReadCover loads
 )
 
+// A Feature is something about an instance that a strategy may not know.
+type Feature string
+
+// The features.
+const (
+	Puzzles Feature = "puzzles"
+	Covers  Feature = "covers"
+	Waste   Feature = "waste"
+	Upright Feature = "upright"
+	Placed  Feature = "placed"
+)
+
+// A Problem is an instance with its content: a Puzzle or a Cover, as its Kind says.
+type Problem struct {
+	Instance
+	Puzzle *puzzle.Puzzle
+	Cover  *cover.Problem
+}
+
 // An Instance describes a problem well enough to report on without loading it.
 type Instance struct {
 	Name   string `json:"name"` // unique in the folder
@@ -34,6 +53,8 @@ type Instance struct {
 	Width  int `json:"width"`
 	Cells  int `json:"cells"` // open ones
 	Pieces int `json:"pieces"`
+	// Rules are those of Waste, Upright and Placed that a Puzzle has.
+	Rules []Feature `json:"rules,omitempty"`
 
 	// The size of a Cover.
 	Items   int `json:"items,omitempty"`
@@ -42,6 +63,14 @@ type Instance struct {
 	Expect puzzle.Status `json:"expect,omitempty"`
 	Count  string        `json:"count,omitempty"` // the number of solutions if it is known, written as a Run's
 	Hash   string        `json:"hash"`
+}
+
+// Features lists what a strategy must know to take the instance.
+func (i Instance) Features() []Feature {
+	if i.Kind == Cover {
+		return []Feature{Covers}
+	}
+	return append([]Feature{Puzzles}, i.Rules...)
 }
 
 // File returns the file that holds the instance, relative to the folder and with forward slashes.
@@ -62,7 +91,21 @@ func Describe(p *puzzle.Puzzle, family string, parameters map[string]float64) In
 	if p.Tilings != nil {
 		instance.Count = p.Tilings.String()
 	}
+	if p.Waste {
+		instance.Rules = append(instance.Rules, Waste)
+	}
+	if len(p.Upright) > 0 {
+		instance.Rules = append(instance.Rules, Upright)
+	}
+	if len(p.Placed) > 0 {
+		instance.Rules = append(instance.Rules, Placed)
+	}
 	return instance
+}
+
+// PuzzleProblem returns p with its instance.
+func PuzzleProblem(p *puzzle.Puzzle, family string, parameters map[string]float64) Problem {
+	return Problem{Instance: Describe(p, family, parameters), Puzzle: p}
 }
 
 // DescribeCover returns the instance for p. The caller adds what is known of its solutions.
@@ -70,8 +113,9 @@ func DescribeCover(p *cover.Problem, name, family string, parameters map[string]
 	return Instance{Name: name, Kind: Cover, Family: family, Parameters: parameters, Items: p.Items(), Options: p.Options(), Hash: hashCover(p)}
 }
 
-// Hash identifies what a solver sees of p: its board, its pieces in order and
-// whether they may turn. It is 16 hex digits of a SHA-256.
+// Hash identifies what a solver sees of p: its board, its pieces in order and its
+// rules. It is 16 hex digits of a SHA-256. A rule that p does not use adds nothing,
+// so published hashes outlive new rules.
 func Hash(p *puzzle.Puzzle) string {
 	digest := sha256.New()
 	for _, row := range p.Board.Rows() {
@@ -81,6 +125,20 @@ func Hash(p *puzzle.Puzzle) string {
 		fmt.Fprintf(digest, "%dx%d\n", piece.H, piece.W)
 	}
 	fmt.Fprintln(digest, "rotate", !p.NoRotate)
+	if p.Waste {
+		fmt.Fprintln(digest, "waste")
+	}
+	if p.Width != 0 {
+		fmt.Fprintln(digest, "width", p.Width)
+	}
+	for i := range p.Pieces {
+		if p.Upright[i] {
+			fmt.Fprintln(digest, "upright", i)
+		}
+		if at, placed := p.Placed[i]; placed {
+			fmt.Fprintln(digest, "placed", i, at.Row, at.Col, at.Turned)
+		}
+	}
 	return hex.EncodeToString(digest.Sum(nil)[:8])
 }
 

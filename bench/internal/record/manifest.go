@@ -7,7 +7,7 @@ import (
 )
 
 // A Manifest is the resolved experiment. The runs it asks for are every
-// instance by every strategy that is not skipped, with every seed. It holds no
+// instance by every strategy that takes it, with every seed. It holds no
 // time stamp, so equal experiments on one build give equal files.
 type Manifest struct {
 	Version  int    `json:"version"`
@@ -61,7 +61,7 @@ func (m *Manifest) Keys() []Key {
 	var keys []Key
 	for _, instance := range m.Instances {
 		for _, strategy := range m.Strategies {
-			if strategy.Skipped != "" {
+			if !strategy.Takes(instance) {
 				continue
 			}
 			for _, seed := range m.Seeds {

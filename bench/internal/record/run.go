@@ -83,6 +83,8 @@ type Run struct {
 
 	// Solution is only for drawing, so one for each instance is enough.
 	Solution puzzle.Solution `json:"solution,omitempty"`
+	// Options are the solution of an exact-cover problem, numbered from 0. One for each instance is kept.
+	Options []int `json:"options,omitempty"`
 }
 
 // check reports what makes r unusable.

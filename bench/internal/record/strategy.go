@@ -34,6 +34,15 @@ type Strategy struct {
 
 	// Skipped says why the strategy has no runs, and how to install it.
 	Skipped string `json:"skipped,omitempty"`
+	// It is not run on instances with a feature that it Lacks, nor on the families that it Skips.
+	Lacks []Feature `json:"lacks,omitempty"`
+	Skips []string  `json:"skips,omitempty"`
+}
+
+// Takes reports whether the strategy is to run on an instance.
+func (s Strategy) Takes(instance Instance) bool {
+	lacks := func(feature Feature) bool { return slices.Contains(s.Lacks, feature) }
+	return s.Skipped == "" && !slices.Contains(s.Skips, instance.Family) && !slices.ContainsFunc(instance.Features(), lacks)
 }
 
 // A Setting is a choice that a solver offers: one of some Values, or a number in a Range.

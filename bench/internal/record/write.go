@@ -2,11 +2,15 @@ package record
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/puzzle"
@@ -41,6 +45,24 @@ func WriteCover(dir string, instance Instance, p *cover.Problem) error {
 		return err
 	}
 	return replace(filepath.Join(dir, instance.File()), data.Bytes())
+}
+
+// WriteOutput keeps what a run printed, and returns the run's Output.
+func WriteOutput(dir string, key Key, printed []byte) (string, error) {
+	// The start is for people, and the hash tells apart the keys that it confuses.
+	hash := sha256.Sum256(fmt.Appendf(nil, "%q %q", key.Strategy, key.Instance))
+	name := fmt.Sprintf("%s-%s-%d-%x.txt", plainName(key.Strategy), plainName(key.Instance), key.Seed, hash[:6])
+	if err := os.MkdirAll(filepath.Join(dir, OutputFolder), 0o777); err != nil {
+		return "", err
+	}
+	return path.Join(OutputFolder, name), replace(filepath.Join(dir, OutputFolder, name), printed)
+}
+
+var unsafeInPath = regexp.MustCompile(`^[.-]|[^A-Za-z0-9._+-]`)
+
+// plainName returns the start of a name, in characters that any file system and shell take.
+func plainName(name string) string {
+	return fmt.Sprintf("%.60s", unsafeInPath.ReplaceAllString(name, "_"))
 }
 
 // replace leaves path with its old content or with data, whenever the machine stops.

@@ -124,7 +124,7 @@ func choose(source string, asked []string) (names []string, err error) {
 	}
 	var known []string
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".toml"); ok && !strings.HasPrefix(name, ".") || name == coverExperiment {
+		if name, ok := strings.CutSuffix(entry.Name(), ".toml"); ok && !strings.HasPrefix(name, ".") {
 			known = append(known, name)
 		}
 	}
@@ -141,9 +141,6 @@ func choose(source string, asked []string) (names []string, err error) {
 }
 
 func (r rerun) one(ctx context.Context, name, file string) error {
-	if name == coverExperiment {
-		return r.cover(ctx)
-	}
 	e, err := experiment.Load(ctx, file, experiment.Options{Quick: r.quick, Warn: func(string) {}}) // packlab repeats the warnings
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/puzzle"
 )
 
 // Benches share a folder through the locks in lockFolder, which the kernel
@@ -68,6 +69,9 @@ func setUp(ctx context.Context, e *experiment.Experiment, options Options, claim
 	if len(busy) > 0 && !plan.unchanged() {
 		return nil, nil, fmt.Errorf("another bench is running in %s, with another experiment or build", options.Out)
 	}
+	if err := plan.setAside(busy); err != nil {
+		return nil, nil, err
+	}
 	if err := plan.write(); err != nil || !claim {
 		return plan, nil, err
 	}
@@ -96,7 +100,7 @@ func busyShards(out string) (busy []Shard, err error) {
 // unchanged reports whether the folder is already set up for the same runs.
 func (p *Plan) unchanged() bool {
 	a, b := p.before, p.after
-	return a != nil && a.Limits == b.Limits && a.Build == b.Build && slices.Equal(a.Seeds, b.Seeds) &&
+	return a != nil && a.Task == b.Task && a.Limits == b.Limits && a.Build == b.Build && slices.Equal(a.Seeds, b.Seeds) &&
 		reflect.DeepEqual(a.Strategies, b.Strategies) && slices.EqualFunc(a.Instances, b.Instances, sameBoard)
 }
 
@@ -116,6 +120,9 @@ func (p *Plan) write() error {
 			return err
 		}
 	}
+	if err := p.writeCovers(); err != nil {
+		return err
+	}
 	if reflect.DeepEqual(p.before, &p.after) {
 		return nil
 	}
@@ -125,17 +132,45 @@ func (p *Plan) write() error {
 // ownBoards fails unless the boards file in a folder without a manifest is what
 // an interrupted set-up left. It may well be the user's own.
 func (p *Plan) ownBoards() error {
-	boards, _ := record.ReadBoards(p.Out)
-	differs := func(i record.Instance) bool { return boards[i.Name] == nil || record.Hash(boards[i.Name]) != i.Hash }
-	if len(boards) != len(p.after.Instances) || slices.ContainsFunc(p.after.Instances, differs) {
+	stored, err := record.ReadBoards(p.Out)
+	boards := p.puzzles()
+	differs := func(b *puzzle.Puzzle) bool {
+		return stored[b.Name] == nil || record.Hash(stored[b.Name]) != record.Hash(b)
+	}
+	if err != nil || len(stored) != len(boards) || slices.ContainsFunc(boards, differs) {
 		return fmt.Errorf("%s has a %s that bench would overwrite; choose another folder with --out", p.Out, record.BoardsFile)
 	}
 	return nil
 }
 
+func (p *Plan) puzzles() (puzzles []*puzzle.Puzzle) {
+	for _, problem := range p.Problems {
+		if problem.Puzzle != nil {
+			puzzles = append(puzzles, problem.Puzzle)
+		}
+	}
+	return puzzles
+}
+
+// writeCovers saves those that are absent. A file's name is the hash of its content.
+func (p *Plan) writeCovers() error {
+	for _, problem := range p.Problems {
+		if problem.Cover == nil {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(p.Out, problem.File())); err == nil {
+			continue
+		}
+		if err := record.WriteCover(p.Out, problem.Instance, problem.Cover); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (p *Plan) writeBoards() error {
-	boards := slices.Clone(p.Boards)
-	if dropped := p.after.Instances[len(boards):]; len(dropped) > 0 {
+	boards := p.puzzles()
+	if dropped := p.after.Instances[len(p.Problems):]; len(dropped) > 0 {
 		old, err := record.ReadBoards(p.Out)
 		if err != nil {
 			return err

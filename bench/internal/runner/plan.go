@@ -11,13 +11,16 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/shell"
+	"github.com/packlab/packlab/bench/internal/trial"
 )
 
 // Options say where and how an experiment runs.
 type Options struct {
 	Out       string
 	Build     record.Build
-	MixBuilds bool // keep the records of other builds
+	MixBuilds bool     // keep the records of other builds
+	Rerun     []string // the strategies whose runs are to be set aside and made again, as record.Matches takes them
 	Shard     Shard
 	Jobs      int
 	SelfArgs  []string // what leads a copy of this program to the bench command
@@ -29,9 +32,10 @@ type Plan struct {
 	*experiment.Experiment
 	Options
 
-	runs   []record.Run
-	before *record.Manifest // nil in a new folder
-	after  record.Manifest  // the experiment, and whatever else has records
+	runs     []record.Run // those that stay
+	replaced map[record.Key]bool
+	before   *record.Manifest // nil in a new folder
+	after    record.Manifest  // the experiment, and whatever else has records
 }
 
 // NewPlan reads the folder and changes nothing. It fails if the records there
@@ -43,7 +47,12 @@ func NewPlan(e *experiment.Experiment, options Options) (*Plan, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	e = withNamesOf(folder.Manifest, e)
 	p := &Plan{Experiment: e, Options: options, runs: folder.Runs, before: folder.Manifest, after: e.Manifest}
+	if err := p.checkRerun(); err != nil {
+		return nil, err
+	}
+	p.chooseReplaced()
 	p.after.Version, p.after.Build, p.after.Machine, p.after.Jobs = record.Version, options.Build, thisMachine(), options.Jobs
 	if err := p.locateCommands(); err != nil {
 		return nil, err
@@ -54,20 +63,46 @@ func NewPlan(e *experiment.Experiment, options Options) (*Plan, error) {
 	if len(p.runs) == 0 {
 		return p, nil
 	}
-	if err := p.merge(); err != nil {
-		return nil, ConflictError{options.Out, err}
+	if conflict := p.merge(); conflict != nil {
+		conflict.Folder = options.Out
+		return nil, *conflict
 	}
 	return p, nil
+}
+
+// withNamesOf returns e with its strategies spelt as a folder has them, where that
+// differs only as record.Canonical allows.
+func withNamesOf(folder *record.Manifest, e *experiment.Experiment) *experiment.Experiment {
+	if folder == nil {
+		return e
+	}
+	spellings := map[string][]string{}
+	for _, s := range folder.Strategies {
+		identity := record.Canonical(s.Name)
+		spellings[identity] = append(spellings[identity], s.Name)
+	}
+	strategies := slices.Clone(e.Manifest.Strategies)
+	for i, s := range strategies {
+		if names := spellings[record.Canonical(s.Name)]; names != nil && !slices.Contains(names, s.Name) {
+			strategies[i].Name = names[0]
+		}
+	}
+	return e.Only(e.Problems, strategies...)
 }
 
 // A ConflictError says why an experiment cannot add to the runs in a folder.
 type ConflictError struct {
 	Folder string
-	Cause  error // completes "the folder holds runs"
+	Cause  string // completes "the folder holds runs"
+	Remedy string // what flags of bench would settle it, if any
 }
 
 func (e ConflictError) Error() string {
-	return fmt.Sprintf("%s holds runs %v; choose another folder with --out, or remove this one", e.Folder, e.Cause)
+	remedy := "choose another folder with --out, or remove this one"
+	if e.Remedy != "" {
+		remedy = e.Remedy + ", or choose another folder with --out"
+	}
+	return fmt.Sprintf("%s holds runs %s; %s", e.Folder, e.Cause, remedy)
 }
 
 // locateCommands notes where outside solvers start, for a report to replay them.
@@ -90,19 +125,23 @@ func (p *Plan) locateCommands() error {
 }
 
 // merge adds to p.after the boards, strategies and seeds that have records and
-// have left the experiment, so that the folder still stands alone. Its error is
-// the Cause of a ConflictError.
-func (p *Plan) merge() error {
+// have left the experiment, so that the folder still stands alone.
+func (p *Plan) merge() *ConflictError {
 	if p.before == nil {
-		return errors.New("but no " + record.ManifestFile)
+		return &ConflictError{Cause: "but no " + record.ManifestFile}
 	}
+	if p.before.Task != p.after.Task {
+		return &ConflictError{Cause: fmt.Sprintf("of another task (%s, not %s)", p.before.Task, p.after.Task)}
+	}
+	p.after.KeptBuilds = p.keptBuilds()
 	boards, strategies, seeds := map[string]bool{}, map[string]bool{}, map[uint64]bool{}
 	for _, run := range p.runs {
 		if run.Limits != p.after.Limits {
-			return fmt.Errorf("under other limits (%s, not %s)", describe(run.Limits), describe(p.after.Limits))
+			return &ConflictError{Cause: fmt.Sprintf("under other limits (%s, not %s)", describe(run.Limits), describe(p.after.Limits))}
 		}
-		if run.Build != p.Build.ID && !p.MixBuilds {
-			return fmt.Errorf("of another build (%s, not %s), which only --mix-builds adds to", run.Build, p.Build.ID)
+		if p.after.BuildOf(run) != p.Build.ID && !p.MixBuilds {
+			return &ConflictError{Cause: fmt.Sprintf("of another build (%s, not %s)", run.Build, p.Build.ID),
+				Remedy: "name the strategies that have changed with --rerun, or keep the builds apart with --mix-builds"}
 		}
 		boards[run.Instance], strategies[run.Strategy], seeds[run.Seed] = true, true, true
 	}
@@ -119,19 +158,20 @@ func (p *Plan) merge() error {
 		case !boards[old.Name]:
 		case !named:
 			after.Instances = append(after.Instances, old)
-		case now.Hash != old.Hash || now.Expect != old.Expect:
-			return fmt.Errorf("on another board called %q", old.Name)
+		case now.Hash != old.Hash || now.Expect != old.Expect || old.Count != "" && now.Count != old.Count:
+			return &ConflictError{Cause: fmt.Sprintf("on another board called %q", old.Name)}
 		}
 	}
 	for _, old := range p.before.Strategies {
-		switch i := slices.IndexFunc(after.Strategies, func(s record.Strategy) bool { return s.Name == old.Name }); {
+		switch i := indexOf(after.Strategies, old.Name); {
 		case !strategies[old.Name]:
 		case i < 0:
 			after.Strategies = append(after.Strategies, old)
 		case after.Strategies[i].Skipped != "":
 			after.Strategies[i] = old
 		case !sameSolver(after.Strategies[i], old):
-			return fmt.Errorf("of %q from before its command or its program changed", old.Name)
+			return &ConflictError{Cause: fmt.Sprintf("of %q from before its command or its program changed", old.Name),
+				Remedy: "replace them with " + shell.Quote("--rerun", after.Strategies[i].Base)}
 		}
 	}
 	for _, old := range p.before.Seeds {
@@ -142,9 +182,13 @@ func (p *Plan) merge() error {
 	return nil
 }
 
+func indexOf(strategies []record.Strategy, name string) int {
+	return slices.IndexFunc(strategies, func(s record.Strategy) bool { return s.Name == name })
+}
+
 func sameSolver(a, b record.Strategy) bool {
 	return a.Input == b.Input && a.Encoding == b.Encoding && a.Digest == b.Digest && a.OwnClock == b.OwnClock &&
-		slices.Equal(a.Command, b.Command)
+		a.Answer == b.Answer && slices.Equal(a.Command, b.Command)
 }
 
 func describe(limits record.Limits) string {
@@ -161,9 +205,22 @@ func (p *Plan) HoldsMore() bool { return len(p.after.Keys()) > len(p.Manifest.Ke
 // Pending returns the runs of this plan's shard that have no record.
 func (p *Plan) Pending() []record.Key { return p.Missing(p.Shard.Count)[p.Shard.Index] }
 
-// WorstCase returns the time that so many runs spend if all time out.
-func (p *Plan) WorstCase(runs int) time.Duration {
+// WorstCase returns the time that some runs spend if all time out.
+func (p *Plan) WorstCase(runs []record.Key) time.Duration {
 	const longest = 200 * 365 * 24 * 3600 // seconds; a Duration holds little more
-	rounds := (runs + p.Jobs - 1) / p.Jobs
-	return time.Duration(min(float64(rounds)*p.Manifest.Timeout, longest) * 1e9).Round(time.Millisecond)
+	grace := map[string]float64{}
+	for _, s := range p.Manifest.Strategies {
+		grace[s.Name] = trial.Grace(s).Seconds()
+	}
+	graces := make([]float64, len(runs))
+	for i, key := range runs {
+		graces[i] = grace[key.Strategy]
+	}
+	// The jobs make the runs in rounds, each as long as its longest.
+	slices.Sort(graces)
+	seconds := 0.0
+	for i := len(runs) - 1; i >= 0; i -= p.Jobs {
+		seconds += p.Manifest.Timeout + graces[i]
+	}
+	return time.Duration(min(seconds, longest) * 1e9).Round(time.Millisecond)
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,26 +28,38 @@ func (s Shard) file() string { return record.RunsFile(s.Index, s.Count) }
 // disjoint reports whether two benches can work side by side.
 func (s Shard) disjoint(other Shard) bool { return s.Count == other.Count && s.Index != other.Index }
 
-// Missing deals the experiment's runs to count shards, and returns for each
-// Index those that have no record. Whole boards are dealt if there are enough, so
-// that the times that a report pairs come from one machine.
+// deal divides the experiment's runs among count shards, by Index. Whole boards
+// are dealt if there are enough, so that the times that a report pairs come from one machine.
+func (p *Plan) deal(count int) map[int][]record.Key {
+	boards := map[string]int{}
+	for i, instance := range p.Manifest.Instances {
+		boards[instance.Name] = i
+	}
+	hands := map[int][]record.Key{}
+	for i, key := range p.Manifest.Keys() {
+		index := 0
+		switch {
+		case count == 0:
+		case len(boards) >= count:
+			index = boards[key.Instance]%count + 1
+		default:
+			index = i%count + 1
+		}
+		hands[index] = append(hands[index], key)
+	}
+	return hands
+}
+
+// Missing returns, for the Index of each of count shards that has any, its runs that have no record.
 func (p *Plan) Missing(count int) map[int][]record.Key {
 	done := make(map[record.Key]bool, len(p.runs))
 	for _, run := range p.runs {
 		done[run.Key] = true
 	}
-	keys, boards, hand := p.Manifest.Keys(), len(p.Manifest.Instances), 1
-	if boards >= count {
-		hand = len(keys) / boards
-	}
 	missing := map[int][]record.Key{}
-	for i, key := range keys {
-		index := 0
-		if count > 0 {
-			index = i/hand%count + 1
-		}
-		if !done[key] {
-			missing[index] = append(missing[index], key)
+	for index, keys := range p.deal(count) {
+		if keys = slices.DeleteFunc(keys, func(key record.Key) bool { return done[key] }); len(keys) > 0 {
+			missing[index] = keys
 		}
 	}
 	return missing

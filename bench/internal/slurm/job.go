@@ -10,22 +10,28 @@ import (
 	"strings"
 
 	"github.com/packlab/packlab/bench/internal/process"
+	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
 	"github.com/packlab/packlab/bench/internal/shell"
 )
 
-// requests returns the sbatch options for tasks, of which the longest has so many runs.
-func requests(plan *runner.Plan, tasks []int, runs int) []string {
+// requests returns the sbatch options for tasks, of which the longest has these runs.
+func requests(plan *runner.Plan, tasks []int, runs []record.Key) []string {
 	const (
 		perRun  = 0.5       // seconds to start a run, and to stop it
 		perTask = 120       // seconds to make the boards
 		harness = 256 << 20 // bytes, with room for a run to be caught past its limit
 	)
 	limits := plan.Manifest.Limits
-	seconds := plan.WorstCase(runs).Seconds()*1.05 + float64(runs)*perRun + perTask
+	seconds := plan.WorstCase(runs).Seconds()*1.05 + float64(len(runs))*perRun + perTask
 	memory := float64(plan.Jobs) * (float64(limits.Memory) + harness)
 	for _, instance := range plan.Manifest.Instances {
 		memory += float64(2048 + instance.Height*instance.Width + 64*instance.Pieces)
+	}
+	for _, problem := range plan.Problems {
+		if problem.Cover != nil {
+			memory += float64(64*problem.Items + 32*problem.Cover.Entries())
+		}
 	}
 	logs := strings.ReplaceAll(filepath.Join(plan.Out, folder), "%", "%%")
 	return []string{

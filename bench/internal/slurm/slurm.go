@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/packlab/packlab/bench/internal/experiment"
+	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
 )
 
@@ -85,23 +86,30 @@ func Submit(ctx context.Context, e *experiment.Experiment, options Options) (s S
 	if err != nil {
 		return s, err
 	}
+	if len(s.Queued) > 0 && len(options.Rerun) > 0 {
+		return s, errors.New("tasks are still queued; wait for them or cancel them before --rerun")
+	}
 	plan, err := options.plan(ctx, e)
 	if err != nil {
 		return s, err
 	}
-	s.Missing = len(plan.Pending())
+	pending := plan.Pending()
+	s.Missing = len(pending)
 	switch s.Tasks = options.Tasks; {
 	case len(s.Queued) > 0 && s.Tasks != 0 && s.Tasks != last.Tasks:
 		return s, fmt.Errorf("tasks of an array of %d are still queued, so --tasks cannot change yet", last.Tasks)
 	case len(s.Queued) > 0:
 		s.Tasks = last.Tasks
 	case s.Tasks == 0:
-		s.Tasks = max(last.Tasks, min(int(plan.WorstCase(s.Missing)/taskLength)+1, s.Missing, maxTasks))
+		s.Tasks = max(last.Tasks, min(int(plan.WorstCase(pending)/taskLength)+1, s.Missing, maxTasks))
 	}
-	longest := 0
+	var longest []record.Key
 	for task, runs := range plan.Missing(s.Tasks) {
 		if !slices.Contains(s.Queued, task) {
-			s.New, longest = append(s.New, task), max(longest, len(runs))
+			s.New = append(s.New, task)
+			if plan.WorstCase(runs) > plan.WorstCase(longest) {
+				longest = runs
+			}
 		}
 	}
 	if slices.Sort(s.New); len(s.New) == 0 {

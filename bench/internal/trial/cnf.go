@@ -9,11 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/internal/engine/reduce"
+
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/encode"
 	"github.com/packlab/packlab/encode/cnf"
@@ -23,40 +26,71 @@ import (
 // errHarness is wrapped by a failure that is not the solver's.
 var errHarness = errors.New("cannot hand the solver its input")
 
-// A satProgram is an outside SAT solver as a puzzle.Solver, so that encoding,
+// A satProgram is an outside SAT solver as a Go solver, so that encoding,
 // writing and decoding are charged and limited like the search itself.
 type satProgram struct{ order }
 
+// Takes says that the encoder knows every rule.
+func (satProgram) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+
 func (s satProgram) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	var placements encode.Cover
+	r, err := s.decide(ctx, func() (*cnf.Formula, int, error) {
+		encoded, err := encode.ToCNF(ctx, p, encode.CNFOptions{Encoding: encode.Encoding(s.Strategy.Encoding), Memory: options.Memory})
+		if err != nil {
+			return nil, 0, err
+		}
+		placements.Rects = encoded.Rects
+		return encoded.Formula, len(encoded.Rects), nil
+	})
+	result := puzzle.Result{Status: r.Status, Reason: r.Reason, Stop: r.Stop, Stats: r.Stats, Encoding: r.Encoding}
+	if r.Status == puzzle.Solved {
+		result.Solution, err = p.Assign(placements.Tiling(r.Solution))
+		err = reduce.Wrong(err)
+	}
+	return result, err
+}
+
+func (s satProgram) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.Options) (cover.Result, error) {
+	return s.decide(ctx, func() (*cnf.Formula, int, error) {
+		formula, err := encode.CoverToCNF(ctx, p, options.Memory)
+		return formula, p.Options(), err
+	})
+}
+
+// decide gives the solver the formula that build returns. Its first so many
+// variables stand for options, and the solution is those that are true.
+func (s satProgram) decide(ctx context.Context, build func() (formula *cnf.Formula, options int, err error)) (cover.Result, error) {
 	start := time.Now()
-	encoded, err := encode.ToCNF(ctx, p, encode.CNFOptions{Encoding: encode.Encoding(s.Strategy.Encoding), Memory: options.Memory})
+	formula, options, err := build()
 	if ctx.Err() != nil || errors.Is(err, puzzle.ErrMemory) {
-		return puzzle.Result{Stop: errors.Join(err, ctx.Err()), Reason: fmt.Sprint(err), Encoding: time.Since(start)}, nil
+		return cover.Result{Stop: errors.Join(err, ctx.Err()), Reason: fmt.Sprint(err), Encoding: time.Since(start)}, nil
 	} else if err != nil {
-		return puzzle.Result{}, err
+		return cover.Result{}, err
 	}
 	file, err := os.Create(s.inputFile(s.Scratch))
 	if err == nil {
 		defer file.Close()
-		err = encoded.Formula.WriteDIMACS(file)
+		err = formula.WriteDIMACS(file)
 	}
 	if err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
 	if err != nil {
-		return puzzle.Result{}, fmt.Errorf("%w: %w", errHarness, err)
+		return cover.Result{}, fmt.Errorf("%w: %w", errHarness, err)
 	}
-	stats := puzzle.Stats{"variables": int64(encoded.Formula.Variables()), "clauses": int64(encoded.Formula.Clauses())}
-	encoded.Formula = nil
+	stats := puzzle.Stats{"variables": int64(formula.Variables()), "clauses": int64(formula.Clauses())}
 	debug.FreeOSMemory() // or our copy of the formula would count against the solver's limit
-	result := puzzle.Result{Encoding: time.Since(start), Stats: stats}
+	result := cover.Result{Encoding: time.Since(start), Stats: stats}
 
-	status, model, err := s.ask(ctx, file, len(encoded.Rects))
+	status, model, err := s.ask(ctx, file, options)
 	switch result.Status = status; {
 	case status == puzzle.Solved:
-		if result.Solution, err = p.Assign(encoded.Tiling(model)); err != nil {
-			err = fmt.Errorf("%w: %w", packlab.ErrWrong, err)
+		for _, variable := range model {
+			result.Solution = append(result.Solution, int(variable-1))
 		}
+		slices.Sort(result.Solution)
+		result.Solution = slices.Compact(result.Solution)
 	case status == puzzle.Infeasible:
 		result.Reason = "the formula is unsatisfiable"
 	case ctx.Err() != nil:
@@ -68,13 +102,13 @@ func (s satProgram) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.
 }
 
 // ask starts the solver and returns as soon as its answer is complete. The warden
-// kills whatever is still running then.
-func (s satProgram) ask(ctx context.Context, file *os.File, placements int) (puzzle.Status, []cnf.Lit, error) {
+// kills whatever is still running then, and keeps the output that is passed on to ours.
+func (s satProgram) ask(ctx context.Context, file *os.File, options int) (puzzle.Status, []cnf.Lit, error) {
 	args, named := s.command(file.Name())
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	output, writer := io.Pipe()
 	var stderr process.Excerpt
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = s.Dir, writer, &stderr, time.Second
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = s.Dir, writer, io.MultiWriter(&stderr, os.Stderr), time.Second
 	if !named {
 		cmd.Stdin = file
 	}
@@ -85,7 +119,7 @@ func (s satProgram) ask(ctx context.Context, file *os.File, placements int) (puz
 		cmd.Wait() // cmd.ProcessState says how it ended
 		writer.CloseWithError(errors.New(noAnswer(cmd.ProcessState.String(), stderr.String())))
 	}()
-	return readVerdict(output, placements)
+	return readVerdict(io.TeeReader(output, os.Stdout), options)
 }
 
 // readVerdict reads the "s" and "v" lines of the SAT competitions, and returns

@@ -1,8 +1,9 @@
-// Package trial makes one run: it puts a strategy to a puzzle in a process of
-// its own, and judges what comes back.
+// Package trial makes one run: it puts a task to a strategy in a process of its
+// own, and judges what comes back.
 package trial
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -13,75 +14,124 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/puzzle"
 )
 
 // A Trial is a run that is still to be made.
 type Trial struct {
-	Puzzle   *puzzle.Puzzle
+	Task     record.Task
+	Problem  record.Problem `json:"-"` // a worker is told less of it
 	Strategy record.Strategy
 	Seed     uint64
 	Limits   record.Limits
 	Dir      string // where an outside solver is started
 }
 
-// Run makes the run and records its status, costs and verified tiling. Whatever
+// Key returns the key of the trial's run.
+func (t Trial) Key() record.Key {
+	return record.Key{Instance: t.Problem.Name, Strategy: t.Strategy.Name, Seed: t.Seed}
+}
+
+// A Result is a run, with what its record does not hold.
+type Result struct {
+	record.Run
+	Unconfirmed bool   // it is decided, but only on the solver's word
+	Printed     []byte // the end of what the solver wrote
+	Warning     string // about the input that it was given
+}
+
+// Run makes the run and records its status, costs and verified solution. Whatever
 // the solver does is a status; an error means that the run was cut short or the
 // harness failed, so that it should be made again.
-func (t Trial) Run(ctx context.Context, warden *process.Warden) (record.Run, error) {
-	start := t.inWorker
-	if t.Strategy.Input == "json" {
-		start = t.outside
-	}
-	run, err := start(ctx, warden)
+func (t Trial) Run(ctx context.Context, warden *process.Warden) (Result, error) {
+	question, err := task.Find(t.Task)
 	if err != nil {
-		return run, err
+		return Result{}, err
 	}
-	run.Key, run.Limits = record.Key{Instance: t.Puzzle.Name, Strategy: t.Strategy.Name, Seed: t.Seed}, t.Limits
-	t.judge(&run)
-	return run, nil
+	var result Result
+	if input := t.Strategy.Input; input == "" || input == "cnf" {
+		result, err = t.inWorker(ctx, warden)
+	} else {
+		result, err = t.outside(ctx, warden, question)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	result.Key, result.Family, result.Limits = t.Key(), t.Problem.Family, t.Limits
+	t.judge(question, &result)
+	return result, nil
 }
 
-// judge holds a claim against the puzzle and the limits. A false claim is wrong
+// judge holds a claim against the problem and the limits. A false claim is wrong
 // however late it came, and a true one counts only inside the limits.
-func (t Trial) judge(run *record.Run) {
-	if run.Status == record.Solved {
-		if err := puzzle.Verify(t.Puzzle, run.Solution); err != nil {
-			run.Status, run.Reason = record.Wrong, err.Error()
-		}
+func (t Trial) judge(question task.Task, r *Result) {
+	var confirmed bool
+	var fault error
+	if r.Status.Decided() {
+		confirmed, fault = question.Judge(t.Problem, r.Run)
 	}
-	p := t.Puzzle
-	switch {
-	case run.Status == record.Wrong:
-	case run.Status == record.Infeasible && (p.Expect == puzzle.Solved || p.Tilings != nil && p.Tilings.Sign() > 0):
-		run.Status, run.Reason = record.Wrong, "infeasible, but the board is known to have a tiling"
-	case run.PeakMemory > t.Limits.Memory:
-		run.Status, run.Reason = record.Memout, fmt.Sprintf("past the memory limit of %g MiB", float64(t.Limits.Memory)/(1<<20))
-	case run.Seconds >= t.Limits.Timeout && run.Status != record.Crash:
-		run.Status, run.Reason = record.Timeout, fmt.Sprint("timeout after ", t.timeout())
+	switch limits := t.Limits; {
+	case fault != nil:
+		r.Status, r.Reason = record.Wrong, fault.Error()
+	case r.Status == record.Wrong:
+	case r.PeakMemory > limits.Memory:
+		r.Status, r.Reason = record.Memout, fmt.Sprintf("past the memory limit of %g MiB", float64(limits.Memory)/(1<<20))
+	case r.Seconds >= limits.Timeout && r.Status != record.Crash:
+		r.Status, r.Reason = record.Timeout, fmt.Sprint("timeout after ", t.timeout())
+	case r.Status.Decided() && limits.MaxWork > 0 && r.Stats["work"] > limits.MaxWork:
+		r.Status, r.Reason = record.Unknown, fmt.Sprint("past the work limit of ", limits.MaxWork)
 	}
-	if run.Status != record.Solved {
-		run.Solution = nil
+	r.Unconfirmed = r.Status.Decided() && !confirmed
+	if r.Status != record.Solved {
+		r.Solution, r.Options = nil, nil
+	}
+	if r.Status != record.Counted && r.Status != record.Wrong {
+		r.Count = ""
 	}
 }
 
-// unanswered returns the run of a program that gave no well-formed answer.
-func unanswered(outcome process.Outcome) record.Run {
+// blind returns the puzzle as a solver may see it: with nothing that is known
+// about it, and under a name that tells neither its family nor its verdict.
+func (t Trial) blind() *puzzle.Puzzle {
+	p := *t.Problem.Puzzle
+	p.Name, p.Expect, p.Tilings, p.Optimum = t.Problem.Hash, puzzle.Unknown, nil, 0
+	return &p
+}
+
+// unanswered returns the result of a program that gave no well-formed answer.
+func unanswered(outcome process.Outcome) Result {
 	run := record.Run{Status: record.Crash, Reason: noAnswer(outcome.Exit, outcome.Stderr),
 		Seconds: outcome.Wall.Seconds(), CPUSeconds: outcome.CPU.Seconds(), PeakMemory: outcome.PeakMemory}
 	if outcome.Exceeded == process.TimeLimit {
 		run.Status = record.Timeout
 	}
-	return run
+	return Result{Run: run, Printed: printed(outcome.Stdout, outcome.StderrTail)}
 }
 
 func noAnswer(exit, stderr string) string {
 	return strings.TrimSuffix(fmt.Sprintf("no answer (%s): %s", exit, stderr), ": ")
 }
 
-func (t Trial) timeout() time.Duration {
-	return time.Duration(t.Limits.Timeout*1e9 + 0.5)
+// printed joins the ends of a program's two streams. It is nil if both are blank.
+func printed(stdout, stderr []byte) (text []byte) {
+	const kept = 256 << 10
+	for i, stream := range [][]byte{stdout, stderr} {
+		if len(bytes.TrimSpace(stream)) == 0 {
+			continue
+		}
+		title := [...]string{"standard output", "standard error"}[i]
+		if len(stream) >= kept {
+			title, stream = "the end of "+title, stream[len(stream)-kept:]
+		}
+		text = fmt.Appendf(text, "== %s\n%s\n", title, bytes.TrimSuffix(stream, []byte("\n")))
+	}
+	return text
 }
+
+func (t Trial) timeout() time.Duration { return duration(t.Limits.Timeout) }
+
+func duration(seconds float64) time.Duration { return time.Duration(seconds*1e9 + 0.5) }
 
 // command fills in an outside solver's command. The second result says whether
 // it names the file: if not, it must be given the content as standard input.

@@ -1,14 +1,25 @@
 package trial
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/puzzle"
 )
+
+func find(t *testing.T, name record.Task) task.Task {
+	found, err := task.Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
 
 func TestWarmUpBoardNeedsASearch(t *testing.T) {
 	p, area := warmUpPuzzle(), 0
@@ -22,7 +33,8 @@ func TestWarmUpBoardNeedsASearch(t *testing.T) {
 
 func TestLimitsOverrideOnlyTrueAnswers(t *testing.T) {
 	board, _ := puzzle.NewBoard(1, 1, nil)
-	trial := Trial{Puzzle: &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 1}}}, Limits: record.Limits{Timeout: 1, Memory: 100}}
+	trial := Trial{Problem: record.Problem{Puzzle: &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 1}}}},
+		Limits: record.Limits{Timeout: 1, Memory: 100, MaxWork: 5}}
 	right, wrong := puzzle.Solution{{}}, puzzle.Solution{{Row: 1}}
 	for _, c := range []struct {
 		run  record.Run
@@ -33,9 +45,13 @@ func TestLimitsOverrideOnlyTrueAnswers(t *testing.T) {
 		{record.Run{Status: record.Solved, Solution: right, PeakMemory: 101}, record.Memout},
 		{record.Run{Status: record.Solved, Solution: wrong, Seconds: 1.1, PeakMemory: 101}, record.Wrong},
 		{record.Run{Status: record.Unknown, Seconds: 1.1}, record.Timeout},
+		{record.Run{Status: record.Solved, Solution: right, Stats: puzzle.Stats{"work": 5}}, record.Solved},
+		{record.Run{Status: record.Solved, Solution: right, Stats: puzzle.Stats{"work": 6}}, record.Unknown},
+		{record.Run{Status: record.Infeasible, Stats: puzzle.Stats{"work": 6}}, record.Unknown},
+		{record.Run{Status: record.Solved, Solution: wrong, Stats: puzzle.Stats{"work": 6}}, record.Wrong},
 	} {
-		run := c.run
-		if trial.judge(&run); run.Status != c.want || (run.Solution != nil) != (c.want == record.Solved) {
+		run := Result{Run: c.run}
+		if trial.judge(find(t, record.Solve), &run); run.Status != c.want || (run.Solution != nil) != (c.want == record.Solved) {
 			t.Errorf("%+v became %+v, want %s", c.run, run, c.want)
 		}
 	}
@@ -76,16 +92,26 @@ func TestModelSpansLines(t *testing.T) {
 func FuzzOutput(f *testing.F) {
 	f.Add("c hello\ns SATISFIABLE\nv 1 -2 3 0\n")
 	f.Add("log\n" + `{"status": "solved", "solution": [[0, 0, 1]], "seconds": 0.5, "stats": {"nodes": 3}}`)
+	f.Add(`{"status": "counted", "count": "007"}` + "\nAltogether 12 solutions")
 	f.Fuzz(func(t *testing.T, output string) {
 		_, model, _ := readVerdict(strings.NewReader(output), 2)
 		if slices.ContainsFunc(model, func(l cnf.Lit) bool { return l < 1 || l > 2 }) {
 			t.Errorf("the model %v has no such variables", model)
 		}
-		if a, ok := lastAnswer([]byte(output)); ok {
-			run := record.Run{Seconds: 1}
-			a.fill(&run)
-			if a.fillCosts(&run, true); run.Seconds < 0 || run.Seconds > 1 || run.SearchSeconds < 0 || len(run.Reason) > 2000 {
-				t.Errorf("got %+v", run)
+		for name, pattern := range map[record.Task]string{record.Solve: "", record.Count: `(\S*) solutions`} {
+			for _, pattern := range []string{"", pattern} {
+				a, ok := findAnswer(process.Outcome{Stdout: []byte(output)}, pattern)
+				if !ok {
+					continue
+				}
+				run := record.Run{Seconds: 1}
+				a.fill(&run, find(t, name), task.Answer{Cover: len(output)%2 == 0})
+				a.fillCosts(&run, true)
+				count, _ := new(big.Int).SetString(run.Count, 10)
+				if run.Seconds < 0 || run.Seconds > 1 || run.SearchSeconds < 0 || len(run.Reason) > 2000 ||
+					run.Status == record.Counted && (count.String() != run.Count || count.Sign() < 0) {
+					t.Errorf("got %+v", run)
+				}
 			}
 		}
 	})

@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/gen"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -14,10 +17,10 @@ import (
 // would dwarf a run of some microseconds: the page faults of code, heap and
 // stack, and lazy set-up in the runtime. It solves one fixed board, since
 // rehearsing the real one would train the caches and the branch predictor on it.
-func warmUp(options packlab.Options) {
+func warmUp(question task.Task, kind record.Kind, options packlab.Options) {
 	defer func() { recover() }() // only what happens on the real board counts
 	options.Timeout = min(options.Timeout, 20*time.Millisecond)
-	packlab.Solve(context.Background(), warmUpPuzzle(), options)
+	question.Ask(context.Background(), Sample(kind), options)
 
 	heap := make([]byte, 1<<20)
 	for i := 0; i < len(heap); i += os.Getpagesize() {
@@ -25,6 +28,15 @@ func warmUp(options packlab.Options) {
 	}
 	runtime.KeepAlive(heap)
 	runtime.GC() // frees those pages for the run, which starts with no garbage
+}
+
+// Sample returns a small fixed problem of a kind.
+func Sample(kind record.Kind) record.Problem {
+	if kind == record.Cover {
+		queens, _ := gen.GenerateCover(gen.Spec{Family: "queens", Size: 6}) // a size that it has
+		return record.Problem{Instance: record.Instance{Kind: kind}, Cover: queens.Problem}
+	}
+	return record.Problem{Puzzle: warmUpPuzzle()}
 }
 
 func warmUpPuzzle() *puzzle.Puzzle {

@@ -9,11 +9,16 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"time"
+
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/puzzle/setting"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -26,9 +31,11 @@ const (
 	replyMark = "\x00packlab reply\x00"
 )
 
-// An order is a worker's input.
+// An order is a worker's input. It has one of Puzzle and Cover.
 type order struct {
 	Trial
+	Puzzle  *puzzle.Puzzle
+	Cover   string // in Knuth's format
 	Scratch string
 }
 
@@ -40,30 +47,64 @@ type reply struct {
 
 // inWorker runs a Go solver, or a SAT solver with its encoding, in a copy of
 // this program. The copy keeps the clock, so its start-up is not charged.
-func (t Trial) inWorker(ctx context.Context, warden *process.Warden) (record.Run, error) {
-	input, err := json.Marshal(order{t, warden.Scratch})
+func (t Trial) inWorker(ctx context.Context, warden *process.Warden) (Result, error) {
+	input, err := t.order(warden.Scratch)
 	if err != nil {
-		return record.Run{}, err
+		return Result{}, err
 	}
 	// A worker stops itself, once for the warm-up and once for the run. The
 	// warden's deadline is for one too wedged to do so.
 	outcome, err := warden.Run(ctx, process.Request{Self: true, Stdin: input, Timeout: 2*t.timeout() + startUp, Memory: t.Limits.Memory})
 	if err != nil {
-		return record.Run{}, err
+		return Result{}, err
 	}
 	var r reply
-	_, data, _ := bytes.Cut(outcome.Stdout, []byte(replyMark))
+	stdout, data, _ := bytes.Cut(outcome.Stdout, []byte(replyMark))
 	if json.NewDecoder(bytes.NewReader(data)).Decode(&r) != nil {
 		return unanswered(outcome), nil
 	}
 	if r.Failure != "" {
-		return record.Run{}, errors.New(r.Failure)
+		return Result{}, errors.New(r.Failure)
 	}
 	r.Run.PeakMemory = max(r.Run.PeakMemory, outcome.PeakMemory)
 	if t.Strategy.Input != "" { // only the warden has seen the SAT solver end
 		r.Run.CPUSeconds = outcome.CPU.Seconds()
 	}
-	return r.Run, nil
+	return Result{Run: r.Run, Printed: printed(stdout, outcome.StderrTail)}, nil
+}
+
+func (t Trial) order(scratch string) ([]byte, error) {
+	o := order{Trial: t, Scratch: scratch}
+	if t.Problem.Kind == record.Puzzle {
+		o.Puzzle = t.blind()
+		return json.Marshal(o)
+	}
+	var text strings.Builder
+	if err := t.Problem.Cover.Write(&text); err != nil {
+		return nil, err
+	}
+	o.Cover = text.String()
+	return json.Marshal(o)
+}
+
+func (o order) problem() (record.Problem, error) {
+	if o.Puzzle != nil {
+		return record.Problem{Puzzle: o.Puzzle}, nil
+	}
+	problem, err := cover.Read(strings.NewReader(o.Cover), cover.ReadOptions{})
+	return record.Problem{Instance: record.Instance{Kind: record.Cover}, Cover: problem}, err
+}
+
+// solver returns the solver with its settings made.
+func (o order) solver(extra map[string]puzzle.Solver) (puzzle.Solver, error) {
+	switch s := o.Strategy; {
+	case s.Input != "":
+		return satProgram{o}, nil
+	case s.Program != "":
+		return setting.Apply(extra[s.Base], strings.TrimPrefix(s.Name, s.Base))
+	default:
+		return packlab.NewSolver(s.Name)
+	}
 }
 
 // Work is the worker's side of a trial. The program must exit when Work returns,
@@ -73,10 +114,16 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	if err := json.NewDecoder(in).Decode(&o); err != nil {
 		return err
 	}
+	question, taskErr := task.Find(o.Task)
+	problem, problemErr := o.problem()
+	solver, solverErr := o.solver(extra)
+	if err := errors.Join(taskErr, problemErr, solverErr); err != nil {
+		return err
+	}
 	// The collector's threads count towards the limit too.
 	runtime.GOMAXPROCS(o.Limits.Threads)
 	debug.SetMemoryLimit(o.Limits.Memory / 8 * 7)
-	options := packlab.Options{Strategy: o.Strategy.Name, Solver: extra[o.Strategy.Name], Seed: o.Seed,
+	options := packlab.Options{Solver: solver, Seed: o.Seed,
 		Timeout: o.timeout(), Threads: o.Limits.Threads, MaxWork: o.Limits.MaxWork, Memory: o.Limits.Memory}
 
 	replies := make(chan reply, 1)
@@ -84,12 +131,10 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	start, cpu := time.Now(), process.CPUTime()
 	go func() {
 		if o.Strategy.Input == "" {
-			warmUp(options)
-		} else {
-			options.Solver = satProgram{o}
+			warmUp(question, problem.Kind, options)
 		}
 		watchdog.Reset(options.Timeout + grace)
-		replies <- solve(o.Puzzle, options)
+		replies <- ask(question, problem, options)
 	}()
 	var r reply
 	select {
@@ -105,33 +150,20 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	return err
 }
 
-func solve(p *puzzle.Puzzle, options packlab.Options) reply {
+func ask(question task.Task, p record.Problem, options packlab.Options) reply {
 	cpu, start := process.CPUTime(), time.Now()
-	result, err := packlab.Solve(context.Background(), p, options)
+	run, err := question.Ask(context.Background(), p, options)
 	if err != nil {
-		result.Elapsed, result.Reason = time.Since(start), err.Error()
+		run = record.Run{Status: record.Crash, Reason: err.Error(), Seconds: time.Since(start).Seconds()}
 	}
-	cpu = process.CPUTime() - cpu
-	run := record.Run{Reason: result.Reason, Solution: result.Solution, Stats: result.Stats,
-		Seconds: result.Elapsed.Seconds(), CPUSeconds: cpu.Seconds(),
-		EncodingSeconds: result.Encoding.Seconds(), SearchSeconds: max(0, result.Elapsed-result.Encoding).Seconds()}
+	run.CPUSeconds, run.SearchSeconds = (process.CPUTime() - cpu).Seconds(), max(0, run.Seconds-run.EncodingSeconds)
 	switch {
 	case errors.Is(err, errHarness):
 		return reply{Failure: err.Error()}
 	case errors.Is(err, packlab.ErrWrong):
 		run.Status = record.Wrong
-	case errors.Is(err, context.DeadlineExceeded), errors.Is(result.Stop, context.DeadlineExceeded):
+	case errors.Is(err, context.DeadlineExceeded):
 		run.Status = record.Timeout
-	case err != nil:
-		run.Status = record.Crash
-	case result.Status == puzzle.Solved:
-		run.Status = record.Solved
-	case result.Status == puzzle.Infeasible:
-		run.Status = record.Infeasible
-	case errors.Is(result.Stop, puzzle.ErrMemory):
-		run.Status = record.Memout
-	default:
-		run.Status = record.Unknown
 	}
 	return reply{Run: run}
 }

@@ -1,27 +1,19 @@
-package main
+package gen
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/packlab/packlab/puzzle"
 )
 
-// A problem is the text of an exact-cover problem, in Knuth's format.
-type problem struct{ name, text string }
-
-// standardProblems returns one problem of each kind, as large as lets all the
-// programs get through them in about a minute.
-func standardProblems() []problem {
-	return []problem{
-		queens(15),
-		langford(12),
-		pentominoes(4, 15),
-		dominoes(12, 12),
-		colourings(6, 4),
-		packing(7, 7, []rectangles{{1, 1, 2}, {3, 1, 3}, {2, 1, 4}, {3, 2, 2}, {3, 2, 3}}),
-		domination(8, 5),
-	}
-}
+// This file has the textbook models of the exact-cover families, most of them from
+// Knuth, The Art of Computer Programming, section 7.2.2.1. Each returns the text
+// of its problem. The order of items and options steers every solver, so like the
+// boards of a family, it must never change.
 
 // A sheet collects the lines of a problem.
 type sheet struct {
@@ -31,15 +23,15 @@ type sheet struct {
 
 func (s *sheet) option(items ...string) { s.options.WriteString(strings.Join(items, " ") + "\n") }
 
-func (s *sheet) problem(format string, sizes ...any) problem {
+func (s *sheet) text() string {
 	items := s.primary
 	if len(s.secondary) > 0 {
 		items = slices.Concat(items, []string{"|"}, s.secondary)
 	}
-	return problem{fmt.Sprintf(format, sizes...), strings.Join(items, " ") + "\n" + s.options.String()}
+	return strings.Join(items, " ") + "\n" + s.options.String()
 }
 
-func label(prefix string, i int) string { return fmt.Sprint(prefix, i) }
+func numbered(prefix string, i int) string { return fmt.Sprint(prefix, i) }
 
 type cell struct{ row, col int }
 
@@ -79,39 +71,40 @@ func (s *sheet) place(shape []cell, h, w int, items ...string) {
 
 // queens places n queens of which none attacks another. The central ranks and
 // files come first, which is the order that suits Dancing Links best.
-func queens(n int) problem {
+func queens(n int) string {
 	var s sheet
 	for k := range n {
 		i := n/2 + (k+1)/2*(1-k%2*2)
-		s.primary = append(s.primary, label("r", i), label("c", i))
+		s.primary = append(s.primary, numbered("r", i), numbered("c", i))
 	}
 	for i := range 2*n - 1 {
-		s.secondary = append(s.secondary, label("a", i), label("b", i))
+		s.secondary = append(s.secondary, numbered("a", i), numbered("b", i))
 	}
 	for _, c := range block(n, n) {
-		s.option(label("r", c.row), label("c", c.col), label("a", c.row+c.col), label("b", n-1-c.row+c.col))
+		s.option(numbered("r", c.row), numbered("c", c.col), numbered("a", c.row+c.col), numbered("b", n-1-c.row+c.col))
 	}
-	return s.problem("queens %d", n)
+	return s.text()
 }
 
 // langford arranges two each of 1 to n so that k numbers lie between the two k's.
-func langford(n int) problem {
+func langford(n int) string {
 	var s sheet
 	for k := 1; k <= n; k++ {
-		s.primary = append(s.primary, label("d", k))
+		s.primary = append(s.primary, numbered("d", k))
 		for slot := 0; slot+k+1 < 2*n; slot++ {
-			s.option(label("d", k), label("s", slot), label("s", slot+k+1))
+			s.option(numbered("d", k), numbered("s", slot), numbered("s", slot+k+1))
 		}
 	}
 	for slot := range 2 * n {
-		s.primary = append(s.primary, label("s", slot))
+		s.primary = append(s.primary, numbered("s", slot))
 	}
-	return s.problem("Langford %d", n)
+	return s.text()
 }
 
-// pentominoes tiles a board with the twelve pentominoes.
-func pentominoes(h, w int) problem {
+// pentominoes tiles a rectangle that is w cells wide with the twelve pentominoes.
+func pentominoes(w int) string {
 	var s sheet
+	h := 60 / w
 	for i, drawing := range []string{
 		".##/##./.#.", "#####", "####/#...", "##../.###", "###/##.", "###/.#./.#.",
 		"#.#/###", "#../#../###", "#../##./.##", ".#./###/.#.", "####/.#..", "##./.#./.##",
@@ -123,7 +116,7 @@ func pentominoes(h, w int) problem {
 		}
 	}
 	s.primary = append(s.primary, cellNames("", h, w)...)
-	return s.problem("pentominoes %dx%d", h, w)
+	return s.text()
 }
 
 // orientations returns the distinct turns and reflections of a drawing.
@@ -152,24 +145,25 @@ func orientations(rows []string) (shapes [][]cell) {
 	return shapes
 }
 
-// dominoes tiles a board with dominoes.
-func dominoes(h, w int) problem {
-	s := sheet{primary: cellNames("", h, w)}
-	s.place(block(1, 2), h, w)
-	s.place(block(2, 1), h, w)
-	return s.problem("dominoes %dx%d", h, w)
+// dominoTilings tiles a square with dominoes.
+func dominoTilings(n int) string {
+	s := sheet{primary: cellNames("", n, n)}
+	s.place(block(1, 2), n, n)
+	s.place(block(2, 1), n, n)
+	return s.text()
 }
 
-// colourings colours the n x n grid graph properly. An edge is a primary item,
-// whose options give its ends different colours.
-func colourings(n, colours int) problem {
+// colourings colours the n x n grid graph properly with four colours. An edge is a
+// primary item, whose options give its ends different colours.
+func colourings(n int) string {
+	const colours = 4
 	s := sheet{secondary: cellNames("", n, n)}
 	for _, from := range block(n, n) {
 		for _, to := range []cell{{from.row, from.col + 1}, {from.row + 1, from.col}} {
 			if max(to.row, to.col) == n {
 				continue
 			}
-			edge := label("e", len(s.primary))
+			edge := numbered("e", len(s.primary))
 			s.primary = append(s.primary, edge)
 			for _, pair := range block(colours, colours) {
 				if pair.row != pair.col {
@@ -178,28 +172,41 @@ func colourings(n, colours int) problem {
 			}
 		}
 	}
-	return s.problem("%d-colourings %dx%d", colours, n, n)
+	return s.text()
 }
 
-type rectangles struct{ count, h, w int }
-
-// packing tiles a board with so many rectangles of each size.
-func packing(h, w int, pieces []rectangles) problem {
+// rectangles tiles a square with a few shapes, each of which is one item with a
+// multiplicity. Four shapes are dealt in turn, and one thin piece takes the cells left over.
+func rectangles(n int) string {
+	shapes, counts, left := []puzzle.Piece{{H: 2, W: 3}, {H: 2, W: 2}, {H: 1, W: 3}, {H: 1, W: 4}}, map[puzzle.Piece]int{}, n*n
+	for i := 0; left > 0; i++ {
+		shape := shapes[i%len(shapes)]
+		if shape.H*shape.W > left {
+			shape = puzzle.Piece{H: 1, W: left}
+		}
+		counts[shape]++
+		left -= shape.H * shape.W
+	}
 	var s sheet
-	for _, r := range pieces {
-		name := fmt.Sprintf("%dx%d", r.h, r.w)
-		s.primary = append(s.primary, fmt.Sprint(r.count, "|", name))
-		s.place(block(r.h, r.w), h, w, name)
-		if r.h != r.w {
-			s.place(block(r.w, r.h), h, w, name)
+	bySides := func(a, b puzzle.Piece) int { return cmp.Or(a.H-b.H, a.W-b.W) }
+	for _, shape := range slices.SortedFunc(maps.Keys(counts), bySides) {
+		name := fmt.Sprintf("%dx%d", shape.H, shape.W)
+		s.primary = append(s.primary, fmt.Sprint(counts[shape], "|", name))
+		s.place(block(shape.H, shape.W), n, n, name)
+		if shape.H != shape.W {
+			s.place(block(shape.W, shape.H), n, n, name)
 		}
 	}
-	s.primary = append(s.primary, cellNames("", h, w)...)
-	return s.problem("rectangles %dx%d", h, w)
+	s.primary = append(s.primary, cellNames("", n, n)...)
+	return s.text()
 }
 
-// domination places k queens so that each cell is taken or attacked.
-func domination(n, k int) problem {
+// fewestQueens dominate a board of each side.
+var fewestQueens = []int{1: 1, 1, 1, 2, 3, 3, 4, 5, 5, 5, 5, 6}
+
+// domination places the fewest queens by which each cell is taken or attacked.
+func domination(n int) string {
+	k := fewestQueens[n]
 	s := sheet{primary: append([]string{fmt.Sprint(k, "|Q")}, cellNames(fmt.Sprintf("1:%d|", k), n, n)...)}
 	for _, queen := range block(n, n) {
 		option := []string{"Q"}
@@ -210,5 +217,5 @@ func domination(n, k int) problem {
 		}
 		s.option(option...)
 	}
-	return s.problem("%d queens dominate %dx%d", k, n, n)
+	return s.text()
 }

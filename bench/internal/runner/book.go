@@ -1,0 +1,66 @@
+package runner
+
+import (
+	"fmt"
+
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/trial"
+)
+
+// A book completes records and appends them.
+type book struct {
+	plan *Plan
+	log  *record.Log
+	cpu  string
+
+	runs   map[record.Key]record.Run
+	known  map[string]*record.Problem // with what the runs so far have proved
+	shown  map[string]bool            // the instances that have a solution on record
+	warned map[string]bool
+}
+
+func newBook(plan *Plan, log *record.Log) *book {
+	b := &book{plan: plan, log: log, cpu: cpuModel(),
+		runs: map[record.Key]record.Run{}, known: map[string]*record.Problem{}, shown: map[string]bool{}, warned: map[string]bool{}}
+	for _, problem := range plan.Problems {
+		b.known[problem.Name] = &problem
+	}
+	for _, run := range plan.runs {
+		b.note(run)
+	}
+	return b
+}
+
+func (b *book) note(run record.Run) {
+	b.runs[run.Key] = run
+	if problem := b.known[run.Instance]; problem != nil && run.Status.Decided() {
+		b.plan.Task.Learn(&problem.Instance, run, false)
+	}
+	if run.Solution != nil || run.Options != nil {
+		b.shown[run.Instance] = true
+	}
+}
+
+func (b *book) add(result trial.Result) (err error) {
+	run := result.Run
+	run.Build, run.CPU = b.plan.Build.ID, b.cpu
+	if result.Warning != "" && !b.warned[run.Instance] {
+		b.warned[run.Instance] = true
+		b.plan.Warn(fmt.Sprintf("%s: %s", run.Instance, result.Warning))
+	}
+	if result.Unconfirmed { // the report catches those that only a later run refutes
+		if _, fault := b.plan.Task.Judge(*b.known[run.Instance], run); fault != nil {
+			run.Status, run.Reason = record.Wrong, fault.Error()+", from another run"
+		}
+	}
+	if b.shown[run.Instance] {
+		run.Solution, run.Options = nil, nil
+	}
+	if result.Printed != nil && (result.Unconfirmed || run.Status == record.Wrong || run.Status == record.Crash) {
+		if run.Output, err = record.WriteOutput(b.plan.Out, run.Key, result.Printed); err != nil {
+			return err
+		}
+	}
+	b.note(run)
+	return b.log.Append(run)
+}

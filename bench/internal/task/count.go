@@ -1,0 +1,106 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/puzzle"
+)
+
+func init() { register(record.Count, count{}) }
+
+// count asks for the number of solutions. No count proves itself, so one that is
+// not known beforehand is judged only in a report, against the counts of other engines.
+type count struct{}
+
+func (count) Suits(solver puzzle.Solver, kind record.Kind) bool {
+	if kind == record.Cover {
+		return is[cover.Counter](solver) || is[cover.Lister](solver)
+	}
+	return is[puzzle.Counter](solver) || is[puzzle.Lister](solver)
+}
+
+func (count) CheckOutside(s record.Strategy) error {
+	if s.Input == "cnf" {
+		return errors.New(`a solution may have several models, so the task count takes no input = "cnf"`)
+	}
+	return nil
+}
+
+func (count) Ask(ctx context.Context, p record.Problem, options packlab.Options) (record.Run, error) {
+	var r packlab.CountResult
+	var err error
+	if p.Kind == record.Cover {
+		r, err = packlab.CountCovers(ctx, p.Cover, packlab.CountOptions{Options: options})
+	} else {
+		r, err = packlab.Count(ctx, p.Puzzle, packlab.CountOptions{Options: options})
+	}
+	run := record.Run{Stats: r.Stats(), Seconds: r.Elapsed.Seconds()}
+	if r.Count != nil {
+		run.Status, run.Count = record.Counted, r.Count.String()
+	} else {
+		run.Status, run.Reason = Stopped(r.Stop), fmt.Sprint(r.Stop)
+	}
+	return run, err
+}
+
+// wholeNumber is a count in JSON, where a string keeps the digits of one past 2^53.
+var wholeNumber = regexp.MustCompile(`^"?0*([0-9]+)"?$`)
+
+func (count) Read(a Answer, run *record.Run) error {
+	if a.Status != string(record.Counted) {
+		return fmt.Errorf("the status %.40q is neither counted nor unknown", a.Status)
+	}
+	var object struct {
+		Count   json.RawMessage
+		Limited any
+	}
+	if err := json.Unmarshal(a.Object, &object); err != nil {
+		return err
+	}
+	switch digits := wholeNumber.FindSubmatch(object.Count); {
+	case digits == nil:
+		return fmt.Errorf("counted, but the count is %.40s and not a whole number in digits", cmp.Or(string(object.Count), "missing"))
+	case object.Limited == true:
+		run.Status, run.Reason = record.Unknown, "the count stopped at a limit"
+	default:
+		run.Status, run.Reason, run.Count = record.Counted, "", string(digits[1])
+	}
+	return nil
+}
+
+func (count) Judge(p record.Problem, run record.Run) (confirmed bool, fault error) {
+	known := p.Count
+	if known == "" && p.Expect == puzzle.Infeasible {
+		known = "0"
+	}
+	switch {
+	case known != "" && run.Count != known:
+		return false, fmt.Errorf("counted %s, but the count is known to be %s", shorten(run.Count), shorten(known))
+	case known == "" && run.Count == "0" && p.Expect == puzzle.Solved:
+		return false, errors.New("counted 0, but a solution is known to exist")
+	}
+	return known != "", nil
+}
+
+// shorten keeps both ends of a long number, as counts may differ in either.
+func shorten(number string) string {
+	const end = 20
+	if len(number) <= 3*end {
+		return number
+	}
+	return fmt.Sprintf("%s...%s (%d digits)", number[:end], number[len(number)-end:], len(number))
+}
+
+func (count) Learn(known *record.Instance, run record.Run, trusted bool) {
+	if trusted && known.Count == "" {
+		known.Count = run.Count
+	}
+}

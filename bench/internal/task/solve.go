@@ -1,0 +1,110 @@
+package task
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/puzzle"
+)
+
+func init() { register(record.Solve, solve{}) }
+
+// solve asks for a solution, or for the verdict that there is none.
+type solve struct{}
+
+func (solve) Suits(solver puzzle.Solver, kind record.Kind) bool {
+	return kind == record.Puzzle || is[cover.Solver](solver)
+}
+
+func (solve) CheckOutside(s record.Strategy) error {
+	if s.Answer != "" {
+		return errors.New(`answer finds a count, which is no solution that could be verified; it is for task = "count"`)
+	}
+	return nil
+}
+
+func (solve) Ask(ctx context.Context, p record.Problem, options packlab.Options) (record.Run, error) {
+	if p.Kind == record.Cover {
+		r, err := packlab.SolveCover(ctx, p.Cover, options)
+		return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Options: r.Solution,
+			Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
+	}
+	r, err := packlab.Solve(ctx, p.Puzzle, options)
+	return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Solution: r.Solution,
+		Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
+}
+
+func verdict(status puzzle.Status, stop error) record.Status {
+	switch status {
+	case puzzle.Solved:
+		return record.Solved
+	case puzzle.Infeasible:
+		return record.Infeasible
+	}
+	return Stopped(stop)
+}
+
+func (solve) Read(a Answer, run *record.Run) error {
+	switch status := record.Status(a.Status); status {
+	case record.Infeasible:
+		run.Status = status
+	case record.Solved:
+		run.Status, run.Reason = status, ""
+		if err := readSolution(a, run); err != nil {
+			run.Status, run.Reason = record.Wrong, err.Error()
+		}
+	default:
+		return fmt.Errorf("the status %.40q is none of solved, infeasible and unknown", a.Status)
+	}
+	return nil
+}
+
+func readSolution(a Answer, run *record.Run) (err error) {
+	var object struct{ Solution json.RawMessage }
+	if err := json.Unmarshal(a.Object, &object); err != nil {
+		return err
+	}
+	if !a.Cover {
+		if json.Unmarshal(object.Solution, &run.Solution) != nil {
+			return errors.New("solved, but the solution is no list of [row, col, turned]")
+		}
+		return nil
+	}
+	var options []int
+	switch {
+	case json.Unmarshal(object.Solution, &options) != nil:
+		err = errors.New("solved, but the solution is no list of option numbers")
+	case a.Tiling != nil:
+		run.Solution, err = a.Tiling(options)
+	default:
+		run.Options = options
+	}
+	return err
+}
+
+func (solve) Judge(p record.Problem, run record.Run) (confirmed bool, fault error) {
+	switch {
+	case run.Status == record.Solved && p.Kind == record.Cover:
+		return true, p.Cover.Verify(run.Options)
+	case run.Status == record.Solved:
+		return true, puzzle.Verify(p.Puzzle, run.Solution)
+	case p.Expect != puzzle.Solved && (p.Count == "" || p.Count == "0"):
+		return p.Expect == puzzle.Infeasible || p.Count == "0", nil
+	case p.Kind == record.Cover:
+		return false, errors.New("infeasible, but the problem is known to have a solution")
+	}
+	return false, errors.New("infeasible, but the board is known to have a tiling")
+}
+
+func (solve) Learn(known *record.Instance, run record.Run, trusted bool) {
+	if run.Status == record.Solved {
+		known.Expect = puzzle.Solved
+	} else if trusted && known.Expect == puzzle.Unknown {
+		known.Expect = puzzle.Infeasible
+	}
+}

@@ -1,0 +1,83 @@
+// Package task defines the questions that an experiment can ask. A task says who
+// can answer, how to ask, and what makes an answer false. Isolation, limits,
+// resuming, shards, tuning and shrinking are the same for all tasks, so a new one
+// is a file here that calls register.
+package task
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// A Task is one question about an instance.
+type Task interface {
+	// Suits reports whether a Go solver can answer on instances of a kind.
+	Suits(solver puzzle.Solver, kind record.Kind) bool
+	// CheckOutside says why an outside solver, as it is set up, cannot answer.
+	CheckOutside(s record.Strategy) error
+
+	// Ask puts the question to the Go solver in options. The run has its status,
+	// its claim, its counters and its wall time. An error is the solver's.
+	Ask(ctx context.Context, p record.Problem, options packlab.Options) (record.Run, error)
+	// Read fills in run's status and claim from an outside solver's answer, whose
+	// status is neither unknown nor error. An error means that it is no answer.
+	Read(a Answer, run *record.Run) error
+
+	// Judge holds a decided run against the problem and all that is known of it. It
+	// returns the fault of a false claim, and whether a claim is confirmed: one that
+	// is neither false nor confirmed is taken on trust.
+	Judge(p record.Problem, run record.Run) (confirmed bool, fault error)
+	// Learn adds to known what a decided run that passed Judge has proved. If the
+	// run is trusted, it also adds what the run only claims.
+	Learn(known *record.Instance, run record.Run, trusted bool)
+}
+
+// An Answer is the JSON object that an outside solver printed.
+type Answer struct {
+	Status string
+	Object json.RawMessage
+	Cover  bool // the solver was given an exact-cover problem, so its solution is option numbers
+	// Tiling leads from those back to a puzzle that was encoded, and is otherwise nil.
+	Tiling func(options []int) (puzzle.Solution, error)
+}
+
+var tasks = map[record.Task]Task{}
+
+func register(name record.Task, task Task) { tasks[name] = task }
+
+// Find returns the task of that name.
+func Find(name record.Task) (Task, error) {
+	if task, ok := tasks[name]; ok {
+		return task, nil
+	}
+	var names []string
+	for _, known := range slices.Sorted(maps.Keys(tasks)) {
+		names = append(names, string(known))
+	}
+	return nil, fmt.Errorf("no task is called %q; there are %s", name, strings.Join(names, ", "))
+}
+
+// Stopped returns the status of a search that stop ended. A nil stop is giving up.
+func Stopped(stop error) record.Status {
+	switch {
+	case errors.Is(stop, context.DeadlineExceeded):
+		return record.Timeout
+	case errors.Is(stop, puzzle.ErrMemory):
+		return record.Memout
+	}
+	return record.Unknown
+}
+
+func is[T any](solver puzzle.Solver) bool {
+	_, ok := solver.(T)
+	return ok
+}

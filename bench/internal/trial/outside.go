@@ -1,0 +1,121 @@
+package trial
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"time"
+
+	"github.com/packlab/packlab/bench/internal/process"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
+	"github.com/packlab/packlab/encode"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// Grace returns how long past its timeout a strategy may run. A solver with its
+// own clock gets time to start.
+func Grace(s record.Strategy) time.Duration {
+	if s.OwnClock {
+		return 2 * time.Second
+	}
+	return 0
+}
+
+// An input is a problem as an outside solver reads it.
+type input struct {
+	text     []byte
+	encoding time.Duration                        // what turning a puzzle into an exact cover took
+	tiling   func([]int) (puzzle.Solution, error) // the way back from that
+	warning  string
+}
+
+// outside runs a solver that reads a problem and prints an answer. Its time runs
+// from its start to its exit, unless the experiment trusts its own clock. The
+// encoding of a puzzle is added to that.
+func (t Trial) outside(ctx context.Context, warden *process.Warden, question task.Task) (Result, error) {
+	in, err := t.input(ctx)
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	} else if err != nil {
+		return Result{Run: record.Run{Status: task.Stopped(err), Reason: err.Error(), Seconds: in.encoding.Seconds()}}, nil
+	}
+	file := t.inputFile(warden.Scratch)
+	args, named := t.command(file)
+	request := process.Request{Args: args, Dir: t.Dir, Timeout: t.timeout() + Grace(t.Strategy) - in.encoding, Memory: t.Limits.Memory}
+	if !named {
+		request.Stdin = in.text
+	} else if err := os.WriteFile(file, in.text, 0o666); err != nil {
+		return Result{}, err
+	}
+	outcome, err := warden.Run(ctx, request)
+	if err != nil {
+		return Result{}, err
+	}
+	result := unanswered(outcome)
+	if a, ok := findAnswer(outcome, t.Strategy.Answer); ok {
+		if outcome.Exceeded == process.TimeLimit { // it answered, and then hung
+			result.Seconds = outcome.LastOutput.Seconds()
+		}
+		a.fill(&result.Run, question, task.Answer{Cover: t.Strategy.Input == "dlx", Tiling: in.tiling})
+		a.fillCosts(&result.Run, t.Strategy.OwnClock)
+	}
+	encoding := in.encoding.Seconds()
+	result.Seconds += encoding
+	result.CPUSeconds += encoding
+	result.EncodingSeconds += encoding
+	result.Warning = in.warning
+	return result, nil
+}
+
+// input fails if the problem cannot be put in the solver's format within the limits.
+func (t Trial) input(ctx context.Context) (in input, err error) {
+	if t.Strategy.Input == "json" {
+		in.text, err = puzzleLine(t.blind())
+		return in, err
+	}
+	problem := t.Problem.Cover
+	if p := t.Problem.Puzzle; p != nil {
+		ctx, cancel := context.WithTimeout(ctx, t.timeout())
+		defer cancel()
+		start := time.Now()
+		encoded, err := encode.ToCover(ctx, p, encode.CoverOptions{Memory: t.Limits.Memory})
+		in.encoding = time.Since(start)
+		if err != nil {
+			return in, err
+		}
+		problem = encoded.Problem
+		in.tiling = func(options []int) (puzzle.Solution, error) {
+			if err := problem.Verify(options); err != nil {
+				return nil, err
+			}
+			return p.Assign(encoded.Tiling(options))
+		}
+	}
+	var text bytes.Buffer
+	err = problem.Write(&text)
+	in.text = text.Bytes()
+	return in, err
+}
+
+// puzzleLine writes p in the one form that a solver must know: always with its
+// board drawn, and with rotate.
+func puzzleLine(p *puzzle.Puzzle) ([]byte, error) {
+	data, err := json.Marshal(p)
+	if err != nil {
+		return nil, err
+	}
+	var object map[string]any
+	if err := json.Unmarshal(data, &object); err != nil {
+		return nil, err
+	}
+	object["rotate"] = !p.NoRotate
+	if p.Board.Height() > 0 {
+		object["board"] = p.Board.Rows()
+		delete(object, "height")
+		delete(object, "width")
+	}
+	data, err = json.Marshal(object)
+	return append(data, '\n'), err
+}
