@@ -27,9 +27,24 @@ type ReportOptions struct {
 	Home string
 	// Warn, if not nil, is given the warnings that CSV has no place for.
 	Warn func(message string)
+
+	// Only, if not empty, keeps to these strategies. Each is a name with its
+	// settings, or a bare name for all its variants. The runs of the others can
+	// still show an answer to be wrong.
+	Only []string
+	// Reference is the strategy that all others are compared with.
+	Reference string
+	// Metric is what strategies are ranked and compared by: "time", the default,
+	// "cpu", "memory", or the name of a counter, such as "work".
+	Metric string
+	// Names maps strategies to the names that the report shows for them.
+	Names map[string]string
+	// Tables is a folder to save each table in, as a LaTeX float with a caption and a label.
+	Tables string
 }
 
-// ErrWrongRun is what Report returns, after the whole report, if a run gave a wrong answer.
+// ErrWrongRun is what Report returns, after the whole report, if a run gave a
+// wrong answer, or if runs contradict each other.
 var ErrWrongRun = report.ErrWrong
 
 // Report merges the runs in the folders dirs and writes what they show. The

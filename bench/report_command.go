@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,7 @@ import (
 func ReportCommand() *cobra.Command {
 	var options report.Options
 	var out string
+	var names []string
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Turn the runs of a bench into tables, tests and plots",
@@ -26,7 +28,9 @@ that are missing, solvers that were skipped, builds or limits that differ.`,
 		Example: `  echo 'boards = [{family = "ragged", size = [5, 6]}]' | packlab bench - --out results
   packlab report results
   packlab report results --format html --out report.html
-  packlab report results --format markdown --plots plots --out report.md`,
+  packlab report results --format markdown --plots plots --out report.md
+  packlab report results --only dlx --only sat --reference dlx --name 'dlx=Dancing Links' --tables tables
+  packlab report results --metric memory --brief`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		SilenceUsage:      true,
@@ -36,6 +40,10 @@ that are missing, solvers that were skipped, builds or limits that differ.`,
 			options.Home = filepath.Dir(out)
 			options.Warn = func(message string) {
 				fmt.Fprintf(cmd.ErrOrStderr(), "%s: warning: %s\n", cmd.Root().Name(), message)
+			}
+			var err error
+			if options.Names, err = parseNames(names); err != nil {
+				return err
 			}
 			output, err := makeReport(cmd.Context(), dirs, options)
 			if err != nil {
@@ -54,6 +62,11 @@ that are missing, solvers that were skipped, builds or limits that differ.`,
 	flags.StringVar(&options.Format, "format", report.Formats[0], "write the report as `"+strings.Join(report.Formats, "|")+"`")
 	flags.StringVar(&options.List, "list", "", "add all `"+strings.Join(report.Lists, "|")+"`; in CSV, write only them")
 	flags.StringVar(&options.Baseline, "baseline", "", "compare each strategy with its earlier runs in this `folder`")
+	flags.StringArrayVar(&options.Only, "only", nil, "show only this `strategy`, or all variants of a bare name; may be repeated")
+	flags.StringVar(&options.Reference, "reference", "", "compare all others with this `strategy`")
+	flags.StringVar(&options.Metric, "metric", "time", "rank and compare by this `name`: time, cpu, memory or any counter")
+	flags.StringArrayVar(&names, "name", nil, "show a strategy under another name, as `STRATEGY=NAME`; may be repeated")
+	flags.StringVar(&options.Tables, "tables", "", "save each table in this `folder`, as a LaTeX float")
 	flags.BoolVar(&options.Brief, "brief", false, "only what fits on a screen")
 	flags.BoolVar(&options.NoBoards, "no-boards", false, "draw no boards")
 	flags.StringVar(&options.Plots, "plots", "", "save the plots in this `folder`, as SVG and PDF")
@@ -61,6 +74,22 @@ that are missing, solvers that were skipped, builds or limits that differ.`,
 	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(report.Formats, cobra.ShellCompDirectiveNoFileComp))
 	cmd.RegisterFlagCompletionFunc("list", cobra.FixedCompletions(report.Lists, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// naming splits STRATEGY=NAME at the first equals sign that belongs to no setting.
+// A strategy is a plain name, or one with settings, or one like mine:v2.
+var naming = regexp.MustCompile(`(?s)^([^=:]+|[^=]+=[^=,]*(?:,[^=]+=[^=,]*)*|[^=]+)=(.*)$`)
+
+func parseNames(arguments []string) (map[string]string, error) {
+	names := map[string]string{}
+	for _, argument := range arguments {
+		match := naming.FindStringSubmatch(argument)
+		if match == nil {
+			return nil, fmt.Errorf("--name takes STRATEGY=NAME, not %q", argument)
+		}
+		names[match[1]] = match[2]
+	}
+	return names, nil
 }
 
 // makeReport returns as soon as ctx ends, even in the middle of a read. The work

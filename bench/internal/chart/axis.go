@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 
 	"github.com/packlab/packlab/bench/internal/units"
 )
@@ -16,7 +17,7 @@ type Axis struct {
 	Min, Max float64
 	Ticks    []float64            // the values to label; nil picks round ones
 	Format   func(float64) string // nil writes plain numbers
-	Edge     string               // if not empty, the name of a line drawn across the axis at Max
+	Cutoff   float64              // if not 0, a value that the axis reaches, with a line across
 }
 
 // fine is the span, as a factor, below which a logarithmic axis is marked within its decades.
@@ -29,12 +30,18 @@ func fit(x, y Axis, series []Series) (Axis, Axis) {
 		for _, point := range s.Points {
 			xs, ys = append(xs, point.X), append(ys, point.Y)
 		}
+		for _, bar := range s.Bars {
+			ys = append(ys, bar.Low, bar.High)
+		}
 	}
 	return x.fit(xs), y.fit(ys)
 }
 
 func (a Axis) fit(values []float64) Axis {
 	low, high := math.Inf(1), math.Inf(-1)
+	if a.Cutoff != 0 {
+		values = append(values, a.Cutoff)
+	}
 	for _, value := range append(values, a.Ticks...) {
 		if !math.IsInf(value, 0) && (value > 0 || !a.Log) {
 			low, high = min(low, value), max(high, value)
@@ -52,15 +59,19 @@ func (a Axis) fit(values []float64) Axis {
 	case a.Ticks != nil:
 	case a.Log:
 		decade := math.Pow10(int(math.Floor(math.Log10(low))))
-		if low >= 5*decade && high < fine*low {
-			decade *= 5
+		switch {
+		case high >= fine*low || low < 2*decade:
+			low = decade
+		case low < 5*decade:
+			low = 2 * decade
+		default:
+			low = 5 * decade
 		}
-		low = decade
 	default:
 		low = 0
 	}
 	switch {
-	case high > low:
+	case high > low && !(a.Log && high < 1.01*low): // closer than that, logarithms may round to one value
 	case a.Log && a.Min != 0:
 		high = low * 10
 	case a.Log:
@@ -80,14 +91,21 @@ func (a Axis) share(value float64) float64 {
 	return (value - a.Min) / (a.Max - a.Min)
 }
 
-// categories returns the axis that has a's ticks at 0, 1, 2 and so on.
-func (a Axis) categories() Axis {
-	steps := Axis{Label: a.Label, Min: -0.5, Max: float64(len(a.Ticks)) - 0.5}
-	for i := range a.Ticks {
-		steps.Ticks = append(steps.Ticks, float64(i))
+// at is the inverse of share.
+func (a Axis) at(share float64) float64 {
+	if a.Log {
+		return a.Min * math.Pow(a.Max/a.Min, share)
 	}
-	steps.Format = func(step float64) string { return a.format(a.Ticks[int(step)]) }
-	return steps
+	return a.Min + share*(a.Max-a.Min)
+}
+
+// Categories returns an axis that has the names at 0, 1, 2 and so on.
+func Categories(label string, names []string) Axis {
+	a := Axis{Label: label, Min: -0.5, Max: float64(len(names)) - 0.5, Format: func(i float64) string { return shorten(names[int(i)]) }}
+	for i := range names {
+		a.Ticks = append(a.Ticks, float64(i))
+	}
+	return a
 }
 
 func (a Axis) format(value float64) string {
@@ -97,26 +115,26 @@ func (a Axis) format(value float64) string {
 	return a.Format(value)
 }
 
-func (a Axis) apply(axis *plot.Axis) {
+// apply sets up a plot's axis, given the share of it that a tick's label takes.
+func (a Axis) apply(axis *plot.Axis, room func(label string) vg.Length) {
 	axis.Label.Text, axis.Label.Padding, axis.Min, axis.Max = shorten(a.Label), 3, a.Min, a.Max
 	axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(fontSize), sans(fontSize-1)
-	axis.Tick.Length, axis.Tick.Marker = 4, a.ticks()
+	axis.Tick.Length, axis.Tick.Marker = 4, a.ticks(room)
 	if a.Log {
 		axis.Scale = plot.LogScale{}
 	}
 }
 
 // ticks labels as many of the values as have room.
-func (a Axis) ticks() (ticks plot.ConstantTicks) {
-	const room = 0.075 // of the axis
-	values, last := a.Ticks, math.Inf(-1)
+func (a Axis) ticks(room func(label string) vg.Length) (ticks plot.ConstantTicks) {
+	values, taken := a.Ticks, math.Inf(-1)
 	if values == nil {
 		values = a.roundValues()
 	}
 	for _, value := range values {
-		tick := plot.Tick{Value: value}
-		if at := a.share(value); at-last >= room {
-			tick.Label, last = a.format(value), at
+		tick, label := plot.Tick{Value: value}, a.format(value)
+		if at, half := a.share(value), float64(room(label))/2; at-half >= taken {
+			tick.Label, taken = label, at+half
 		}
 		ticks = append(ticks, tick)
 	}

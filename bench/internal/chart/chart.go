@@ -4,7 +4,6 @@ package chart
 
 import (
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -33,13 +32,14 @@ type Point = plotter.XY
 
 // A Series is one line or cloud of points.
 type Series struct {
-	Label  string
-	Style  int // picks colour, dashes and marker; Reference is apart from all others
+	Label  string // empty for none in the legend
+	Style  Style
 	Points []Point
+	Bars   []Bar
 }
 
-// Reference is the style of a series that the others are measured against.
-const Reference = -1
+// A Bar is a vertical range, which shows the spread around a point.
+type Bar struct{ X, Low, High float64 }
 
 // Sizes, in points. The width suits a page's column at about 9 point type.
 const (
@@ -66,48 +66,33 @@ func shorten(name string) string {
 
 func newChart(x, y Axis) *Chart {
 	p := plot.New()
-	x.apply(&p.X)
-	y.apply(&p.Y)
+	x.apply(&p.X, func(label string) vg.Length { return (legendStyle().Width(label) + margin) / (0.8 * width) })
+	y.apply(&p.Y, func(string) vg.Length { return 0.075 })
 	return &Chart{plot: p}
 }
 
 func (c *Chart) addGrid(x, y Axis) {
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 222}, color.Gray{Y: 222}
-	c.plot.Add(grid, edges{x.Edge, y.Edge})
+	c.plot.Add(grid, cutoffs{x, y})
 }
 
-// edges draws the named lines at the right and the top of a plot.
-type edges struct{ right, top string }
+// cutoffs draws the lines at the axes' cutoffs, and names the horizontal one.
+type cutoffs struct{ x, y Axis }
 
-func (e edges) Plot(c draw.Canvas, _ *plot.Plot) {
+func (e cutoffs) Plot(c draw.Canvas, p *plot.Plot) {
+	atX, atY := p.Transforms(&c)
 	line := draw.LineStyle{Color: color.Gray{Y: 110}, Width: 0.5, Dashes: []vg.Length{3, 2}}
-	if e.right != "" {
-		c.StrokeLine2(line, c.Max.X, c.Min.Y, c.Max.X, c.Max.Y)
+	if e.x.Cutoff != 0 {
+		c.StrokeLine2(line, atX(e.x.Cutoff), c.Min.Y, atX(e.x.Cutoff), c.Max.Y)
 	}
-	if e.top != "" {
-		c.StrokeLine2(line, c.Min.X, c.Max.Y, c.Max.X, c.Max.Y)
+	if e.y.Cutoff != 0 {
+		y := atY(e.y.Cutoff)
+		c.StrokeLine2(line, c.Min.X, y, c.Max.X, y)
 		style := legendStyle()
 		style.Color, style.YAlign = line.Color, text.YBottom
-		c.FillText(style, vg.Point{X: c.Min.X + 3, Y: c.Max.Y + 3}, e.top)
+		c.FillText(style, vg.Point{X: c.Min.X + 3, Y: y + 3}, "cutoff "+e.y.format(e.y.Cutoff))
 	}
-}
-
-// look returns the line and the marker of a style. Colours are from Okabe and
-// Ito's set for colour-blind readers; dashes and markers tell series apart in grey.
-func look(style int) (draw.LineStyle, draw.GlyphStyle) {
-	if style == Reference {
-		grey := color.Gray{Y: 110}
-		return draw.LineStyle{Color: grey, Width: 1, Dashes: []vg.Length{1, 2}}, draw.GlyphStyle{Color: grey, Shape: draw.RingGlyph{}}
-	}
-	colours := []uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000}
-	dashes := [][]vg.Length{nil, {5, 2}, {6, 2, 1.5, 2}}
-	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{},
-		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.PlusGlyph{}}
-	rgb := colours[style%len(colours)]
-	colour := color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 255}
-	return draw.LineStyle{Color: colour, Width: 1.3, Dashes: dashes[style/len(colours)%len(dashes)]},
-		draw.GlyphStyle{Color: colour, Radius: 2.5, Shape: shapes[style%len(shapes)]}
 }
 
 // Lines joins the points of each series, and marks a few.
@@ -118,21 +103,65 @@ func Steps(x, y Axis, series []Series) *Chart { return lines(x, y, series, plott
 
 func lines(x, y Axis, series []Series, kind plotter.StepKind) *Chart {
 	x, y = fit(x, y, series)
+	series = dodge(x, series)
+	if slices.ContainsFunc(series, hasBars) {
+		x.Min, x.Max = x.at(-widestDodge), x.at(1+widestDodge)
+	}
 	c := newChart(x, y)
 	c.addGrid(x, y)
-	for _, s := range series {
+	// The first series matters most, so it is drawn last, on top.
+	for _, s := range slices.Backward(series) {
 		points := visible(x, y, s.Points)
-		line, marks := &plotter.Line{XYs: points, StepStyle: kind}, &plotter.Scatter{XYs: points}
-		line.LineStyle, marks.GlyphStyle = look(s.Style)
+		line := &plotter.Line{XYs: points, StepStyle: kind, LineStyle: s.Style.line}
+		marks := &plotter.Scatter{XYs: points, GlyphStyle: s.Style.marker}
 		if kind != plotter.NoStep {
 			marks.XYs = spaced(points)
 		}
-		if len(points) > 0 {
-			c.plot.Add(line, marks)
+		for _, bar := range s.Bars {
+			ends := visible(x, y, []Point{{X: bar.X, Y: bar.Low}, {X: bar.X, Y: bar.High}})
+			c.plot.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: s.Style.line.Color, Width: 0.6}})
 		}
-		c.legend = append(c.legend, entry{shorten(s.Label), []plot.Thumbnailer{line, marks}})
+		thumbs := []plot.Thumbnailer{line}
+		if len(points) > 0 {
+			c.plot.Add(line)
+		}
+		if s.Style.marker.Shape != nil {
+			c.plot.Add(marks)
+			thumbs = append(thumbs, marks)
+		}
+		if s.Label != "" {
+			c.legend = slices.Insert(c.legend, 0, entry{shorten(s.Label), thumbs})
+		}
 	}
 	return c
+}
+
+// widestDodge is the furthest that dodge moves a series, as a share of the axis.
+const widestDodge = 0.025
+
+func hasBars(s Series) bool { return len(s.Bars) > 0 }
+
+// dodge moves the series that have bars a little apart, so that no bar hides another.
+func dodge(x Axis, series []Series) []Series {
+	series = slices.Clone(series)
+	var barred []*Series
+	for i := range series {
+		if hasBars(series[i]) {
+			barred = append(barred, &series[i])
+		}
+	}
+	step := min(0.008, 2*widestDodge/float64(len(barred)+1))
+	for i, s := range barred {
+		move := func(value float64) float64 { return x.at(x.share(value) + step*(float64(i)-float64(len(barred)-1)/2)) }
+		s.Points, s.Bars = slices.Clone(s.Points), slices.Clone(s.Bars)
+		for j := range s.Points {
+			s.Points[j].X = move(s.Points[j].X)
+		}
+		for j := range s.Bars {
+			s.Bars[j].X = move(s.Bars[j].X)
+		}
+	}
+	return series
 }
 
 // spaced returns a handful of the points, the last among them.
@@ -150,12 +179,10 @@ func Scatter(x, y Axis, series []Series) *Chart {
 	y.Min, y.Max = x.Min, x.Max
 	c := newChart(x, y)
 	c.addGrid(x, y)
-	diagonal := &plotter.Line{XYs: []Point{{X: x.Min, Y: y.Min}, {X: x.Max, Y: y.Max}}}
-	diagonal.LineStyle, _ = look(Reference)
+	diagonal := &plotter.Line{XYs: []Point{{X: x.Min, Y: y.Min}, {X: x.Max, Y: y.Max}}, LineStyle: Guide().line}
 	c.plot.Add(diagonal)
 	for _, s := range series {
-		cloud := &plotter.Scatter{XYs: visible(x, y, s.Points)}
-		_, cloud.GlyphStyle = look(s.Style)
+		cloud := &plotter.Scatter{XYs: visible(x, y, s.Points), GlyphStyle: s.Style.marker}
 		c.plot.Add(cloud)
 		if s.Label != "" {
 			c.legend = append(c.legend, entry{shorten(s.Label), []plot.Thumbnailer{cloud}})
@@ -177,52 +204,4 @@ func visible(x, y Axis, points []Point) []Point {
 		}
 	}
 	return kept
-}
-
-// A Tile is one cell of a heat map.
-type Tile struct {
-	Value float64 // positive; shaded on a logarithmic scale
-	Text  string  // empty for a cell that has no data
-}
-
-// Heat draws tiles, given by row from the bottom, with each axis's ticks as their headings.
-func Heat(x, y Axis, tiles [][]Tile) *Chart {
-	c := newChart(x.categories(), y.categories())
-	c.plot.Add(heatMap(tiles))
-	return c
-}
-
-type heatMap [][]Tile
-
-func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
-	low, high := math.Inf(1), 0.0
-	for _, tile := range slices.Concat(h...) {
-		if tile.Text != "" {
-			low, high = min(low, tile.Value), max(high, tile.Value)
-		}
-	}
-	// Less than a factor of ten is not worth the darkest shade.
-	scale := Axis{Log: true, Min: low, Max: max(high, 10*low)}
-	atX, atY := p.Transforms(&c)
-	for row, tiles := range h {
-		for column, tile := range tiles {
-			if tile.Text != "" {
-				x, y := float64(column), float64(row)
-				box := vg.Rectangle{Min: vg.Point{X: atX(x - 0.49), Y: atY(y - 0.49)}, Max: vg.Point{X: atX(x + 0.49), Y: atY(y + 0.49)}}
-				drawTile(c, box, tile.Text, scale.share(tile.Value))
-			}
-		}
-	}
-}
-
-func drawTile(c draw.Canvas, box vg.Rectangle, label string, heat float64) {
-	mix := func(cold, hot float64) uint8 { return uint8(cold + (hot-cold)*heat) }
-	c.SetColor(color.RGBA{R: mix(255, 150), G: mix(243, 25), B: mix(214, 10), A: 255})
-	c.Fill(box.Path())
-	style := text.Style{Color: color.Black, Font: sans(fontSize - 1), XAlign: text.XCenter, YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
-	if heat > 0.6 {
-		style.Color = color.White
-	}
-	style.Font.Size *= min(1, 0.9*box.Size().X/style.Width(label), 0.9*box.Size().Y/style.Height(label))
-	c.FillText(style, box.Min.Add(box.Size().Scale(0.5)), label)
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"fmt"
 	"image/color"
 	"io"
 	"regexp"
@@ -23,13 +24,35 @@ import (
 // SVG renders the chart as one element, for a file or a page. Its text stays
 // text, in the reader's fonts.
 func (c *Chart) SVG() ([]byte, error) {
-	canvas := vgsvg.New(width, c.height())
+	canvas := &measuringCanvas{Canvas: vgsvg.New(width, c.height())}
 	c.draw(draw.New(canvas))
 	svg, err := content(canvas)
 	svg = svg[max(bytes.Index(svg, []byte("<svg")), 0):]
-	// Arial and Helvetica have the widths that the layout was made with.
-	fonts := regexp.MustCompile(`(style=")font-family:Liberation Sans;font-variant:\w+;font-weight:\w+;font-style:\w+`)
-	return fonts.ReplaceAll(svg, []byte("${1}font-family:Liberation Sans,Arial,Helvetica,sans-serif")), err
+	// Arial and Helvetica have the widths that the layout was made with. Any
+	// other font is fitted to those, or its words would run into each other.
+	svg = svgFont.ReplaceAll(svg, []byte("${1}font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
+	svg = svgText.ReplaceAllFunc(svg, func(start []byte) []byte {
+		length := canvas.widths[0]
+		canvas.widths = canvas.widths[1:]
+		return fmt.Appendf(nil, `%stextLength="%.1f" lengthAdjust="spacingAndGlyphs" `, start, length)
+	})
+	return svg, err
+}
+
+var (
+	svgFont = regexp.MustCompile(`(style=")font-family:Liberation Sans;font-variant:\w+;font-weight:\w+;font-style:\w+`)
+	svgText = regexp.MustCompile(`<text `)
+)
+
+// A measuringCanvas notes the width of each piece of text that it draws.
+type measuringCanvas struct {
+	*vgsvg.Canvas
+	widths []vg.Length
+}
+
+func (c *measuringCanvas) FillString(face font.Face, at vg.Point, text string) {
+	c.widths = append(c.widths, face.Width(text))
+	c.Canvas.FillString(face, at, text)
 }
 
 // repeatablePDF keeps the clock and map order out of PDF files. vgpdf hides its
@@ -78,9 +101,10 @@ func legendStyle() text.Style {
 // lower left corner of each, from the legend's upper left one, and the height of all.
 func (c *Chart) layOutLegend() (corners []vg.Point, height vg.Length) {
 	const indent = 40
+	const slack = 1.15 // for a wider font, in a viewer that does not fit text to its length
 	at := vg.Point{X: width}
 	for _, entry := range c.legend {
-		need := thumbWidth + legendStyle().Width(entry.label) + 2*margin
+		need := thumbWidth + slack*legendStyle().Width(entry.label) + 2*margin
 		if at.X+need > width {
 			at = vg.Point{X: indent, Y: at.Y - legendLine}
 		}

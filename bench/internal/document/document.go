@@ -30,9 +30,12 @@ type Section struct {
 
 // A Table has a cell for each column in each row.
 type Table struct {
-	Caption string
-	Columns []Column
-	Rows    [][]string
+	Caption   string // a heading, among the other parts of its section
+	Name      string // of a file that holds it alone
+	Summary   string // its caption there, which must say all that a reader needs
+	Continues bool   // it holds further columns of the table before it
+	Columns   []Column
+	Rows      [][]string
 }
 
 // A Column of numbers is aligned to the right.

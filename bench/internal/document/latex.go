@@ -9,12 +9,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+const defineFitTable = `\providecommand{\fittable}[1]{\ifdefined\resizebox` +
+	`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\else#1\fi}`
+
 // WriteLaTeX writes d as a fragment to \input, with those figures that are saved as PDF.
 func (d Document) WriteLaTeX(w io.Writer) error {
 	var p page
 	p.line(`% For \input after \usepackage{booktabs}. Plots need graphicx, which also shrinks wide tables.`)
-	p.line(`\providecommand{\fittable}[1]{\ifdefined\resizebox`,
-		`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\else#1\fi}`)
+	p.line(defineFitTable)
 	p.line(`\section*{`, latex(d.Title), "}")
 	for _, text := range d.Lead {
 		p.line("\n", latex(text))
@@ -38,10 +40,10 @@ func (p *page) latexSection(s Section) {
 		if table.Caption != "" {
 			p.line("\n", `\subsubsection*{`, latex(table.Caption), "}")
 		}
-		// A tabular does not break across pages.
-		const rowsToAPage = 40
-		for rows := range slices.Chunk(table.Rows, rowsToAPage) {
-			p.latexTable(Table{Columns: table.Columns, Rows: rows})
+		for _, part := range table.pages() {
+			p.WriteString(`\begin{center}`)
+			p.latexTable(part)
+			p.line(`\end{center}`)
 		}
 	}
 	for _, text := range s.Text {
@@ -59,6 +61,40 @@ func (p *page) latexSection(s Section) {
 	}
 }
 
+// LaTeXFloat returns a table, and those that continue it, as a float to \input.
+// Its Summary is the caption, and the label is trusted. What would not fit the
+// page goes on in further floats.
+func LaTeXFloat(label string, tables []Table) []byte {
+	var p page
+	var parts []Table
+	for _, table := range tables {
+		parts = append(parts, table.pages()...)
+	}
+	p.line(`% For \input after \usepackage{booktabs}. With graphicx, a wide table shrinks to fit.`)
+	p.line(defineFitTable)
+	for i, part := range parts {
+		p.line(`\begin{table}[htbp]`)
+		if i == 0 {
+			p.line(`\caption{`, latex(tables[0].Summary), "}\n", `\label{`, label, "}")
+		} else {
+			p.line(`Table~\ref{`, label, `}, continued.\par`)
+		}
+		p.WriteString(`\smallskip\centering`)
+		p.latexTable(part)
+		p.line(`\end{table}`)
+	}
+	return []byte(p.String())
+}
+
+// pages cuts t up, since a tabular does not break across pages.
+func (t Table) pages() (parts []Table) {
+	const rowsToAPage = 40
+	for rows := range slices.Chunk(t.Rows, rowsToAPage) {
+		parts = append(parts, Table{Columns: t.Columns, Rows: rows})
+	}
+	return parts
+}
+
 func (p *page) latexTable(t Table) {
 	layout := ""
 	for _, column := range t.Columns {
@@ -68,13 +104,13 @@ func (p *page) latexTable(t Table) {
 			layout += "l"
 		}
 	}
-	p.line(`\begin{center}\footnotesize\setlength{\tabcolsep}{4pt}\fittable{%`)
+	p.line(`\footnotesize\setlength{\tabcolsep}{4pt}\fittable{%`)
 	p.line(`\begin{tabular}{`, layout, "}\n", `\toprule`)
 	p.line(strings.Join(escapeAll(t.header(), latex), " & "), ` \\`, "\n", `\midrule`)
 	for _, row := range t.Rows {
 		p.line(strings.Join(escapeAll(row, latex), " & "), ` \\`)
 	}
-	p.line(`\bottomrule`, "\n", `\end{tabular}}`, "\n", `\end{center}`)
+	p.line(`\bottomrule`, "\n", `\end{tabular}}`)
 }
 
 // latex escapes text for any engine and font encoding. A character that plain

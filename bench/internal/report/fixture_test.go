@@ -95,13 +95,38 @@ func ordinary(t testing.TB) *fixture {
 	return f
 }
 
+// counting has runs on exact covers. On the first, mine is outvoted; on the second, nothing settles its count.
+func counting(t testing.TB) *fixture {
+	f := newFixture(t, []string{"dlx", "mine:rule=a", "mine:rule=b", "sat"}, []string{"queens"}, 6)
+	f.manifest.Task, f.boards = record.Count, nil
+	for i, old := range f.manifest.Instances {
+		f.manifest.Instances[i] = record.Instance{Name: old.Name, Kind: record.Cover, Family: old.Family, Items: 10 + i, Options: 20 << i, Hash: old.Hash}
+	}
+	for i := range f.runs {
+		run, board := &f.runs[i], i/8
+		run.Status, run.Count, run.Seconds, run.Solution = record.Counted, fmt.Sprint(100+board), min(run.Seconds, 1), nil
+		switch {
+		case board < 2 && strings.HasPrefix(run.Strategy, "mine"):
+			run.Count, run.Output = "99", "output/claim.txt"
+		case board == 1 && run.Strategy == "sat":
+			run.Status, run.Count, run.Seconds = record.Timeout, "", 2
+		}
+	}
+	return f
+}
+
 func hostileNames() []string {
 	return []string{"a|b", "<b>", "50%_x", "=1+1", `it's "$(false)" \&`, "</svg><script>document.title=1</script>", "\x1b[2J\nü日\u202e"}
 }
 
+func hostileCounter() string { return "#" + strings.Join(hostileNames(), "") }
+
 // hostile has such names everywhere, and a wrong run.
 func hostile(t testing.TB) *fixture {
 	f := newFixture(t, hostileNames(), hostileNames(), 2)
+	for i := range f.runs {
+		f.runs[i].Stats[hostileCounter()] = f.runs[i].Stats["work"]
+	}
 	f.runs[0].Status, f.runs[0].Reason = record.Wrong, strings.Join(hostileNames(), " ")
 	return f
 }

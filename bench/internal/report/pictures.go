@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
@@ -16,30 +14,32 @@ import (
 )
 
 // A gallery holds the figures of a report, by section.
-type gallery struct{ plots, scaling, boards []document.Figure }
+type gallery struct{ plots, settings, scaling, boards []document.Figure }
 
 // An easel renders figures, names them, and files them if there is a folder.
 type easel struct {
 	folder string
 	link   string // the path to the folder from the report
 	files  map[string][]byte
-	taken  map[string]bool
-	unsafe *regexp.Regexp
+	names  namer
 }
 
-// pictures draws the figures, unless nothing would show or keep them.
-func (r report) pictures() (g gallery, err error) {
-	if r.Plots == "" && r.Format != "html" {
+// pictures draws the figures, unless nothing would show or keep them. It may add a warning.
+func (r *report) pictures() (g gallery, err error) {
+	if r.options.Plots == "" && r.options.Format != "html" {
 		return g, nil
 	}
-	e, err := newEasel(r.Plots, r.Home, r.files)
+	e, err := newEasel(r.options.Plots, r.options.Home, r.files)
 	if err != nil {
 		return g, err
 	}
 	if g.plots, err = e.render(r.comparisonPlots()); err != nil {
 		return g, err
 	}
-	if g.scaling, err = e.render(r.scalingPlots()); err != nil || r.NoBoards {
+	if g.settings, err = e.render(r.settingPlots()); err != nil {
+		return g, err
+	}
+	if g.scaling, err = e.render(r.scalingPlots()); err != nil || r.options.NoBoards {
 		return g, err
 	}
 	for _, board := range r.Hardest(hardestShown) {
@@ -50,7 +50,7 @@ func (r report) pictures() (g gallery, err error) {
 		if svg == nil {
 			continue
 		}
-		figure := e.figure("board "+board.Label, describeBoard(board), svg)
+		figure := e.figure("board "+board.Label, r.describeBoard(board), svg)
 		e.save(figure.Name+".svg", svg)
 		g.boards = append(g.boards, figure)
 	}
@@ -58,7 +58,7 @@ func (r report) pictures() (g gallery, err error) {
 }
 
 func newEasel(folder, home string, files map[string][]byte) (*easel, error) {
-	e := &easel{folder: folder, files: files, taken: map[string]bool{}, unsafe: regexp.MustCompile(`[^a-z0-9]+`)}
+	e := &easel{folder: folder, files: files, names: namer{}}
 	if folder == "" {
 		return e, nil
 	}
@@ -69,14 +69,9 @@ func newEasel(folder, home string, files map[string][]byte) (*easel, error) {
 	return e, cmp.Or(fromErr, toErr, err)
 }
 
-// figure gives a picture a name that is safe in every file system and link, and its own.
 func (e *easel) figure(name, caption string, svg []byte) document.Figure {
-	base := strings.Trim(fmt.Sprintf("%.80s", e.unsafe.ReplaceAllString(strings.ToLower(name), "-")), "-")
-	figure := document.Figure{Name: base, Caption: caption, SVG: svg}
-	for n := 2; e.taken[figure.Name]; n++ {
-		figure.Name = fmt.Sprint(base, "-", n)
-	}
-	if e.taken[figure.Name] = true; e.folder != "" {
+	figure := document.Figure{Name: e.names.unique(name), Caption: caption, SVG: svg}
+	if e.folder != "" {
 		figure.Link = filepath.ToSlash(filepath.Join(e.link, figure.Name))
 	}
 	return figure
@@ -95,7 +90,8 @@ func (e *easel) render(plots []plot) (figures []document.Figure, err error) {
 			return nil, err
 		}
 		figure := e.figure(p.name, p.caption, svg)
-		if figure.PDF = e.folder != ""; figure.PDF {
+		figure.PDF = e.folder != ""
+		if figure.PDF {
 			pdf, err := p.PDF()
 			if err != nil {
 				return nil, err
@@ -108,7 +104,7 @@ func (e *easel) render(plots []plot) (figures []document.Figure, err error) {
 	return figures, nil
 }
 
-// drawBoard returns the board with a tiling if a run kept one, or nil if its folder has no boards.
+// drawBoard returns the board with a tiling if a run kept one, or nil if its folder holds no such puzzle.
 func drawBoard(board *study.Board) ([]byte, error) {
 	puzzles, err := record.ReadBoards(board.Source.Path, board.Name)
 	picture := puzzle.Picture{Puzzle: puzzles[board.Name]}
@@ -125,8 +121,11 @@ func drawBoard(board *study.Board) ([]byte, error) {
 	return svg.Bytes(), nil
 }
 
-func describeBoard(board *study.Board) string {
-	verdict := [...]string{puzzle.Unknown: "undecided", puzzle.Solved: "tiled", puzzle.Infeasible: "without a tiling"}[board.Verdict()]
+func (r report) describeBoard(board *study.Board) string {
+	verdict := [...]string{puzzle.Unknown: "undecided", puzzle.Solved: "tiled", puzzle.Infeasible: "without a tiling"}[board.Verdict]
+	if board.Answer != "" {
+		verdict = r.Task.Answer + " " + board.Answer
+	}
 	if board.Height == 0 {
 		return board.Label + ": " + verdict + "."
 	}

@@ -17,64 +17,76 @@ type plot struct {
 	*chart.Chart
 }
 
+// A scale is a logarithmic axis for a metric.
+type scale struct {
+	chart.Axis
+	least, unit float64
+}
+
+// at returns the place of a value on the axis. +Inf is at the cutoff, or else at the end.
+func (s scale) at(value float64) float64 {
+	if math.IsInf(value, 1) && s.Cutoff != 0 {
+		return s.Cutoff
+	}
+	return max(value, s.least) / s.unit
+}
+
+// memoryScale is in MiB, so that its round values are round to a reader.
+func memoryScale(label string) scale {
+	return scale{chart.Axis{Label: label, Log: true, Format: func(size float64) string { return units.Number(size) + " MiB" }}, 1, 1 << 20}
+}
+
+func (r report) scale(label string) scale {
+	metric := r.Metric
+	if metric.Name == "memory" {
+		return memoryScale(label)
+	}
+	s := scale{chart.Axis{Label: label, Log: true, Format: metric.Format}, metric.Least, 1}
+	if metric.Wall() {
+		s.Cutoff = slices.MaxFunc(r.Entrants, func(a, b *study.Entrant) int { return cmp.Compare(a.Cutoff, b.Cutoff) }).Cutoff
+	}
+	return s
+}
+
 func (r report) comparisonPlots() []plot {
 	if r.lone() {
 		return []plot{r.cactus()}
 	}
-	plots := []plot{r.cactus(), r.profile()}
+	plots := []plot{r.cactus()}
+	if r.Overall.Shared > 0 {
+		plots = append(plots, r.profile())
+	}
 	const mostScatters = 6
-	pairs := r.Overall.KeyPairs()
+	pairs := r.KeyPairs()
 	for _, pair := range slices.Concat(r.Overall.Changes, pairs[:min(len(pairs), mostScatters)]) {
-		plots = append(plots, r.scatter(pair))
+		if pair.Measured > 0 && pair.Both > 0 { // or all points would lie on the edges
+			plots = append(plots, r.scatter(pair))
+		}
 	}
 	return plots
 }
 
-func (r report) scalingPlots() (plots []plot) {
-	for _, sweep := range r.sweeps() {
-		plots = append(plots, r.sweepPlots(sweep)...)
-	}
-	for _, grid := range r.Grids() {
-		plots = append(plots, heatMap(grid))
-	}
-	return plots
-}
-
-// series returns one for each entrant, best first, each in a style that it keeps in every plot.
-func (r report) series(points func(*study.Summary) []chart.Point) (series []chart.Series) {
-	for _, s := range r.Overall.Summaries {
-		series = append(series, chart.Series{Label: s.Label, Style: slices.Index(r.Entrants, s.Entrant), Points: points(s)})
-	}
-	return series
-}
-
-func timeAxis(label string, cutoff float64) chart.Axis {
-	return chart.Axis{Label: label, Log: true, Max: cutoff, Edge: "cutoff " + units.Seconds(cutoff), Format: units.Seconds}
-}
-
-func (r report) longestCutoff() float64 {
-	return slices.MaxFunc(r.Entrants, func(a, b *study.Entrant) int { return cmp.Compare(a.Cutoff, b.Cutoff) }).Cutoff
-}
-
-func clamp(seconds float64) float64 { return max(seconds, study.Resolution) }
+// unmeasured reports whether some decided run has no figure. To plot the others would make it look undecided.
+func unmeasured(s *study.Summary) bool { return math.IsNaN(float64(s.Cost.Mean)) }
 
 func (r report) cactus() plot {
-	points := func(s *study.Summary) (points []chart.Point) {
-		for i, run := range slices.SortedFunc(slices.Values(s.Runs), byTime)[:s.Decided] {
-			points = append(points, chart.Point{X: float64(i + 1), Y: clamp(run.Seconds)})
-		}
-		return points
-	}
-	series, best := r.series(points), r.Overall.VirtualBest
-	if len(r.Overall.Pairs) > 0 {
-		series = append(series, chart.Series{Label: best.Label, Style: chart.Reference, Points: points(best)})
-	}
-	x := chart.Axis{Label: "runs decided"}
-	for _, s := range append(slices.Clone(r.Overall.Summaries), best) {
+	x, y := chart.Axis{Label: "runs decided"}, r.scale(r.Metric.Noun)
+	draw := func(s *study.Summary) (series chart.Series, shown bool) {
 		x.Max = max(x.Max, float64(s.Total))
+		if unmeasured(s) {
+			return series, false
+		}
+		for i, run := range slices.SortedFunc(slices.Values(s.Runs), study.ByCost)[:s.Decided] {
+			series.Points = append(series.Points, chart.Point{X: float64(i + 1), Y: y.at(run.Cost)})
+		}
+		return series, true
 	}
-	return plot{"cactus", "Cactus plot: each strategy's decided runs, from the quickest. Lower and further right is better.",
-		chart.Steps(x, timeAxis("time", r.longestCutoff()), series)}
+	series := r.series(draw)
+	if best, shown := draw(r.Overall.VirtualBest); shown && hasRivals(r.Overall) {
+		series = append(series, chart.Series{Label: r.Overall.VirtualBest.Label, Style: chart.Guide(), Points: best.Points})
+	}
+	return plot{"cactus", fmt.Sprintf("Cactus plot: each strategy's decided runs, in order of %s. Lower and further right is better.", r.Metric.Noun),
+		chart.Steps(x, y.Axis, series)}
 }
 
 // profile is the performance profile of Dolan and Moré, with a board and a seed as a problem.
@@ -83,19 +95,22 @@ func (r report) profile() plot {
 		board *study.Board
 		seed  uint64
 	}
-	best := map[problem]float64{}
+	metric, best := r.Metric, map[problem]float64{}
 	for run := range r.runs() {
 		key := problem{run.Board, run.Seed}
-		if earlier, met := best[key]; !met || run.Time() < earlier {
-			best[key] = clamp(run.Time())
+		if study.Figure(run.Cost).Finite() {
+			best[key] = min(cmp.Or(best[key], math.Inf(1)), max(run.Cost, metric.Least))
 		}
 	}
 	widest := 2.0
-	series := r.series(func(s *study.Summary) []chart.Point {
+	series := r.series(func(s *study.Summary) (chart.Series, bool) {
+		if unmeasured(s) {
+			return chart.Series{}, false
+		}
 		var ratios []float64
 		for _, run := range s.Runs {
 			if run.Status.Decided() {
-				ratios = append(ratios, clamp(run.Seconds)/best[problem{run.Board, run.Seed}])
+				ratios = append(ratios, max(run.Cost, metric.Least)/best[problem{run.Board, run.Seed}])
 			}
 		}
 		slices.Sort(ratios)
@@ -106,77 +121,32 @@ func (r report) profile() plot {
 			}
 			points, widest = append(points, chart.Point{X: ratio, Y: 100 * float64(i+1) / float64(s.Total)}), max(widest, ratio)
 		}
-		return append(points, chart.Point{X: math.Inf(1), Y: points[len(points)-1].Y})
+		return chart.Series{Points: append(points, chart.Point{X: math.Inf(1), Y: points[len(points)-1].Y})}, true
 	})
-	x := chart.Axis{Label: "time over the best", Log: true, Min: 1, Max: 1.2 * widest, Format: times}
+	x := chart.Axis{Label: metric.Noun + " over the best", Log: true, Min: 1, Max: 1.2 * widest, Format: times}
 	y := chart.Axis{Label: "share of runs", Max: 100, Format: func(y float64) string { return units.Number(y) + "%" }}
-	return plot{"profile", "Performance profile: the share of runs within a factor of the quickest on the same board and seed. Higher is better.",
+	return plot{"profile", "Performance profile: the share of runs within a factor of the best on the same board and seed. Higher is better.",
 		chart.Steps(x, y, series)}
 }
 
 func (r report) scatter(pair *study.Pair) plot {
 	const mostFamilies = 8 // that markers can tell apart
-	byFamily := 1 < len(r.Families) && len(r.Families) <= mostFamilies
-	series, index := make([]chart.Series, 1), map[string]int{}
-	if byFamily {
+	series, index := []chart.Series{{Style: chart.Other(0)}}, map[string]int{}
+	if 1 < len(r.Families) && len(r.Families) <= mostFamilies {
 		series = nil
 		for i, g := range r.Families {
-			series, index[g.Family] = append(series, chart.Series{Label: g.Family, Style: i}), i
+			series, index[g.Family] = append(series, chart.Series{Label: g.Family, Style: chart.Other(i)}), i
 		}
 	}
+	x, y := r.scale(pair.A), r.scale(pair.B)
 	for _, point := range pair.Points() {
 		s := &series[index[point.Board.Family]]
-		s.Points = append(s.Points, chart.Point{X: point.A, Y: point.B})
+		s.Points = append(s.Points, chart.Point{X: x.at(point.A), Y: y.at(point.B)})
 	}
-	caption := fmt.Sprintf("%s against %s, a point for each board. Above the diagonal %[1]s is faster; undecided boards lie at the cutoff.",
-		pair.A, pair.B)
-	x, y := timeAxis(pair.A, pair.Cutoff), timeAxis(pair.B, pair.Cutoff)
-	return plot{"scatter " + pair.A + " vs " + pair.B, caption, chart.Scatter(x, y, series)}
-}
-
-func (r report) sweepPlots(sweep study.Sweep) []plot {
-	follow := func(value func(*study.Summary) float64) []chart.Series {
-		return r.series(func(overall *study.Summary) (points []chart.Point) {
-			for i, s := range sweep.Series[overall.Entrant] {
-				if s.Total > 0 && value(s) > 0 {
-					points = append(points, chart.Point{X: sweep.Values[i], Y: value(s)})
-				}
-			}
-			return points
-		})
+	caption := fmt.Sprintf("%s against %s, a point for each board that both decided. Above the diagonal %[1]s is lower in %[3]s.", pair.A, pair.B, r.Metric.Noun)
+	if r.Metric.Wall() {
+		x.Cutoff, y.Cutoff = pair.Cutoff, pair.Cutoff
+		caption = fmt.Sprintf("%s against %s, a point for each board. Above the diagonal %[1]s is faster; undecided boards lie at the cutoff.", pair.A, pair.B)
 	}
-	least, most := sweep.Values[0], sweep.Values[len(sweep.Values)-1]
-	x := chart.Axis{Label: sweep.Parameter, Ticks: sweep.Values, Log: least > 0 && most >= 10*least}
-	subject, name := "All boards, in bands", sweep.Family+" "+sweep.Parameter
-	if sweep.Family != "" {
-		subject = sweep.Family
-	}
-	time := follow(func(s *study.Summary) float64 { return clamp(min(float64(s.Median), s.Cutoff)) })
-	y := timeAxis("median time", r.longestCutoff())
-	plots := []plot{{"time " + name, fmt.Sprintf("%s: median time by %s. A point at the cutoff stands for a median beyond it.",
-		subject, sweep.Parameter), chart.Lines(x, y, time)}}
-
-	memory := follow(func(s *study.Summary) float64 { return s.MedianMemory / (1 << 20) })
-	if slices.ContainsFunc(memory, func(s chart.Series) bool { return len(s.Points) > 0 }) {
-		y := chart.Axis{Label: "median peak memory (MiB)", Log: true}
-		plots = append(plots, plot{"memory " + name, fmt.Sprintf("%s: median peak memory by %s, undecided runs included.", subject, sweep.Parameter),
-			chart.Lines(x, y, memory)})
-	}
-	return plots
-}
-
-func heatMap(grid study.Grid) plot {
-	tiles := make([][]chart.Tile, len(grid.Cells))
-	for i, row := range grid.Cells {
-		for _, s := range row {
-			var tile chart.Tile
-			if s.Total > 0 {
-				tile.Value = clamp(min(float64(s.Median), 2*s.Cutoff))
-				tile.Text = units.Censored(float64(s.Median), s.Cutoff) + "\n" + fraction(s.Decided, s.Total)
-			}
-			tiles[i] = append(tiles[i], tile)
-		}
-	}
-	return plot{fmt.Sprint("hardness ", grid.Family, " ", grid.X, " ", grid.Y), gridCaption(grid) + ", and its runs decided. Darker is harder.",
-		chart.Heat(chart.Axis{Label: grid.X, Ticks: grid.Xs}, chart.Axis{Label: grid.Y, Ticks: grid.Ys}, tiles)}
+	return plot{"scatter " + pair.A + " vs " + pair.B, caption, chart.Scatter(x.Axis, y.Axis, series)}
 }

@@ -3,9 +3,10 @@ package report
 import (
 	"encoding/json"
 	"fmt"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,13 +14,12 @@ import (
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // inFolder reports whether commands are to be run in the folder of results. A
 // report that is saved outlives the directory that it was made in, so it holds
 // no path unless it must tell folders apart.
-func (r report) inFolder() bool { return r.Format != "table" && len(r.Sources) == 1 }
+func (r report) inFolder() bool { return r.options.Format != "table" && len(r.Sources) == 1 }
 
 func (r report) whereToReplay() string {
 	if r.inFolder() {
@@ -28,67 +28,92 @@ func (r report) whereToReplay() string {
 	return "Run them where this report was made."
 }
 
-func describeRun(run *study.Run) string {
-	text := fmt.Sprintf("%s on %s, seed %d: %s", run.Entrant.Label, run.Board.Label, run.Seed, run.Status)
-	if run.Status == record.Wrong || run.Status == record.Crash {
-		return fmt.Sprintf("%s (%.200s)", text, run.Reason)
+// folderOf returns the run's folder, as the report's commands and paths have it.
+func (r report) folderOf(run *study.Run) string {
+	if r.inFolder() {
+		return "."
 	}
-	return text + " after " + units.Seconds(run.Seconds)
+	return run.Source.Path
 }
 
-func (r report) command(run *study.Run) document.Command {
-	return document.Command{Label: describeRun(run), Line: r.replay(run)}
+func (r report) replays() document.Section {
+	section := document.Section{Title: "Replay", Text: []string{
+		"Each strategy's worst run, and its first crash; packlab report --list runs gives a command for every run. " + r.whereToReplay()}}
+	if r.options.Format == "latex" { // nobody copies a command from a paper
+		return section
+	}
+	for _, entrant := range r.Entrants {
+		runs := []*study.Run{slices.MaxFunc(entrant.Runs, byTime)}
+		if crashes := crashesOf(entrant); len(crashes) > 0 && runs[0].Status != record.Crash {
+			runs = append(runs, crashes[0])
+		}
+		section.Commands = append(section.Commands, r.commands(runs...)...)
+	}
+	return section
+}
+
+func (r report) commands(runs ...*study.Run) (commands []document.Command) {
+	for _, run := range runs {
+		commands = append(commands, document.Command{Label: describeRun(run) + r.pointToOutput(run), Line: r.replay(run)})
+	}
+	return commands
 }
 
 // replay returns a line for a POSIX shell that makes the run again.
 func (r report) replay(run *study.Run) string {
-	folder := run.Source.Path
-	if r.inFolder() {
-		folder = "."
-	}
-	// A puzzle's line starts with its name. A string always has a JSON form.
-	name, _ := json.Marshal(run.Instance)
-	board := shell.Quote("grep", "-F", `{"name":`+string(name)+",", operand(folder, record.BoardsFile))
+	folder := r.folderOf(run)
+	board := printBoard(run, folder)
 	if len(run.Entrant.Setup.Command) > 0 {
 		return replayOutside(run, board, folder)
 	}
 	if run.Entrant.Setup.Program != "" {
-		return replayInProgram(run, board)
+		return r.replayInProgram(run, board)
 	}
-	solve := []string{"packlab", "solve", "--strategy", run.Strategy, "--seed", fmt.Sprint(run.Seed),
-		"--threads", fmt.Sprint(run.Threads), "--timeout", timeout(run)}
+	command := slices.Concat([]string{"packlab"}, r.Task.Replay[run.Board.Kind],
+		[]string{"--strategy", run.Strategy, "--seed", fmt.Sprint(run.Seed), "--threads", fmt.Sprint(run.Threads), "--timeout", timeout(run)})
 	if run.Memory > 0 {
-		solve = append(solve, "--memory", exactBytes(run.Memory))
+		command = append(command, "--memory", exactBytes(run.Memory))
 	}
 	if run.MaxWork > 0 {
-		solve = append(solve, "--max-work", fmt.Sprint(run.MaxWork))
+		command = append(command, "--max-work", fmt.Sprint(run.MaxWork))
 	}
-	return board + " | " + shell.Quote(solve...)
+	return board + " | " + shell.Quote(command...)
+}
+
+// printBoard returns a command that prints the run's instance as its folder holds it.
+func printBoard(run *study.Run, folder string) string {
+	file := operand(folder, run.Board.File())
+	if run.Board.Kind == record.Cover {
+		return shell.Quote("cat", file)
+	}
+	// A puzzle's line starts with its name. A string always has a JSON form.
+	name, _ := json.Marshal(run.Instance)
+	return shell.Quote("grep", "-F", `{"name":`+string(name)+",", file)
 }
 
 // replayOutside pipes the output of the command board to an outside solver.
 func replayOutside(run *study.Run, board, folder string) string {
 	setup := run.Entrant.Setup
-	if setup.Input == "cnf" {
-		if board += " | packlab encode --to cnf"; setup.Encoding != "" {
-			board += " " + shell.Quote("--encoding", setup.Encoding)
-		}
+	if run.Board.Kind == record.Puzzle && setup.Input != "json" {
+		board += " | " + shell.Quote("packlab", "encode", "--to", setup.Input)
 	}
-	fill := strings.NewReplacer("{seed}", fmt.Sprint(run.Seed), "{threads}", fmt.Sprint(run.Threads),
-		"{timeout}", strconv.FormatFloat(run.Entrant.Cutoff, 'f', -1, 64))
+	if setup.Encoding != "" {
+		board += " " + shell.Quote("--encoding", setup.Encoding)
+	}
+	fill := strings.NewReplacer("{seed}", fmt.Sprint(run.Seed), "{threads}", fmt.Sprint(run.Threads), "{timeout}", exactly(run.Entrant.Cutoff))
 	var words []string
 	for _, arg := range setup.Command {
-		parts := strings.Split(fill.Replace(arg), "{file}")
-		for i, part := range parts {
-			if part != "" || arg == "" {
-				parts[i] = shell.Quote(part)
-			}
-		}
-		words = append(words, strings.Join(parts, `"$f"`))
+		words = append(words, quoteAroundFiles(fill.Replace(arg)))
 	}
 	solver := strings.Join(words, " ")
-	if !slices.ContainsFunc(setup.Command, func(arg string) bool { return strings.Contains(arg, "{file}") }) {
+	mentions := func(placeholder string) bool {
+		return slices.ContainsFunc(setup.Command, func(arg string) bool { return strings.Contains(arg, placeholder) })
+	}
+	if !mentions("{file}") {
 		solver += ` < "$f"`
+	}
+	if mentions("{result}") {
+		solver += `; cat "$f.result"`
 	}
 	if dir := operand(folder, setup.Dir); setup.Dir != "" && dir != "." {
 		solver = shell.Quote("cd", dir) + " && " + solver
@@ -96,30 +121,51 @@ func replayOutside(run *study.Run, board, folder string) string {
 	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s)`, shell.Quote("puzzle."+setup.Input), board, solver)
 }
 
+var filePlaceholder = regexp.MustCompile(`\{(file|result)\}`)
+
+// quoteAroundFiles quotes an argument, with the shell's variable in place of each file's placeholder.
+func quoteAroundFiles(arg string) string {
+	files := filePlaceholder.FindAllString(arg, -1)
+	var word strings.Builder
+	for i, part := range filePlaceholder.Split(arg, -1) {
+		if part != "" || arg == "" {
+			word.WriteString(shell.Quote(part))
+		}
+		if i < len(files) {
+			word.WriteString(map[string]string{"{file}": `"$f"`, "{result}": `"$f.result"`}[files[i]])
+		}
+	}
+	return word.String()
+}
+
 // replayInProgram gives a program that calls bench.Main an experiment of one run.
-func replayInProgram(run *study.Run, board string) string {
+func (r report) replayInProgram(run *study.Run, board string) string {
+	file := "board" + path.Ext(run.Board.File())
 	// JSON's strings are TOML's too.
 	strategy, _ := json.Marshal(run.Strategy)
 	lines := []string{fmt.Sprintf("strategies=[%s]", strategy), fmt.Sprintf("seeds=[%d]", run.Seed), fmt.Sprint("threads=", run.Threads),
-		fmt.Sprintf("timeout=%q", timeout(run)), fmt.Sprintf("memory=%q", exactBytes(run.Memory)), `boards=[{file="board.jsonl"}]`}
+		fmt.Sprintf("timeout=%q", timeout(run)), fmt.Sprintf("memory=%q", exactBytes(run.Memory)), fmt.Sprintf("boards=[{file=%q}]", file)}
+	if r.Task.Name != record.Solve {
+		lines = append(lines, fmt.Sprintf("task=%q", r.Task.Name))
+	}
 	if run.MaxWork > 0 {
 		lines = append(lines, fmt.Sprint("max_work=", run.MaxWork))
 	}
-	return fmt.Sprintf(`(d=$(mktemp -d) && %s > "$d/board.jsonl" && printf '%%s\n' %s > "$d/replay.toml" && %s "$d/replay.toml" --out "$d/runs")`,
-		board, shell.Quote(lines...), shell.Quote(run.Entrant.Setup.Program))
+	return fmt.Sprintf(`(d=$(mktemp -d) && %s > "$d/%s" && printf '%%s\n' %s > "$d/replay.toml" && %s "$d/replay.toml" --out "$d/runs")`,
+		board, file, shell.Quote(lines...), shell.Quote(run.Entrant.Setup.Program))
 }
 
 func timeout(run *study.Run) string { return time.Duration(run.Entrant.Cutoff*1e9 + 0.5).String() }
 
 // operand resolves a path in folder, in a form that is not taken for an option.
-func operand(folder, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
+func operand(folder, file string) string {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(folder, file)
 	}
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
 	}
-	return filepath.ToSlash(path)
+	return filepath.ToSlash(file)
 }
 
 func exactBytes(bytes int64) string {

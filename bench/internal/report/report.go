@@ -29,9 +29,15 @@ type Options struct {
 	Plots    string
 	Home     string
 	Warn     func(string)
+
+	Only      []string
+	Reference string
+	Metric    string
+	Names     map[string]string
+	Tables    string
 }
 
-// ErrWrong is returned, after the whole report is written, if a run was wrong.
+// ErrWrong is returned, after the whole report is written, if a run was wrong or is disputed.
 var ErrWrong = errors.New("a run gave a wrong answer")
 
 // The values of Options.Format, the default first, and of Options.List.
@@ -43,8 +49,8 @@ var (
 // A report is a study and the way to show it.
 type report struct {
 	*study.Study
-	Options
-	files map[string][]byte // to be saved, by path
+	options Options
+	files   map[string][]byte // to be saved, by path
 }
 
 // An Output is a finished report that is still in memory. Making one changes
@@ -60,7 +66,7 @@ func Make(dirs []string, options Options) (*Output, error) {
 	if err := cmp.Or(oneOf("format", options.Format, Formats), oneOf("list", cmp.Or(options.List, Lists[0]), Lists)); err != nil {
 		return nil, err
 	}
-	s, err := load(dirs, options.Baseline)
+	s, err := load(dirs, options)
 	if err != nil {
 		return nil, err
 	}
@@ -79,18 +85,15 @@ func (o *Output) Deliver(write func(text []byte) error) error {
 		}
 	}
 	// A CSV file has no place for remarks.
-	if o.Format == "csv" && o.Warn != nil {
-		for _, run := range o.Wrong {
-			o.Warn(document.Visible(describeRun(run)))
-		}
-		for _, warning := range o.Warnings {
-			o.Warn(document.Visible(warning))
+	if o.options.Format == "csv" && o.options.Warn != nil {
+		for _, remark := range o.remarks() {
+			o.options.Warn(document.Visible(remark))
 		}
 	}
 	if err := write(o.text.Bytes()); err != nil {
 		return err
 	}
-	if len(o.Wrong) > 0 {
+	if len(o.Wrong)+len(o.Disputes) > 0 {
 		return ErrWrong
 	}
 	return nil
@@ -115,13 +118,13 @@ func oneOf(what, word string, words []string) error {
 	return nil
 }
 
-func load(dirs []string, baseline string) (*study.Study, error) {
+func load(dirs []string, options Options) (*study.Study, error) {
 	if len(dirs) == 0 {
 		return nil, errors.New("a report needs a folder of runs")
 	}
 	paths := slices.Clone(dirs)
-	if baseline != "" {
-		paths = append(paths, baseline)
+	if options.Baseline != "" {
+		paths = append(paths, options.Baseline)
 	}
 	var sources []*study.Source
 	for i, path := range paths {
@@ -131,7 +134,7 @@ func load(dirs []string, baseline string) (*study.Study, error) {
 		}
 		sources = append(sources, &study.Source{Folder: folder, Baseline: i == len(dirs)})
 	}
-	return study.New(sources)
+	return study.New(sources, study.Options{Only: options.Only, Reference: options.Reference, Metric: options.Metric, Names: options.Names})
 }
 
 func (r report) write(w io.Writer) error {
@@ -139,7 +142,8 @@ func (r report) write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	switch r.Format {
+	r.saveTables()
+	switch r.options.Format {
 	case "table":
 		return r.document(gallery{}).WriteTerminal(w)
 	case "markdown":

@@ -9,8 +9,10 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,8 +20,10 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/packlab/packlab/bench/internal/chart"
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/study"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -45,20 +49,27 @@ func TestGolden(t *testing.T) {
 		"brief.txt":    {Brief: true},
 		"baseline.txt": {Brief: true, Baseline: older.write(t, 1)},
 		"report.md":    {Format: "markdown", List: "instances", Plots: filepath.Join(dir, "my plots"), Home: dir},
+		"steered.md":   {Format: "markdown", Only: []string{"auto"}, Reference: "dlx", Metric: "work", Names: map[string]string{"dlx": "Dancing Links"}},
 		"report.tex":   {Format: "latex"},
 		"report.html":  {Format: "html"},
 		"report.json":  {Format: "json"},
 		"summary.csv":  {Format: "csv"},
 		"pairs.csv":    {Format: "csv", List: "pairs"},
 	} {
-		got, path := portable(render(t, options, dir)), filepath.Join("testdata", file)
-		if *update {
-			check(t, os.WriteFile(path, []byte(got), 0o666))
-		}
-		want, err := os.ReadFile(path)
-		if check(t, err); got != string(want) {
-			t.Errorf("%s differs; run go test -update and read the diff", path)
-		}
+		matchGolden(t, file, render(t, options, dir))
+	}
+	matchGolden(t, "count.md", render(t, Options{Format: "markdown", List: "instances"}, counting(t).write(t, 1)))
+}
+
+func matchGolden(t *testing.T, file, report string) {
+	t.Helper()
+	got, path := portable(report), filepath.Join("testdata", file)
+	if *update {
+		check(t, os.WriteFile(path, []byte(got), 0o666))
+	}
+	want, err := os.ReadFile(path)
+	if check(t, err); got != string(want) {
+		t.Errorf("%s differs; run go test -update and read the diff", path)
 	}
 }
 
@@ -186,13 +197,14 @@ func TestHostileNamesStayText(t *testing.T) {
 
 func TestDegenerateData(t *testing.T) {
 	for name, change := range map[string]func(*record.Run){
-		"zero seconds": func(r *record.Run) { r.Seconds = 0 },
-		"equal times":  func(r *record.Run) { r.Seconds, r.PeakMemory = 0.001, 1<<20 },
-		"all timeouts": func(r *record.Run) { r.Status, r.Seconds = record.Timeout, 2 },
-		"all wrong":    func(r *record.Run) { r.Status = record.Wrong },
-		"tiny cutoff":  func(r *record.Run) { r.Timeout = 5e-324 },
-		"bad tilings":  func(r *record.Run) { r.Solution = r.Solution[:len(r.Solution)/2] },
-		"bare":         func(r *record.Run) { *r = record.Run{Key: r.Key, Status: record.Infeasible} },
+		"zero seconds":    func(r *record.Run) { r.Seconds = 0 },
+		"equal times":     func(r *record.Run) { r.Seconds, r.PeakMemory = 0.001, 1<<20 },
+		"all timeouts":    func(r *record.Run) { r.Status, r.Seconds = record.Timeout, 2 },
+		"all wrong":       func(r *record.Run) { r.Status = record.Wrong },
+		"tiny cutoff":     func(r *record.Run) { r.Timeout = 5e-324 },
+		"some unmeasured": func(r *record.Run) { r.PeakMemory *= int64(r.Seed % 2) },
+		"bad tilings":     func(r *record.Run) { r.Solution = r.Solution[:len(r.Solution)/2] },
+		"bare":            func(r *record.Run) { *r = record.Run{Key: r.Key, Status: record.Infeasible} },
 	} {
 		for _, runs := range []int{1, 24} {
 			f := newFixture(t, []string{"a", "b"}, []string{"f"}, 6)
@@ -205,7 +217,12 @@ func TestDegenerateData(t *testing.T) {
 				check(t, os.Remove(filepath.Join(dir, record.ManifestFile)))
 			}
 			for i, format := range Formats {
-				report := render(t, Options{Format: format, List: []string{"pairs", "instances", "runs"}[i%3]}, dir)
+				options := Options{Format: format, List: Lists[i%3]}
+				report := render(t, options, dir)
+				if name != "bare" {
+					options.Metric = "memory"
+					report += render(t, options, dir)
+				}
 				if bad := regexp.MustCompile(`NaN|Inf\b|%!`).FindString(report); bad != "" || report == "" {
 					t.Errorf("%s, %d runs, %s: the report is empty or has %q", name, runs, format, bad)
 				}
@@ -223,19 +240,24 @@ func FuzzRecords(f *testing.F) {
 		dir := t.TempDir()
 		check(t, os.WriteFile(filepath.Join(dir, record.ManifestFile), []byte(manifest), 0o666))
 		check(t, os.WriteFile(filepath.Join(dir, record.RunsFile(0, 0)), []byte(runs), 0o666))
-		if _, err := load([]string{dir}, ""); err == nil {
+		if _, err := load([]string{dir}, Options{}); err == nil {
 			render(t, Options{Format: "html"}, dir)
 			render(t, Options{Format: "json"}, dir)
 		}
 	})
 }
 
-// BenchmarkReport shows that the cost of a record does not grow with their number.
+// BenchmarkReport shows how the cost of a report grows with its records, and with its strategies.
 func BenchmarkReport(b *testing.B) {
-	for _, records := range []int{10_000, 100_000} {
-		dir := newFixture(b, []string{"a", "b", "c", "d", "e"}, []string{"v", "w", "x", "y", "z"}, records/50).write(b, 1)
-		for _, format := range []string{"table", "html"} {
-			b.Run(fmt.Sprint(format, "/", records), func(b *testing.B) {
+	for _, size := range []struct{ records, strategies int }{{10_000, 50}, {100_000, 5}, {100_000, 50}, {100_000, 500}} {
+		var strategies []string
+		for i := range size.strategies {
+			strategies = append(strategies, fmt.Sprint("s", i))
+		}
+		families := []string{"v", "w", "x", "y", "z"}
+		dir := newFixture(b, strategies, families, size.records/size.strategies/len(families)/2).write(b, 1)
+		for _, format := range []string{"table", "html", "json"} {
+			b.Run(fmt.Sprintf("records=%d/strategies=%d/%s", size.records, size.strategies, format), func(b *testing.B) {
 				for b.Loop() {
 					render(b, Options{Format: format}, dir)
 				}
@@ -246,13 +268,13 @@ func BenchmarkReport(b *testing.B) {
 
 func TestSettingsAreComparedWithThePlainStrategy(t *testing.T) {
 	strategies := []string{"a:x=off", "a", "b", "b:y=off", "c:z=off", "d"}
-	_, verdicts, _ := strings.Cut(render(t, Options{Brief: true}, newFixture(t, strategies, []string{"f"}, 3).write(t, 1)), "Head to head")
-	var got []string
-	for _, match := range regexp.MustCompile(`tell (\S+ and \S+) apart`).FindAllStringSubmatch(verdicts, -1) {
-		got = append(got, match[1])
-	}
-	if want := []string{"a:x=off and a", "a and b", "a and c:z=off", "a and d", "b and b:y=off"}; !slices.Equal(got, want) {
-		t.Errorf("compared %q, want %q", got, want)
+	s, err := load([]string{newFixture(t, strategies, []string{"f"}, 3).write(t, 1)}, Options{})
+	check(t, err)
+	const why = ": a test needs 6 boards, and they share 3."
+	want := []string{"The data cannot tell a:x=off and a apart" + why, "The data cannot tell a apart from b, c:z=off and d" + why,
+		"The data cannot tell b and b:y=off apart" + why}
+	if got := verdicts(s.KeyPairs()); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -264,4 +286,116 @@ func TestALoneStrategyIsComparedWithNothing(t *testing.T) {
 			t.Errorf("%q is in the report: %t, want %t", phrase, !want, want)
 		}
 	}
+}
+
+// has checks that text holds each phrase, or lacks it if it starts with "!".
+func has(t *testing.T, what, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if phrase, unwanted := strings.CutPrefix(phrase, "!"); strings.Contains(text, phrase) == unwanted {
+			t.Errorf("%s: %q is there: %t, in\n%.1000s", what, phrase, unwanted, text)
+		}
+	}
+}
+
+func TestADisagreementComesFirst(t *testing.T) {
+	f := counting(t)
+	f.runs = slices.DeleteFunc(f.runs, func(r record.Run) bool { return r.Instance == f.manifest.Instances[0].Name })
+	dir := f.write(t, 1)
+	for _, format := range Formats {
+		var out strings.Builder
+		err := Write(&out, []string{dir}, Options{Format: format, Warn: func(warning string) { out.WriteString(warning) }})
+		head, _, _ := strings.Cut(out.String(), "Missing")
+		if has(t, format, head, "dlx counted 101"); !errors.Is(err, ErrWrong) {
+			t.Errorf("%s: got %v", format, err)
+		}
+	}
+}
+
+func TestCountsInDataFormats(t *testing.T) {
+	dir := counting(t).write(t, 1)
+	has(t, "JSON", render(t, Options{Format: "json", List: "instances"}, dir), `"task": "count"`, `"counted": 10,`, `"disputed": 2`, `"answer": "102"`)
+	has(t, "CSV", render(t, Options{Format: "csv", Metric: "work"}, dir), ",only_decided,counted,disputed,metric,metric_mean,", ",10,2,work,")
+	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",replay,count,output\n", ",99,output/claim.txt\n")
+}
+
+func TestKeptOutputIsPointedTo(t *testing.T) {
+	f := ordinary(t)
+	for i, status := range map[int]record.Status{2: record.Crash, 6: record.Wrong, 7: record.Solved} {
+		f.runs[i].Status, f.runs[i].Output = status, fmt.Sprintf("output/%s.txt", status)
+	}
+	dir := f.write(t, 1)
+	words := strings.Join(strings.Fields(render(t, Options{Brief: true, List: "runs"}, dir)), " ")
+	place := "its output is in " + filepath.ToSlash(dir)
+	has(t, "the terminal", words, place+"/output/crash.txt", place+"/output/wrong.txt", "!solved.txt")
+	has(t, "a page", render(t, Options{Format: "html"}, dir), "is in output/crash.txt", "is in output/wrong.txt", "!"+dir)
+}
+
+func TestNoise(t *testing.T) {
+	f := newFixture(t, []string{"a", "b", "c", "quitter"}, []string{"f", "g"}, 6)
+	for i := range f.runs {
+		run := &f.runs[i]
+		run.Status, run.Seconds, run.PeakMemory = record.Solved, 0.5, 20<<20+int64(i)
+		if run.Strategy == "quitter" && i%8 > 0 && i > 7 {
+			run.Status = record.Unknown
+		}
+	}
+	dir := f.write(t, 1)
+	has(t, "Markdown", render(t, Options{Format: "markdown", Plots: t.TempDir()}, dir),
+		"time-f-size", "!peak memory by", "!> 2 s", "| gave up | gave up |", "!cannot tell a", "In f and g, the data cannot tell", "packlab solve")
+	has(t, "LaTeX", render(t, Options{Format: "latex"}, dir), "!packlab solve")
+	has(t, "LaTeX, asked for runs", render(t, Options{Format: "latex", List: "runs"}, dir), "packlab solve")
+}
+
+func TestEachTableIsAFile(t *testing.T) {
+	tables := t.TempDir()
+	render(t, Options{Tables: tables, List: "instances", Names: map[string]string{"dlx": strings.Repeat("wide", 20)}}, ordinary(t).write(t, 1))
+	saved := files(t, tables)
+	want := strings.Fields(`boards family-full family-ragged hardest hardness-full-fill-size hardness-ragged-fill-size head-to-head instances
+		memory-full-size memory-ragged-size overall phases time-full-fill time-full-size time-ragged-fill time-ragged-size`)
+	for _, name := range want {
+		has(t, name, string(saved[name+".tex"]), `\caption{`, `!\caption{}`, `\label{tab:ragged-and-others:`+name+"}")
+	}
+	has(t, "a wide table", string(saved["boards.tex"]), "continued", "sat:encoding=edge")
+	if len(saved) != len(want) {
+		t.Errorf("saved %q", slices.Sorted(maps.Keys(saved)))
+	}
+	matchGolden(t, "overall.tex", string(saved["overall.tex"]))
+}
+
+func TestAStrategyKeepsItsStyle(t *testing.T) {
+	styleOf := func(strategy string, options Options, dir string) chart.Style {
+		s, err := load([]string{dir}, options)
+		check(t, err)
+		i := slices.IndexFunc(s.Entrants, func(e *study.Entrant) bool { return e.Strategy == strategy && !e.Baseline })
+		return report{Study: s}.styles()[s.Entrants[i]]
+	}
+	dir := newFixture(t, []string{"first", "dlx", "mine", "auto"}, []string{"f"}, 1).write(t, 1)
+	other := newFixture(t, []string{"sat", "auto", "dlx"}, []string{"f"}, 1).write(t, 1)
+	mine := styleOf("mine", Options{}, dir)
+	for _, options := range []Options{{Only: []string{"mine"}}, {Reference: "mine", Metric: "work"}, {Baseline: dir}} {
+		if !reflect.DeepEqual(styleOf("mine", options, dir), mine) {
+			t.Errorf("%+v changes a style", options)
+		}
+	}
+	if !reflect.DeepEqual(styleOf("dlx", Options{}, dir), styleOf("dlx", Options{}, other)) {
+		t.Error("dlx looks different in another experiment")
+	}
+	for _, rival := range []string{"first", "dlx", "auto"} {
+		if reflect.DeepEqual(styleOf(rival, Options{}, dir), mine) {
+			t.Errorf("%s looks like mine", rival)
+		}
+	}
+}
+
+func TestASweptSettingIsPlotted(t *testing.T) {
+	var strategies []string
+	for depth := range 15 {
+		strategies = append(strategies, fmt.Sprint("mine:depth=", 1024+depth))
+	}
+	plots := t.TempDir()
+	has(t, "the report", render(t, Options{Plots: plots}, newFixture(t, strategies, []string{"f"}, 3).write(t, 1)), "mine: median time by depth", "│ 1038 ")
+	saved := files(t, plots)
+	has(t, "the plot", strings.Join(svgText(t, saved["setting-mine-depth.svg"]), "|"), "|depth|", "|1024|", "|its PAR-2|")
+	has(t, "the cactus", strings.Join(svgText(t, saved["cactus.svg"]), "|"), "|mine:depth=1024|", "|4 others|")
 }

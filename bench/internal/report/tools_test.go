@@ -50,6 +50,13 @@ func save(t *testing.T, dir, name, content string) {
 // probe shows the report in a frame as wide as a phone, and prints what it finds there.
 const probe = `<!DOCTYPE html><meta charset="utf-8"><pre id="found"></pre>
 <script>
+// overlaps counts the pieces of text that run into one another, in a font far wider than Arial.
+function overlaps(page) {
+  const texts = [...page.querySelectorAll("#cactus text")];
+  texts.forEach(text => text.style.fontFamily = "monospace");
+  const boxes = texts.map(text => text.getBoundingClientRect());
+  return boxes.filter(a => boxes.some(b => a !== b && Math.abs(a.top - b.top) < 1 && a.left <= b.left && b.left < a.right)).length;
+}
 function look(page) {
   const all = selector => [...page.querySelectorAll(selector)];
   document.getElementById("found").textContent = JSON.stringify({
@@ -58,6 +65,7 @@ function look(page) {
     legend: all("#cactus text").map(text => text.textContent),
     drawn: all("figure").filter(f => f.querySelector("svg").getBoundingClientRect().height > 50).map(f => f.id),
     foreign: all("b, script, [src], [href]:not([href^='#'], [href^='data:'])").length,
+    overlaps: overlaps(page),
     deadLinks: all("nav a").filter(a => !page.querySelector(a.hash)).length,
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
   });
@@ -77,14 +85,17 @@ func TestPageInChromium(t *testing.T) {
 	_, dump, _ := strings.Cut(chromium(append(args, "file://"+filepath.Join(dir, "probe.html"))...), `<pre id="found">`)
 	dump, _, _ = strings.Cut(dump, "</pre>")
 	var found struct {
-		First                        string
-		Cells, Legend, Drawn         []string
-		Foreign, DeadLinks, Overflow int
+		First                                  string
+		Cells, Legend, Drawn                   []string
+		Foreign, DeadLinks, Overflow, Overlaps int
 	}
 	check(t, json.Unmarshal([]byte(html.UnescapeString(dump)), &found))
 
 	if found.First != "Wrong answers" || found.Foreign != 0 || found.DeadLinks != 0 || found.Overflow != 0 {
 		t.Errorf("first section %q, %d foreign elements, %d dead links, %d pixels too wide", found.First, found.Foreign, found.DeadLinks, found.Overflow)
+	}
+	if found.Overlaps != 0 {
+		t.Errorf("%d labels overlap", found.Overlaps)
 	}
 	for _, name := range hostileNames() {
 		if name = document.Visible(name); !slices.Contains(found.Cells, name) || !slices.Contains(found.Legend, name) {
@@ -101,7 +112,7 @@ func TestPageInChromium(t *testing.T) {
 func TestMarkdownRenders(t *testing.T) {
 	dir := hostile(t).write(t, 1)
 	cmark := tool(t, dir, "cmark-gfm")
-	save(t, dir, "report.md", render(t, Options{Format: "markdown"}, dir))
+	save(t, dir, "report.md", render(t, Options{Format: "markdown", Metric: hostileCounter()}, dir))
 	page := cmark("--unsafe", "-e", "table", "-e", "autolink", "-e", "strikethrough", "report.md")
 	if markup := regexp.MustCompile(`<(b|script|em|a|del)\b`).FindString(page); markup != "" {
 		t.Errorf("a name became %s>", markup)
@@ -128,6 +139,23 @@ func TestLaTeXCompiles(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestLaTeXTablesCompile(t *testing.T) {
+	dir := hostile(t).write(t, 1)
+	pdflatex, pdftotext := tool(t, dir, "pdflatex"), tool(t, dir, "pdftotext")
+	render(t, Options{Tables: filepath.Join(dir, "tables"), Metric: hostileCounter(), Reference: "50%_x", List: "pairs"}, dir)
+	paper := `\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}See Table~\ref{tab:a-b-and-others:overall}.\input{tables/overall}`
+	for name := range files(t, filepath.Join(dir, "tables")) {
+		if name != "overall.tex" {
+			paper += `\clearpage\input{tables/` + name + "}"
+		}
+	}
+	save(t, dir, "paper.tex", paper+`\end{document}`)
+	for range 2 { // for the references
+		pdflatex("-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "paper")
+	}
+	has(t, "the paper", pdftotext("paper.pdf", "-"), "See Table 1.", "Table 1: Results", "a|b", "continued", "!??")
 }
 
 // TestReplayReachesTheSolver runs replay commands against a stand-in that prints
@@ -172,5 +200,28 @@ func TestReplayReachesTheSolver(t *testing.T) {
 		if p := new(puzzle.Puzzle); !started || json.Unmarshal([]byte(board), p) != nil || p.Name != run.Instance {
 			t.Errorf("%s\nprinted %q, want %q and the board %q", run.Replay, out, want, run.Instance)
 		}
+	}
+}
+
+func TestReplayOfACountReachesTheSolver(t *testing.T) {
+	f := counting(t)
+	f.manifest.Strategies[1].Input, f.manifest.Strategies[1].Command = "dlx", []string{"cp", "{file}", "{result}"}
+	f.manifest.Strategies[2].Program = "mybench"
+	dir := f.write(t, 1)
+	sh := tool(t, dir, "sh")
+	check(t, os.Mkdir(filepath.Join(dir, record.CoversFolder), 0o777))
+	save(t, dir, f.manifest.Instances[0].File(), "a b")
+	t.Setenv("TMPDIR", t.TempDir())
+
+	var report struct{ Runs []struct{ Replay string } }
+	check(t, json.Unmarshal([]byte(render(t, Options{Format: "json", List: "runs"}, dir)), &report))
+	const standIns = `packlab() { printf '%s ' "$@"; cat; }; mybench() { cat "$1" "$(dirname "$1")/board.dlx"; }; `
+	for i, phrases := range [][]string{
+		{"cover --count --strategy dlx --seed 1 "},
+		{"!cover"},
+		{`strategies=["mine:rule=b"]`, `task="count"`, `file="board.dlx"`},
+	} {
+		replay := report.Runs[2*i].Replay
+		has(t, replay, sh("-c", standIns+replay), append(phrases, "a b")...)
 	}
 }

@@ -5,7 +5,6 @@ package stats
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -34,22 +33,29 @@ func Percentile(values []float64, percent int) float64 {
 	return slices.Sorted(slices.Values(values))[max(rank, 1)-1]
 }
 
-const resamples = 2000
+// unseenSkew is added to a sample's skewness. A small sample that misses its
+// population's long tail looks symmetric, and is the very one whose mean is off.
+// This value is about the least that covers an exponential's mean from 6 values.
+const unseenSkew = 1.2
 
-// Bootstrap returns the percentile bootstrap's 95% interval for the mean of at
-// least one value. The seed is fixed: equal arguments give equal intervals.
-func Bootstrap(values []float64) (low, high float64) {
-	random := rand.New(rand.NewPCG(1, 1))
-	means := make([]float64, resamples)
-	for i := range means {
-		for range values {
-			means[i] += values[random.IntN(len(values))]
-		}
-		means[i] /= float64(len(values))
+// Interval returns a 95% interval for the mean of at least three values.
+//
+// It is Student's interval, with each end moved out by the first term of the
+// Cornish-Fisher expansion for the skewness on that side (see Johnson, "Modified
+// t tests and confidence intervals for asymmetrical populations", 1978). Unlike
+// Johnson we move no end in, and add unseenSkew. Both fade as 1/√n.
+func Interval(values []float64) (low, high float64) {
+	n := float64(len(values))
+	mean, deviation := stat.MeanStdDev(values, nil)
+	if !(deviation > 0) {
+		return mean, mean
 	}
-	slices.Sort(means)
-	const tail = resamples / 40
-	return means[tail], means[resamples-1-tail]
+	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
+	reach := func(skew float64) float64 {
+		return stat.StdErr(deviation, n) * (t + max(0, skew+unseenSkew)*(2*t*t+1)/(6*math.Sqrt(n)))
+	}
+	skew := stat.Skew(values, nil)
+	return mean - reach(-skew), mean + reach(skew)
 }
 
 // PairedT returns the two-sided p-value of Student's t-test that the

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -79,18 +80,48 @@ func TestHolm(t *testing.T) {
 	}
 }
 
-func TestBootstrap(t *testing.T) {
-	var values []float64
-	for i := range 40 {
-		values = append(values, math.Pow(float64(i*i%17), 2))
+func TestIntervalWorkedByHand(t *testing.T) {
+	// The mean is 2, its standard error 1 and the skewness √6; t is 2.5705818356 for 5 degrees of freedom.
+	// So the lower end is Student's, and the upper reaches (√6 + 1.2)(2t² + 1) / 6√6 = 3.53 further.
+	low, high := Interval([]float64{1, 1, 1, 1, 1, 7})
+	if math.Abs(low+0.5706) > 1e-4 || math.Abs(high-8.1006) > 1e-4 {
+		t.Errorf("got %v to %v", low, high)
 	}
-	// bootstrap(method="percentile") with 400,000 resamples gives 63.4 to 122.1.
-	// With our 2,000 each end has a standard error of 0.9; a 90% interval is 5 off.
-	low, high := Bootstrap(values)
-	if math.Abs(low-63.4) > 2.5 || math.Abs(high-122.1) > 2.5 {
-		t.Errorf("got %v to %v, want about 63.4 to 122.1", low, high)
+	if low, high := Interval([]float64{3, 3, 3}); low != 3 || high != 3 {
+		t.Errorf("equal values give %v to %v", low, high)
 	}
-	if again, _ := Bootstrap(values); again != low {
-		t.Errorf("the interval starts at %v, then at %v", low, again)
+}
+
+// Package study does the same with times that are cut off.
+func TestIntervalHoldsItsLevel(t *testing.T) {
+	const trials = 4000
+	for name, population := range map[string]struct {
+		mean float64
+		draw func(*rand.Rand) float64
+	}{
+		"normal":             {0, (*rand.Rand).NormFloat64},
+		"heavy tails":        {0, func(r *rand.Rand) float64 { return r.ExpFloat64() - r.ExpFloat64() }},
+		"skewed right":       {1, (*rand.Rand).ExpFloat64},
+		"skewed left":        {-1, func(r *rand.Rand) float64 { return -r.ExpFloat64() }},
+		"lognormal":          {math.Exp(0.125), func(r *rand.Rand) float64 { return math.Exp(r.NormFloat64() / 2) }},
+		"one in five stalls": {0.8, func(r *rand.Rand) float64 { return r.NormFloat64() + []float64{0, 0, 0, 0, 4}[r.IntN(5)] }},
+	} {
+		for _, n := range []int{6, 10, 20, 100} {
+			random, values, covered := rand.New(rand.NewPCG(1, uint64(n))), make([]float64, n), 0.0
+			for range trials {
+				for i := range values {
+					values[i] = population.draw(random)
+				}
+				if low, high := Interval(values); low <= population.mean && population.mean <= high {
+					covered++
+				}
+			}
+			// The lower bound allows two standard errors of the simulation. The upper one keeps the interval useful.
+			share := covered / trials
+			t.Logf("%s, %d values: %.3f", name, n, share)
+			if share < 0.943 || share > 0.995 {
+				t.Errorf("%s: intervals from %d values cover the mean %.1f%% of the time", name, n, 100*share)
+			}
+		}
 	}
 }

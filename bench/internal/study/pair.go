@@ -1,25 +1,21 @@
 package study
 
 import (
-	"fmt"
+	"iter"
 	"math"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/packlab/packlab/bench/internal/stats"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 const (
-	// level is the greatest adjusted p-value that names a winner.
-	level = 0.05
-	// margin is the least speed ratio that names one. Where a program lies in
-	// memory can be worth a few percent on every board alike.
-	margin = 1.05
-	// FewestBoards is the least that a speed test or an interval is given for.
+	// fewestBoards is the least that a test of costs or an interval is given for.
 	// With fewer, even winning on every board could be chance: 2/2^5 > level.
-	FewestBoards = 6
+	fewestBoards = 6
+	// fewestDecided is how many of them one side must have decided. Boards on
+	// which both ran out of time have a ratio of exactly 1, and show no spread.
+	fewestDecided = 2
 )
 
 // A Pair compares two entrants on the boards that both ran, under the shorter of their cutoffs.
@@ -29,21 +25,28 @@ type Pair struct {
 	Boards int     `json:"boards"`
 	Cutoff float64 `json:"cutoff_seconds"`
 
-	// Ratio is the geometric mean of B's time over A's: above 1, A is faster.
-	Ratio  float64 `json:"speed_ratio,omitempty"`
-	Low    float64 `json:"speed_ratio_low,omitempty"`
-	High   float64 `json:"speed_ratio_high,omitempty"`
-	Speed  Test    `json:"speed_test"`
-	Both   int     `json:"both_decided"`
-	OnlyA  int     `json:"only_a_decided"`
-	OnlyB  int     `json:"only_b_decided"`
-	Counts Test    `json:"mcnemar_test"`
+	// Ratio is the geometric mean of B's cost over A's, on the Measured boards,
+	// where both have one. Above 1, A is better. Without an interval, its ends are 0.
+	Measured int     `json:"measured_boards"`
+	Ratio    float64 `json:"speed_ratio,omitempty"`
+	Low      float64 `json:"speed_ratio_low,omitempty"`
+	High     float64 `json:"speed_ratio_high,omitempty"`
+	Speed    Test    `json:"speed_test"`
+
+	Both   int  `json:"both_decided"`
+	OnlyA  int  `json:"only_a_decided"`
+	OnlyB  int  `json:"only_b_decided"`
+	Counts Test `json:"mcnemar_test"`
 
 	Winner  string `json:"winner,omitempty"`
 	Verdict string `json:"verdict"`
+	Tie     string `json:"-"` // if the verdict is only that the data cannot tell, the end of that sentence
+	Void    string `json:"-"` // why there is no verdict, if an entrant cannot be trusted
 
+	study  *Study
 	a, b   *Entrant
 	boards []*Board
+	failed bool // some board is charged the cutoff though time did not run out
 }
 
 // A Test has its p-value before and after Holm's correction.
@@ -61,10 +64,13 @@ func (s *Study) compare(groups ...*Group) {
 		for i, first := range g.Summaries {
 			for _, second := range g.Summaries[i+1:] {
 				switch a, b := first.Entrant, second.Entrant; {
-				case !b.Baseline:
-					g.Pairs = append(g.Pairs, newPair(a, b, g.Boards))
-				case !a.Baseline && a.Strategy == b.Strategy:
-					g.Changes = append(g.Changes, newPair(a, b, g.Boards))
+				case b.Baseline && !a.Baseline && a.Strategy == b.Strategy:
+					g.Changes = append(g.Changes, s.newPair(a, b, g.Boards))
+				case b.Baseline:
+				case s.Reference == nil || s.Reference == a:
+					g.Pairs = append(g.Pairs, s.newPair(a, b, g.Boards))
+				case s.Reference == b:
+					g.Pairs = append(g.Pairs, s.newPair(b, a, g.Boards))
 				}
 			}
 		}
@@ -72,144 +78,87 @@ func (s *Study) compare(groups ...*Group) {
 	}
 	conclude(pairs)
 	conclude(changes)
-	if len(s.Overall.Changes) == 0 && len(s.side(true)) > 0 {
-		s.warn("The baseline has no strategy in common with these runs.")
-	}
 }
 
-func newPair(a, b *Entrant, boards []*Board) *Pair {
-	p := &Pair{A: a.Label, B: b.Label, Cutoff: min(a.Cutoff, b.Cutoff), Speed: Test{P: 1}, a: a, b: b, boards: boards}
-	var logRatios []float64
-	for _, point := range p.Points() {
-		logRatios = append(logRatios, math.Log(point.B)-math.Log(point.A))
+func (s *Study) newPair(a, b *Entrant, boards []*Board) *Pair {
+	p := &Pair{A: a.Label, B: b.Label, Cutoff: min(a.Cutoff, b.Cutoff), Speed: Test{P: 1}, study: s, a: a, b: b, boards: boards}
+	logRatios := make([]float64, 0, len(boards))
+	for _, scores := range p.meetings() {
+		a, b := scores[0], scores[1]
+		p.Boards++
+		if logRatio := b.logCost - a.logCost; !math.IsNaN(logRatio) {
+			logRatios, p.failed = append(logRatios, logRatio), p.failed || a.failed || b.failed
+		}
 		switch {
-		case point.decidedA && point.decidedB:
+		case a.decided && b.decided:
 			p.Both++
-		case point.decidedA:
+		case a.decided:
 			p.OnlyA++
-		case point.decidedB:
+		case b.decided:
 			p.OnlyB++
 		}
 	}
-	if p.Boards = len(logRatios); p.Boards > 0 {
+	p.Measured, p.Counts.P = len(logRatios), stats.McNemar(p.OnlyA, p.OnlyB)
+	if p.Measured > 0 {
 		p.Ratio = math.Exp(stat.Mean(logRatios, nil))
 	}
-	if p.Boards >= FewestBoards {
-		low, high := stats.Bootstrap(logRatios)
+	if p.Measured >= fewestBoards && p.Both+p.OnlyA+p.OnlyB >= fewestDecided {
+		low, high := stats.Interval(logRatios)
 		p.Low, p.High, p.Speed.P = math.Exp(low), math.Exp(high), stats.PairedT(logRatios)
 	}
-	p.Counts.P = stats.McNemar(p.OnlyA, p.OnlyB)
 	return p
 }
 
-// A Point is the times of a pair on one board.
-type Point struct {
-	Board              *Board
-	A, B               float64
-	decidedA, decidedB bool
+// meetings yields the boards that both entrants ran, with A's score and B's.
+func (p *Pair) meetings() iter.Seq2[*Board, [2]score] {
+	return func(yield func(*Board, [2]score) bool) {
+		ofA, ofB := p.study.scores(p.a, p.Cutoff), p.study.scores(p.b, p.Cutoff)
+		for _, board := range p.boards {
+			a, b := ofA[board.index], ofB[board.index]
+			if !a.ran || !b.ran {
+				continue
+			}
+			if !yield(board, [2]score{a, b}) {
+				return
+			}
+		}
+	}
 }
 
-// Points returns a point for each board that both entrants ran.
-func (p *Pair) Points() []Point {
-	var points []Point
-	for _, board := range p.boards {
-		if a, b := board.results[p.a], board.results[p.b]; a != nil && b != nil {
-			point := Point{Board: board}
-			point.A, point.decidedA = a.reduce(p.Cutoff)
-			point.B, point.decidedB = b.reduce(p.Cutoff)
-			points = append(points, point)
+// A Point is the costs of a pair on one board.
+type Point struct {
+	Board *Board
+	A, B  float64
+}
+
+// Points returns a point for each of the Measured boards.
+func (p *Pair) Points() (points []Point) {
+	for board, scores := range p.meetings() {
+		if a, b := math.Exp(scores[0].logCost), math.Exp(scores[1].logCost); !math.IsNaN(a + b) {
+			points = append(points, Point{board, a, b})
 		}
 	}
 	return points
 }
 
-// conclude corrects both tests of all pairs as one family, and gives the verdicts.
-func conclude(pairs []*Pair) {
-	var raw []float64
-	for _, p := range pairs {
-		raw = append(raw, p.Speed.P, p.Counts.P)
+// KeyPairs returns the overall pairs that say most: the reference's, if there is
+// one. Otherwise a strategy with settings, such as auto:dive=off, is paired with
+// its plain form if that ran, which shows what the settings are worth. The first
+// of the other entrants is paired with the rest.
+func (s *Study) KeyPairs() (pairs []*Pair) {
+	if s.Reference != nil {
+		return s.Overall.Pairs
 	}
-	adjusted := stats.Holm(raw)
-	for i, p := range pairs {
-		p.Speed.Holm, p.Counts.Holm = adjusted[2*i], adjusted[2*i+1]
-		p.Winner, p.Verdict = p.verdict()
+	varies := func(variant, plain *Entrant) bool {
+		return variant.Setup.Base == plain.Strategy && len(variant.Setup.Settings) > 0
 	}
-}
-
-func (p *Pair) verdict() (winner, sentence string) {
-	for _, entrant := range []*Entrant{p.a, p.b} {
-		if entrant.wrong {
-			return "", fmt.Sprintf("No verdict on %s and %s: %s gave wrong answers.", p.A, p.B, entrant.Label)
-		}
-	}
-	faster, speed := p.faster()
-	surer, count := p.surer()
-	switch {
-	case faster != "" && surer == faster:
-		return faster, fmt.Sprintf("%s beats %s: it %s and %s.", faster, p.other(faster), speed, count)
-	case faster != "" && surer != "":
-		return "", fmt.Sprintf("Neither wins: %s %s, but %s %s.", faster, speed, surer, count)
-	case faster != "":
-		return faster, fmt.Sprintf("%s beats %s: it %s.", faster, p.other(faster), speed)
-	case surer != "":
-		return surer, fmt.Sprintf("%s beats %s: it %s.", surer, p.other(surer), count)
-	case p.Boards < FewestBoards:
-		return "", fmt.Sprintf("The data cannot tell %s and %s apart: a test needs %d boards, and they share %d.", p.A, p.B, FewestBoards, p.Boards)
-	}
-	return "", fmt.Sprintf("The data cannot tell %s and %s apart, on %s.", p.A, p.B, units.Count(p.Boards, "board"))
-}
-
-// faster returns the entrant that is shown to be faster, if any, and by how much.
-func (p *Pair) faster() (label, claim string) {
-	label, ratio, low, high := p.A, p.Ratio, p.Low, p.High
-	if ratio < 1 {
-		label, ratio, low, high = p.B, 1/ratio, 1/high, 1/low
-	}
-	if p.Speed.Holm >= level || low <= margin {
-		return "", ""
-	}
-	return label, fmt.Sprintf("is %s× as fast (%s to %s)", units.Number(ratio), units.Number(low), units.Number(high))
-}
-
-// surer returns the entrant that is shown to decide more boards, if any, and how many.
-func (p *Pair) surer() (label, claim string) {
-	if p.Counts.Holm >= level {
-		return "", ""
-	}
-	if label = p.A; p.OnlyB > p.OnlyA {
-		label = p.B
-	}
-	return label, fmt.Sprintf("decides more boards (%d to %d)", p.Both+max(p.OnlyA, p.OnlyB), p.Both+min(p.OnlyA, p.OnlyB))
-}
-
-func (p *Pair) other(label string) string {
-	if label == p.A {
-		return p.B
-	}
-	return p.A
-}
-
-// Leaders returns the pairs that set the group's first entrant against each other one.
-func (g *Group) Leaders() []*Pair {
-	n := 0
-	for n < len(g.Pairs) && g.Pairs[n].a == g.Pairs[0].a {
-		n++
-	}
-	return g.Pairs[:n]
-}
-
-// KeyPairs returns the pairs that say most. A strategy with settings, such as
-// auto:dive=off, is paired with its plain form if that ran, which shows what the
-// settings are worth. The first of the other entrants is paired with the rest.
-func (g *Group) KeyPairs() (pairs []*Pair) {
-	varies := func(variant, plain *Entrant) bool { return strings.HasPrefix(variant.Strategy, plain.Strategy+":") }
 	isVariant := map[*Entrant]bool{}
-	for _, p := range g.Pairs {
+	for _, p := range s.Overall.Pairs {
 		isVariant[p.a] = isVariant[p.a] || varies(p.a, p.b)
 		isVariant[p.b] = isVariant[p.b] || varies(p.b, p.a)
 	}
 	var leader *Entrant
-	for _, p := range g.Pairs {
+	for _, p := range s.Overall.Pairs {
 		plain := !isVariant[p.a] && !isVariant[p.b]
 		if plain && leader == nil {
 			leader = p.a

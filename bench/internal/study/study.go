@@ -4,26 +4,34 @@
 package study
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/stats"
+	"github.com/packlab/packlab/puzzle"
 )
 
 // A Study is the merged content of some folders.
 type Study struct {
-	Sources  []*Source
-	Boards   []*Board   // those that have runs, in the experiments' order
-	Entrants []*Entrant // likewise
+	Sources []*Source
+	Task    *Task
+	Metric  Metric
+
+	Roster    []*Entrant // all that have runs, in the experiments' order
+	Entrants  []*Entrant // those of them that Options.Only leaves
+	Reference *Entrant   // nil unless one was chosen
+	Boards    []*Board   // those that Entrants ran, in the experiments' order
+
 	Wrong    []*Run
+	Disputes []Dispute
 	Missing  int      // runs that the experiments ask for and the folders lack
 	Warnings []string // whatever makes the figures partial or the contest uneven
 
 	Overall  *Group
 	Families []*Group
+
+	options Options
 }
 
 // A Source is one folder.
@@ -32,31 +40,40 @@ type Source struct {
 	Baseline bool
 }
 
-// A Board is an instance. Folders share one if its name and hash agree.
+// A Board is an instance of any kind. Folders share one if its name and hash agree.
 type Board struct {
 	record.Instance
 	Label  string // the name, unless two boards have it
 	Source *Source
-	Tiler  *Run // a run that tiled it, with its tiling if any kept one
 
+	// What the task's judge has made of all runs.
+	Verdict     puzzle.Status
+	Answer      string // the value that the task asks for, if it asks for one and the runs agree
+	Tiler       *Run   // a run that solved it, with its tiling if any kept one
+	mislabelled bool   // the runs contradict what is said to be known
+
+	index   int // in Study.Boards
 	results map[*Entrant]result
 }
 
 // An Entrant is a strategy under one set of conditions. Runs from different
 // builds or limits belong to different entrants, so no figure mixes them.
 type Entrant struct {
-	Label string // the strategy, then what tells it from its namesakes
+	Label string // the strategy or its display name, then what tells it from its namesakes
 	Conditions
-	Setup  record.Strategy
-	Cutoff float64 // the timeout, or what stands in for one that is not known
-	Runs   []*Run  // by board, then seed
+	Setup  record.Strategy // with a Name, Base and Settings even where no manifest lists it
+	Cutoff float64         // the timeout, or what stands in for one that is not known
+	Runs   []*Run          // by board, then seed
 
-	wrong bool // at least one of its runs is
+	tags            string              // the end of Label that gives its conditions
+	hidden          bool                // by Options.Only
+	wrong, disputed bool                // at least one of its runs is
+	scores          map[float64][]score // by cutoff, then by the board's index
 }
 
 // Conditions are what runs must share to be pooled.
 type Conditions struct {
-	Strategy string
+	Strategy string // in its canonical form
 	Baseline bool
 	Build    string
 	Solver   string // an outside solver's digest or command
@@ -69,6 +86,9 @@ type Run struct {
 	Board   *Board
 	Entrant *Entrant
 	Source  *Source
+
+	Disputed bool    // another run contradicts it, and nothing says which is right
+	Cost     float64 // in the study's metric: +Inf if it decided nothing, NaN if it has no figure
 }
 
 // Resolution is the least time that ratios and logarithmic axes distinguish.
@@ -82,33 +102,28 @@ func (r *Run) Time() float64 {
 	return r.Seconds
 }
 
-// A result is one entrant's runs on one board. Seeds are not samples of
-// boards, so a comparison sees only their reduction to one time and one verdict.
+// A result is one entrant's runs on one board, by seed.
 type result []*Run
 
-// reduce returns the median over seeds, with no time beyond the cutoff, and
-// whether most seeds decided the board by then.
-func (r result) reduce(cutoff float64) (seconds float64, decided bool) {
-	times, inTime := make([]float64, len(r)), 0
-	for i, run := range r {
-		times[i] = max(min(run.Time(), cutoff), Resolution)
-		// A run may end just past its own limit and still count.
-		if run.Status.Decided() && (run.Seconds <= cutoff || run.Entrant.Cutoff == cutoff) {
-			inTime++
-		}
-	}
-	return stats.Median(times), 2*inTime > len(r)
-}
-
 // New studies the runs in sources, which must have some.
-func New(sources []*Source) (*Study, error) {
-	s := &Study{Sources: sources}
-	s.merge()
-	if len(s.Entrants) == 0 {
+func New(sources []*Source, options Options) (*Study, error) {
+	s := &Study{Sources: sources, options: options}
+	catalogues := s.merge()
+	if len(s.Roster) == 0 {
 		return nil, s.emptiness()
 	}
+	for _, step := range []func() error{s.findTask, s.chooseEntrants, s.labelEntrants, s.chooseReference} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	s.findMissing(catalogues)
 	s.judge()
+	s.dropHidden()
 	s.audit()
+	if err := s.measure(); err != nil {
+		return nil, err
+	}
 	s.group()
 	return s, nil
 }
@@ -127,25 +142,9 @@ func (s *Study) warn(format string, args ...any) {
 	}
 }
 
-// Hardest returns the n boards that took longest, by the mean over entrants of
-// the logarithm of their time. The baseline has no say.
-func (s *Study) Hardest(n int) []*Board {
-	var boards []*Board
-	hardness := map[*Board]float64{}
-	for _, board := range s.Boards {
-		sum, count := 0.0, 0.0
-		for _, entrant := range s.Entrants {
-			if result := board.results[entrant]; result != nil && !entrant.Baseline {
-				seconds, _ := result.reduce(entrant.Cutoff)
-				sum, count = sum+math.Log(seconds), count+1
-			}
-		}
-		if count > 0 {
-			boards, hardness[board] = append(boards, board), sum/count
-		}
-	}
-	slices.SortStableFunc(boards, func(a, b *Board) int { return cmp.Compare(hardness[b], hardness[a]) })
-	return boards[:min(n, len(boards))]
+// side returns the baseline's entrants, or the others.
+func (s *Study) side(baseline bool) []*Entrant {
+	return slices.DeleteFunc(slices.Clone(s.Entrants), func(e *Entrant) bool { return e.Baseline != baseline })
 }
 
 // Runs returns the entrant's runs on the board, by seed.

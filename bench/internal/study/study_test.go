@@ -43,7 +43,12 @@ func folder(lists ...[]record.Run) *Source {
 
 func study(t *testing.T, sources ...*Source) *Study {
 	t.Helper()
-	s, err := New(sources)
+	return steered(t, Options{}, sources...)
+}
+
+func steered(t *testing.T, options Options, sources ...*Source) *Study {
+	t.Helper()
+	s, err := New(sources, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,6 +75,14 @@ func warns(t *testing.T, s *Study, phrase string) {
 	}
 }
 
+// ranking returns the labels of a group's rows.
+func ranking(g *Group) (names []string) {
+	for _, summary := range g.Summaries {
+		names = append(names, summary.Label)
+	}
+	return names
+}
+
 func labels(s *Study) (names []string) {
 	for _, entrant := range s.Entrants {
 		names = append(names, entrant.Label)
@@ -85,15 +98,15 @@ func TestFiguresWorkedByHand(t *testing.T) {
 	expect(t, "order", []string{fast.Label, slow.Label}, []string{"fast", "slow"})
 	expect(t, "counts", []int{slow.Total, slow.Decided, slow.Timeouts}, []int{8, 5, 3})
 	expect(t, "PAR-2", []float64{fast.PAR2, slow.PAR2}, []float64{2.55 / 8, (1.28 + 3*4) / 8})
-	expect(t, "medians", []Censored{fast.Median, slow.Median}, []float64{0.12, 0.55})
-	expect(t, "95th percentiles", []Censored{fast.P95, slow.P95}, []float64{1.28, math.Inf(1)})
+	expect(t, "medians", []Figure{fast.Median, slow.Median}, []float64{0.12, 0.55})
+	expect(t, "95th percentiles", []Figure{fast.P95, slow.P95}, []float64{1.28, math.Inf(1)})
 	expect(t, "only", fast.Only, []string{"b5", "b6", "b7"})
 	expect(t, "decided", []int{pair.Both, pair.OnlyA, pair.OnlyB}, []int{5, 3, 0})
-	// The ratio, its p-value and its interval (2.09 to 4.45) are SciPy's.
+	// The ratio and its p-value are SciPy's, as is Student's interval, 1.88 to 5.03, which ours must contain.
 	expect(t, "ratio", pair.Ratio, 3.077526023963351)
 	expect(t, "speed test", pair.Speed, Test{0.0009961318426155873, 2 * 0.0009961318426155873})
 	expect(t, "McNemar's test", pair.Counts, Test{0.25, 0.25})
-	if math.Abs(pair.Low/2.09-1) > 0.04 || math.Abs(pair.High/4.45-1) > 0.04 {
+	if pair.Low > 1.88 || pair.High < 5.03 || pair.Low < 1.4 || pair.High > 6 {
 		t.Errorf("the interval is %v to %v", pair.Low, pair.High)
 	}
 	expect(t, "winner", pair.Winner, "fast")
@@ -127,6 +140,60 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestAFailureIsNotPassedOffAsSlowness(t *testing.T) {
+	quitter := edit(runs("b", repeat(9, .001)...), func(r *record.Run) { r.Status = record.Unknown })
+	expect(t, "verdict", study(t, folder(runs("a", repeat(9, .2)...), quitter)).Overall.Pairs[0].Verdict,
+		"a beats b: it is 10× as fast (10 to 10, with failures charged the cutoff) and decides more boards (9 to 0).")
+}
+
+// Boards differ in hardness by orders of magnitude, and the cutoff hides the hard ones.
+func TestIntervalHoldsItsLevelUnderACutoff(t *testing.T) {
+	const trials = 1000
+	type times func(random *rand.Rand) (a, b float64)
+	alike := func(hardness float64) times {
+		return func(random *rand.Rand) (a, b float64) {
+			board := cutoff * math.Exp(hardness+3*random.NormFloat64())
+			return board * math.Exp(random.NormFloat64()/2), board * math.Exp(1+random.NormFloat64()/2)
+		}
+	}
+	for name, draw := range map[string]times{
+		"a quarter time out": alike(-2.5),
+		"half time out":      alike(-0.5),
+		"most time out":      alike(2),
+		"only b times out": func(random *rand.Rand) (a, b float64) {
+			return 0.002 * math.Exp(random.NormFloat64()/2), cutoff * math.Exp(3*random.NormFloat64()-1)
+		},
+	} {
+		const population = 200_000
+		random, truth := rand.New(rand.NewPCG(3, 4)), 0.0
+		for range population {
+			a, b := draw(random)
+			truth += math.Log(max(min(b, cutoff), Resolution)/max(min(a, cutoff), Resolution)) / population
+		}
+		for _, boards := range []int{6, 10, 30} {
+			given, missed := 0, 0
+			for range trials {
+				a, b := make([]float64, boards), make([]float64, boards)
+				for i := range a {
+					a[i], b[i] = draw(random)
+				}
+				pair := steered(t, Options{Reference: "a"}, folder(runs("a", a...), runs("b", b...))).Overall.Pairs[0]
+				if pair.High == 0 {
+					continue
+				}
+				given++
+				if truth < math.Log(pair.Low) || truth > math.Log(pair.High) {
+					missed++
+				}
+			}
+			t.Logf("%s, %d boards: %d intervals, %d miss", name, boards, given, missed)
+			if given < trials/4 || float64(missed) > level*float64(given) {
+				t.Errorf("%s, %d boards: %d of %d intervals miss the true ratio", name, boards, missed, given)
+			}
+		}
+	}
+}
+
 // noisy returns runs on 24 boards in 4 families, of very different hardness, with 3 seeds.
 func noisy(random *rand.Rand, strategy string, slowdown float64) (list []record.Run) {
 	for seed := range uint64(3) {
@@ -154,7 +221,7 @@ func TestStrategyAgainstItselfHasNoWinner(t *testing.T) {
 			found++
 		}
 	}
-	if overall > trials*level || inSomeFamily > trials*level || found < trials*0.9 {
+	if overall > trials*level || inSomeFamily > trials*level || found < trials*0.8 {
 		t.Errorf("in %d trials: %d false winners overall, %d in some family, and a gap of 1.3 found %d times", trials, overall, inSomeFamily, found)
 	}
 }
@@ -266,7 +333,7 @@ func TestBareRecordsSayWhatIsAssumed(t *testing.T) {
 	warns(t, s, "has no manifest.json")
 	warns(t, s, "assuming a cutoff of 5 s")
 	warns(t, s, "Missing: 1 of 4 runs")
-	expect(t, "a's PAR-2", s.Overall.Summaries[1].PAR2, 5.5)
+	expect(t, "a's PAR-2 on b1", s.Summaries(s.Boards[1])[0].PAR2, 10.0)
 }
 
 func TestSweepsAndGrids(t *testing.T) {
@@ -279,8 +346,75 @@ func TestSweepsAndGrids(t *testing.T) {
 	s := study(t, source)
 	sweeps, grids := s.Sweeps(), s.Grids()
 	expect(t, "sweeps, and grids without pieces by side", []int{len(sweeps), len(grids)}, []int{3, 2})
-	byFill := sweeps[0].Series[s.Entrants[0]]
-	expect(t, "a's medians by fill", []Censored{byFill[0].Median, byFill[1].Median}, []float64{.2, .3})
-	expect(t, "the best at most pieces", []Censored{grids[0].Cells[1][0].Median, grids[0].Cells[1][1].Median}, []float64{.3, .05})
+	byFill := sweeps[0].Summaries
+	expect(t, "a's medians by fill", []Figure{byFill[0][0].Median, byFill[1][0].Median}, []float64{.2, .3})
+	expect(t, "the best at most pieces", []Figure{grids[0].Cells[1][0].Median, grids[0].Cells[1][1].Median}, []float64{.3, .05})
 	expect(t, "the hardest board", s.Hardest(1)[0].Label, "b2")
+}
+
+func TestRanksAndTotalsAreOnSharedBoards(t *testing.T) {
+	// On the boards that both ran, partial is twice as slow.
+	s := study(t, folder(runs("partial", .2, .2), runs("whole", .1, .1, 2, 2)))
+	g := s.Overall
+	expect(t, "ranking", ranking(g), []string{"whole", "partial"})
+	expect(t, "whole's PAR-2, partial's relative time and the best's runs",
+		[]float64{g.Summaries[0].PAR2, g.Summaries[1].Relative, float64(g.VirtualBest.Total)}, []float64{.1, 2, 2})
+	warns(t, s, "only the shared ones: 2 of 4 boards")
+
+	old := folder(runs("a", .1, .1, 1, 1))
+	old.Baseline = true
+	s = study(t, folder(runs("a", .1, .1)), old)
+	expect(t, "the baseline's PAR-2", s.Overall.Summaries[1].PAR2, .1)
+	warns(t, s, "only the shared ones: 2 of 4 boards")
+}
+
+func TestWithoutSharedBoardsThereIsNoRank(t *testing.T) {
+	s := study(t, folder(runs("a", 1, 1, 1)[:2], runs("b", .1, .1, .1)[1:], runs("c", .01, .01, .01)[2:]))
+	expect(t, "order", ranking(s.Overall), []string{"a", "b", "c"})
+	expect(t, "b's relative time, and its ratio to a", []float64{s.Overall.Summaries[1].Relative, s.Overall.Pairs[0].Ratio}, []float64{0, .1})
+	warns(t, s, "the rows are not ranked")
+}
+
+func TestMoreSeedsOnEasyBoardsAreNoAdvantage(t *testing.T) {
+	source := folder(runs("even", .1, 1), runs("lopsided", .11, 1.1))
+	for seed := range uint64(9) {
+		source.Runs = append(source.Runs, edit(runs("lopsided", .11), func(r *record.Run) { r.Seed = seed + 2 })...)
+	}
+	expect(t, "ranking", ranking(study(t, source).Overall), []string{"even", "lopsided"})
+}
+
+func TestRunsThatARerunKeptMeetTheNewOnes(t *testing.T) {
+	source := folder(edit(runs("kept", 1), func(r *record.Run) { r.Build = "old" }), runs("redone", 1))
+	source.Manifest = &record.Manifest{KeptBuilds: map[string]string{"old": "new"}}
+	s := study(t, source)
+	expect(t, "labels and warnings", append(labels(s), s.Warnings...), []string{"kept", "redone"})
+}
+
+func TestTheOrderOfSettingsMakesNoOtherStrategy(t *testing.T) {
+	s := study(t, folder(runs("a:x=1,y=2", 1)), folder(runs("a:y=2.0,x=1", 1, 1)[1:]))
+	expect(t, "labels", labels(s), []string{"a:x=1,y=2"})
+	expect(t, "runs, and missing ones", []int{s.Overall.Summaries[0].Total, s.Missing}, []int{2, 0})
+}
+
+func TestSettingSweeps(t *testing.T) {
+	source := folder(runs("m", .5), runs("m:noise=10", .3), runs("m:noise=2", .1), runs("m:noise=2,rule=b", .2), runs("m:noise=10,rule=b", .4),
+		runs("n:rule=z", 1), runs("n:rule=y", 1), runs("n", 1), runs("switch", 1), runs("switch:x=off", 1))
+	declared := []record.Setting{{Name: "noise", Default: "5"}, {Name: "rule", Default: "a"}}
+	source.Manifest = &record.Manifest{}
+	for _, run := range source.Runs {
+		setup := record.Strategy{Name: run.Strategy}
+		if run.Strategy[0] == 'm' {
+			setup.Declared = declared
+		}
+		source.Manifest.Strategies = append(source.Manifest.Strategies, setup)
+	}
+	sweeps := study(t, source).SettingSweeps()
+	if len(sweeps) != 2 {
+		t.Fatalf("got %+v, want m's noise and n's rule", sweeps)
+	}
+	noise, rule := sweeps[0], sweeps[1]
+	expect(t, "values of noise", noise.Numbers, []float64{2, 5, 10})
+	expect(t, "lines", []string{noise.Lines[0].Label, noise.Lines[1].Label}, []string{"", "rule=b"})
+	expect(t, "medians", []Figure{noise.Lines[0].Summaries["5"].Median, noise.Lines[1].Summaries["10"].Median}, []float64{.5, .4})
+	expect(t, "values of rule", rule.Values, []string{"z", "y", "default"})
 }

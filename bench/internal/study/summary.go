@@ -3,33 +3,60 @@ package study
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/stats"
-	"github.com/packlab/packlab/puzzle"
 )
 
-// A Group is the figures for some boards: a family, or all.
-type Group struct {
-	Family      string     `json:"family,omitempty"`
-	Boards      []*Board   `json:"-"`
-	Summaries   []*Summary `json:"strategies"` // best first; the baseline's last
-	VirtualBest *Summary   `json:"virtual_best"`
-	Pairs       []*Pair    `json:"head_to_head"` // every two entrants outside the baseline, in the order of Summaries
-	Changes     []*Pair    `json:"against_baseline,omitempty"`
-}
+// A Figure is a number, or +Inf if it falls on an undecided run, or NaN if it was not measured.
+type Figure float64
 
-// Censored is a time in seconds that may be +Inf, for "beyond the cutoff".
-type Censored float64
+// Finite reports whether f is a number.
+func (f Figure) Finite() bool { return !math.IsInf(float64(f), 0) && !math.IsNaN(float64(f)) }
 
-// MarshalJSON writes null for a time beyond the cutoff.
-func (c Censored) MarshalJSON() ([]byte, error) {
-	if math.IsInf(float64(c), 1) {
+// MarshalJSON writes null for all but a number.
+func (f Figure) MarshalJSON() ([]byte, error) {
+	if !f.Finite() {
 		return []byte("null"), nil
 	}
-	return json.Marshal(float64(c))
+	return json.Marshal(float64(f))
+}
+
+// A Spread describes the values of some runs. It is all NaN if any of them is:
+// the runs that lack a figure are no fair sample, and so neither are the others.
+type Spread struct {
+	Lower  Figure `json:"p25"`
+	Median Figure `json:"median"`
+	Upper  Figure `json:"p75"`
+	P95    Figure `json:"p95"`
+}
+
+func spreadOf(runs []*Run, value func(*Run) float64) Spread {
+	values := valuesOf(runs, value)
+	if slices.ContainsFunc(values, math.IsNaN) {
+		none := Figure(math.NaN())
+		return Spread{none, none, none, none}
+	}
+	percentile := func(percent int) Figure { return Figure(stats.Percentile(values, percent)) }
+	return Spread{percentile(25), Figure(stats.Median(values)), percentile(75), percentile(95)}
+}
+
+func valuesOf(runs []*Run, value func(*Run) float64) []float64 {
+	values := make([]float64, len(runs))
+	for i, run := range runs {
+		values[i] = value(run)
+	}
+	slices.Sort(values)
+	return values
+}
+
+// A Cost describes some runs in the study's metric.
+type Cost struct {
+	Mean Figure `json:"mean"` // PAR-2 for the wall time, and otherwise of the decided runs
+	Spread
 }
 
 // A Summary describes some runs. It counts runs, not boards, so that a seed
@@ -50,12 +77,12 @@ type Summary struct {
 	Crashes    int `json:"crashes"`
 	Wrong      int `json:"wrong"`
 
-	Cutoff       float64  `json:"cutoff_seconds"`
-	PAR2         float64  `json:"par2_seconds"`
-	Median       Censored `json:"median_seconds"`
-	P95          Censored `json:"p95_seconds"`
-	MedianMemory float64  `json:"median_memory_bytes,omitempty"`
-	PeakMemory   int64    `json:"peak_memory_bytes,omitempty"`
+	Cutoff       float64 `json:"cutoff_seconds"`
+	PAR2         float64 `json:"par2_seconds"`
+	Median       Figure  `json:"median_seconds"`
+	P95          Figure  `json:"p95_seconds"`
+	MedianMemory float64 `json:"median_memory_bytes,omitempty"`
+	PeakMemory   int64   `json:"peak_memory_bytes,omitempty"`
 
 	// Medians over the decided runs.
 	Encoding float64 `json:"median_encoding_seconds,omitempty"`
@@ -64,61 +91,65 @@ type Summary struct {
 	Work     float64 `json:"median_work,omitempty"`
 
 	Only []string `json:"only_decided,omitempty"` // the boards that no rival decided with any seed
+
+	Cost     Cost    `json:"-"`
+	Memory   Spread  `json:"-"` // of all runs, decided or not
+	Relative float64 `json:"-"` // the ratio to its group's Anchor; 0 if there is none
+
+	study *Study
 }
 
-// VirtualBestLabel names the solver that always picks the best entrant.
-const VirtualBestLabel = "virtual best"
-
-func (s *Study) group() {
-	s.Overall = s.newGroup("", s.Boards)
-	s.compare(s.Overall)
-
-	members := map[string][]*Board{}
-	for _, board := range s.Boards {
-		members[board.Family] = append(members[board.Family], board)
+// MarshalJSON adds the task's columns to the fields, and a metric other than the wall time.
+func (s *Summary) MarshalJSON() ([]byte, error) {
+	type fields Summary // without this method
+	fixed := struct {
+		*fields
+		Metric *Cost `json:"metric,omitempty"`
+	}{fields: (*fields)(s)}
+	if !s.study.Metric.Wall() {
+		fixed.Metric = &s.Cost
 	}
-	for _, family := range distinct(s.Boards, func(b *Board) string { return b.Family }) {
-		s.Families = append(s.Families, s.newGroup(family, members[family]))
+	object, err := json.Marshal(fixed)
+	if err != nil {
+		return nil, err
 	}
-	s.compare(s.Families...)
+	for _, column := range s.study.Task.Columns {
+		if column.Key != "" {
+			value, _ := Figure(column.Value(s)).MarshalJSON() // every Figure has a form
+			object = fmt.Appendf(object[:len(object)-1], ",%q:%s}", column.Key, value)
+		}
+	}
+	return object, nil
 }
 
-func (s *Study) newGroup(family string, boards []*Board) *Group {
-	g := &Group{Family: family, Boards: boards}
+// Failure returns the commonest way in which the undecided runs ended.
+func (s *Summary) Failure() record.Status {
+	type share struct {
+		status record.Status
+		runs   int
+	}
+	shares := []share{{record.Wrong, s.Wrong}, {record.Crash, s.Crashes}, {record.Memout, s.Memouts}, {record.Unknown, s.Unknown}, {record.Timeout, s.Timeouts}}
+	return slices.MaxFunc(shares, func(a, b share) int { return cmp.Compare(a.runs, b.runs) }).status
+}
+
+// Summaries describes the runs on some boards, for each entrant that has any.
+func (s *Study) Summaries(boards ...*Board) []*Summary {
+	var summaries []*Summary
 	for _, entrant := range s.Entrants {
-		if summary := summariseEntrant(entrant, boards); summary.Total > 0 {
-			summary.Only = onlyDecided(entrant, boards)
-			g.Summaries = append(g.Summaries, summary)
+		var runs []*Run
+		for _, board := range boards {
+			runs = append(runs, board.results[entrant]...)
+		}
+		if runs != nil {
+			summary := s.summarise(runs)
+			summary.Label, summary.Entrant = entrant.Label, entrant
+			summaries = append(summaries, summary)
 		}
 	}
-	// No speed makes up for a wrong answer.
-	class := func(s *Summary) int {
-		switch {
-		case s.Entrant.Baseline:
-			return 2
-		case s.Entrant.wrong:
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(g.Summaries, func(a, b *Summary) int {
-		return cmp.Or(cmp.Compare(class(a), class(b)), cmp.Compare(a.PAR2, b.PAR2))
-	})
-	g.VirtualBest = s.virtualBest(boards)
-	return g
+	return summaries
 }
 
-func summariseEntrant(entrant *Entrant, boards []*Board) *Summary {
-	var runs []*Run
-	for _, board := range boards {
-		runs = append(runs, board.results[entrant]...)
-	}
-	summary := summarise(runs)
-	summary.Label, summary.Entrant = entrant.Label, entrant
-	return summary
-}
-
-// virtualBest summarises the quickest run for each board and seed, outside the baseline.
+// virtualBest summarises the cheapest run for each board and seed, outside the baseline.
 func (s *Study) virtualBest(boards []*Board) *Summary {
 	var best []*Run
 	entrants := s.side(false)
@@ -129,89 +160,76 @@ func (s *Study) virtualBest(boards []*Board) *Summary {
 		}
 		// Among runs that decided nothing, the one that tried longest speaks for all.
 		slices.SortStableFunc(runs, func(a, b *Run) int {
-			return cmp.Or(cmp.Compare(a.Seed, b.Seed), cmp.Compare(a.Time(), b.Time()), cmp.Compare(b.Seconds, a.Seconds))
+			return cmp.Or(cmp.Compare(a.Seed, b.Seed), ByCost(a, b), cmp.Compare(b.Seconds, a.Seconds))
 		})
 		best = append(best, slices.CompactFunc(runs, func(a, b *Run) bool { return a.Seed == b.Seed })...)
 	}
-	summary := summarise(best)
-	summary.Label = VirtualBestLabel
+	summary := s.summarise(best)
+	summary.Label = "virtual best"
 	return summary
 }
 
-func summarise(runs []*Run) *Summary {
-	var times, memory, encoding, search, cpu, work []float64
-	s, count := &Summary{Runs: runs, Total: len(runs)}, map[record.Status]int{}
+func (s *Study) summarise(runs []*Run) *Summary {
+	m, count := &Summary{Runs: runs, Total: len(runs), study: s}, map[record.Status]int{}
+	var decided []*Run
 	for _, run := range runs {
 		count[run.Status]++
-		times = append(times, run.Time())
-		s.Cutoff = max(s.Cutoff, run.Entrant.Cutoff)
-		if run.PeakMemory > 0 {
-			memory, s.PeakMemory = append(memory, float64(run.PeakMemory)), max(s.PeakMemory, run.PeakMemory)
+		m.Cutoff, m.PeakMemory = max(m.Cutoff, run.Entrant.Cutoff), max(m.PeakMemory, run.PeakMemory)
+		if run.Status.Decided() {
+			decided = append(decided, run)
 		}
-		if !run.Status.Decided() {
-			s.PAR2 += 2 * run.Entrant.Cutoff
-			continue
+	}
+	m.Boards, m.Decided = len(distinct(runs, func(r *Run) *Board { return r.Board })), len(decided)
+	m.Solved, m.Infeasible, m.Unknown = count[record.Solved], count[record.Infeasible], count[record.Unknown]
+	m.Timeouts, m.Memouts, m.Crashes, m.Wrong = count[record.Timeout], count[record.Memout], count[record.Crash], count[record.Wrong]
+
+	median := func(value func(*Run) float64) float64 { return stats.Median(valuesOf(decided, value)) }
+	m.Encoding = median(func(r *Run) float64 { return r.EncodingSeconds })
+	m.Search = median(func(r *Run) float64 { return r.SearchSeconds })
+	m.CPU = median(func(r *Run) float64 { return r.CPUSeconds })
+	m.Work = median(func(r *Run) float64 { return float64(r.Stats["work"]) })
+	m.Memory = spreadOf(runs, (*Run).memory)
+	if m.Memory.Median.Finite() {
+		m.MedianMemory = float64(m.Memory.Median)
+	}
+
+	time := spreadOf(runs, (*Run).Time)
+	m.PAR2, m.Median, m.P95 = meanByBoard(runs, (*Run).penalisedTime), time.Median, time.P95
+	m.Cost = Cost{Figure(m.PAR2), time}
+	if !s.Metric.Wall() {
+		cost := func(r *Run) float64 { return r.Cost }
+		m.Cost = Cost{Figure(meanByBoard(decided, cost)), spreadOf(runs, cost)}
+		if len(decided) == 0 {
+			m.Cost.Mean = Figure(math.Inf(1))
 		}
-		s.PAR2 += run.Seconds
-		encoding, search = append(encoding, run.EncodingSeconds), append(search, run.SearchSeconds)
-		cpu, work = append(cpu, run.CPUSeconds), append(work, float64(run.Stats["work"]))
 	}
-	s.Boards = len(distinct(runs, func(r *Run) *Board { return r.Board }))
-	s.Solved, s.Infeasible, s.Unknown = count[record.Solved], count[record.Infeasible], count[record.Unknown]
-	s.Timeouts, s.Memouts, s.Crashes, s.Wrong = count[record.Timeout], count[record.Memout], count[record.Crash], count[record.Wrong]
-	s.Decided = s.Solved + s.Infeasible
-	s.PAR2 /= float64(max(len(runs), 1))
-	s.Median, s.P95 = Censored(stats.Median(times)), Censored(stats.Percentile(times, 95))
-	if len(memory) == len(runs) { // those without a figure are the smallest, so the rest are no fair sample
-		s.MedianMemory = stats.Median(memory)
-	}
-	s.Encoding, s.Search, s.CPU, s.Work = stats.Median(encoding), stats.Median(search), stats.Median(cpu), stats.Median(work)
-	return s
+	return m
 }
 
-// onlyDecided lists the boards that the entrant decided and its rivals tried in vain.
-func onlyDecided(entrant *Entrant, boards []*Board) []string {
-	var only []string
-	for _, board := range boards {
-		tried, decided := 0, 0
-		for rival, result := range board.results {
-			if rival.Baseline == entrant.Baseline {
-				if tried++; result.anyDecided() {
-					decided++
-				}
-			}
-		}
-		if tried > 1 && decided == 1 && board.results[entrant].anyDecided() {
-			only = append(only, board.Label)
-		}
+// meanByBoard gives each board the same weight, so that one strategy does not
+// gain on another by having run more seeds on the easy ones.
+func meanByBoard(runs []*Run, value func(*Run) float64) float64 {
+	seeds := map[*Board]float64{}
+	for _, run := range runs {
+		seeds[run.Board]++
 	}
-	return only
+	sum := 0.0
+	for _, run := range runs {
+		sum += value(run) / seeds[run.Board]
+	}
+	return sum / float64(max(len(seeds), 1))
 }
 
-func (r result) anyDecided() bool {
-	return slices.ContainsFunc(r, func(run *Run) bool { return run.Status.Decided() })
+func (r *Run) penalisedTime() float64 {
+	if !r.Status.Decided() {
+		return 2 * r.Entrant.Cutoff
+	}
+	return r.Seconds
 }
 
-// Summaries describes each entrant's runs on one board.
-func (s *Study) Summaries(board *Board) []*Summary {
-	var summaries []*Summary
-	for _, entrant := range s.Entrants {
-		if board.results[entrant] != nil {
-			summaries = append(summaries, summariseEntrant(entrant, []*Board{board}))
-		}
+func (r *Run) memory() float64 {
+	if r.PeakMemory <= 0 {
+		return math.NaN()
 	}
-	return summaries
-}
-
-// Verdict returns what the runs have found the board to be.
-func (b *Board) Verdict() puzzle.Status {
-	if b.Tiler != nil {
-		return puzzle.Solved
-	}
-	for _, result := range b.results {
-		if result.anyDecided() {
-			return puzzle.Infeasible
-		}
-	}
-	return puzzle.Unknown
+	return float64(r.PeakMemory)
 }

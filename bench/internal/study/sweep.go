@@ -11,8 +11,8 @@ import (
 type Sweep struct {
 	Family    string // empty if the sweep is over all boards
 	Parameter string
-	Values    []float64               // ascending
-	Series    map[*Entrant][]*Summary // one for each value, perhaps of no runs
+	Values    []float64    // ascending
+	Summaries [][]*Summary // for each value, of the entrants that ran any of its boards
 }
 
 // A Grid shows where the hard boards lie as two parameters of a family vary.
@@ -24,7 +24,7 @@ type Grid struct {
 }
 
 // Sweeps returns a sweep for each parameter that varies within a family. If
-// none does, it sweeps the number of open cells over all boards.
+// none does, it sweeps the size over all boards: open cells, or an exact cover's options.
 func (s *Study) Sweeps() []Sweep {
 	var sweeps []Sweep
 	for _, g := range s.Families {
@@ -32,18 +32,22 @@ func (s *Study) Sweeps() []Sweep {
 			sweeps = append(sweeps, s.sweep(g.Family, parameter, split(g.Boards, parameter)))
 		}
 	}
-	if bands := bandsOfSize(s.Boards); len(sweeps) == 0 && len(bands) > 0 {
+	if len(sweeps) > 0 {
+		return sweeps
+	}
+	if bands := bandsOfSize(s.Boards, func(b *Board) int { return b.Cells }); len(bands) > 1 {
 		sweeps = append(sweeps, s.sweep("", "open cells", bands))
+	}
+	if bands := bandsOfSize(s.Boards, func(b *Board) int { return b.Options }); len(bands) > 1 {
+		sweeps = append(sweeps, s.sweep("", "options", bands))
 	}
 	return sweeps
 }
 
 func (s *Study) sweep(family, parameter string, boards map[float64][]*Board) Sweep {
-	sweep := Sweep{family, parameter, slices.Sorted(maps.Keys(boards)), map[*Entrant][]*Summary{}}
-	for _, entrant := range s.Entrants {
-		for _, value := range sweep.Values {
-			sweep.Series[entrant] = append(sweep.Series[entrant], summariseEntrant(entrant, boards[value]))
-		}
+	sweep := Sweep{Family: family, Parameter: parameter, Values: slices.Sorted(maps.Keys(boards))}
+	for _, value := range sweep.Values {
+		sweep.Summaries = append(sweep.Summaries, s.Summaries(commonGround(boards[value])...))
 	}
 	return sweep
 }
@@ -106,18 +110,18 @@ func split(boards []*Board, parameter string) map[float64][]*Board {
 	return parts
 }
 
-// bandsOfSize sorts boards into a few bands of about equal population, each
-// under its median number of open cells.
-func bandsOfSize(boards []*Board) map[float64][]*Board {
+// bandsOfSize sorts the boards that have a size into a few bands of about equal
+// population, each under its median size.
+func bandsOfSize(boards []*Board, size func(*Board) int) map[float64][]*Board {
 	const bandCount = 6
-	boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return b.Cells == 0 })
-	slices.SortStableFunc(boards, func(a, b *Board) int { return a.Cells - b.Cells })
+	boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return size(b) <= 0 })
+	slices.SortStableFunc(boards, func(a, b *Board) int { return size(a) - size(b) })
 	bands := map[float64][]*Board{}
-	var cells []float64
+	var sizes []float64
 	for i, board := range boards {
-		cells = append(cells, float64(board.Cells))
-		if end := i + 1; end == len(boards) || len(cells)*bandCount >= len(boards) && boards[end].Cells != board.Cells {
-			bands[stats.Median(cells)], cells = boards[end-len(cells):end], nil
+		sizes = append(sizes, float64(size(board)))
+		if end := i + 1; end == len(boards) || len(sizes)*bandCount >= len(boards) && size(boards[end]) != size(board) {
+			bands[stats.Median(sizes)], sizes = boards[end-len(sizes):end], nil
 		}
 	}
 	return bands

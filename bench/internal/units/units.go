@@ -34,14 +34,6 @@ func Seconds(seconds float64) string {
 	return Number(seconds*1e6) + " µs"
 }
 
-// Censored is Seconds, but for +Inf, which is some time beyond the cutoff.
-func Censored(seconds, cutoff float64) string {
-	if math.IsInf(seconds, 1) {
-		return "> " + Seconds(cutoff)
-	}
-	return Seconds(seconds)
-}
-
 // Bytes writes an amount of memory in MiB or GiB.
 func Bytes(bytes float64) string {
 	if bytes >= 1<<30 {
@@ -64,4 +56,12 @@ func Some(items []string, few int) string {
 		return strings.Join(items, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:few], ", "), len(items)-few)
+}
+
+// All is Some, with "and" before the last item even if none is left out.
+func All(items []string, few int) string {
+	if last := len(items) - 1; 0 < last && last < few {
+		return Some(items[:last], few) + " and " + items[last]
+	}
+	return Some(items, few)
 }

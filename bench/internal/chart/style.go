@@ -1,0 +1,43 @@
+package chart
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A Style is the look of a series. Dashes and markers tell styles apart in grey too.
+type Style struct {
+	line   draw.LineStyle
+	marker draw.GlyphStyle // without a Shape for none
+}
+
+// Strategy returns the nth style for strategies; the first 120 all differ. The
+// colours are from Okabe and Ito's set for colour-blind readers, and from Tol's.
+func Strategy(n int) Style {
+	return nth(n, 0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x000000, 0x56b4e9, 0x882255, 0x999933, 0x332288)
+}
+
+// Other returns the nth style for what is no strategy, such as a family. None of its colours is a strategy's.
+func Other(n int) Style {
+	return nth(n, 0x44546a, 0xcc3344, 0x33a6a6, 0x8c5a2b, 0xaa44cc, 0x5c9e1f, 0xb8a000)
+}
+
+// Guide is the style of a line that the others are measured against.
+func Guide() Style {
+	return Style{line: draw.LineStyle{Color: color.Gray{Y: 110}, Width: 1, Dashes: []vg.Length{1, 2}}}
+}
+
+// Faint is the style of series that are too many to tell apart.
+func Faint() Style { return Style{line: draw.LineStyle{Color: color.Gray{Y: 190}, Width: 0.6}} }
+
+func nth(n int, colours ...uint32) Style {
+	dashes := [][]vg.Length{nil, {5, 2}, {6, 2, 1.5, 2}}
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{},
+		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.PlusGlyph{}}
+	rgb := colours[n%len(colours)]
+	colour := color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 255}
+	return Style{draw.LineStyle{Color: colour, Width: 1.3, Dashes: dashes[n/len(colours)%len(dashes)]},
+		draw.GlyphStyle{Color: colour, Radius: 2.5, Shape: shapes[n%len(shapes)]}}
+}

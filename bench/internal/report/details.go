@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/packlab/packlab/bench/internal/document"
+	"github.com/packlab/packlab/bench/internal/study"
+	"github.com/packlab/packlab/bench/internal/units"
+)
+
+// This file has the sections on single boards, and on the parts of a run.
+
+func (r report) phases() document.Section {
+	const legend = "Medians over the runs that each strategy decided, which need not be on the same boards."
+	table := document.Table{Name: "phases", Summary: "Where the time goes. " + legend, Columns: columns("strategy", "#encoding", "#search", "#CPU", "#work")}
+	for _, s := range r.Overall.Summaries {
+		if s.Encoding+s.Search+s.CPU+s.Work > 0 {
+			table.Rows = append(table.Rows, []string{s.Label,
+				ifKnown(s.Encoding, units.Seconds), ifKnown(s.Search, units.Seconds), ifKnown(s.CPU, units.Seconds), ifKnown(s.Work, units.Number)})
+		}
+	}
+	return document.Section{Title: "Where the time goes", Tables: unlessEmpty(table), Text: []string{legend}}
+}
+
+func (r report) only() document.Section {
+	section := document.Section{Title: "Boards that only one strategy decided"}
+	for _, s := range r.Overall.Summaries {
+		if len(s.Only) > 0 {
+			section.Items = append(section.Items, s.Label+": "+units.Some(s.Only, few))
+		}
+	}
+	return section
+}
+
+const hardestShown = 4
+
+func (r report) hardest(drawings []document.Figure) document.Section {
+	table := document.Table{Name: "hardest", Summary: "The boards that took longest, with the runs that decided each and the quickest of them.",
+		Columns: columns("board", "family", "#decided", "quickest", "#in")}
+	for _, board := range r.Hardest(hardestShown) {
+		var runs []*study.Run
+		for _, entrant := range r.Entrants {
+			runs = append(runs, board.Runs(entrant)...)
+		}
+		total, quickest := len(runs), []string{absent, absent}
+		runs = slices.DeleteFunc(runs, func(run *study.Run) bool { return !run.Status.Decided() })
+		if len(runs) > 0 {
+			run := slices.MinFunc(runs, byTime)
+			quickest = []string{run.Entrant.Label, units.Seconds(run.Seconds)}
+		}
+		table.Rows = append(table.Rows, append([]string{board.Label, board.Family, fraction(len(runs), total)}, quickest...))
+	}
+	return document.Section{Title: "The hardest boards", Tables: unlessEmpty(table), Figures: drawings}
+}
+
+func byTime(a, b *study.Run) int {
+	return cmp.Or(cmp.Compare(a.Time(), b.Time()), cmp.Compare(a.Seconds, b.Seconds))
+}
+
+// instanceTables say what each board is, and how each entrant did on it.
+func (r report) instanceTables() []document.Table {
+	facts := document.Table{Name: "instances", Summary: "The boards, and what the runs found.",
+		Columns: columns("board", "family", "#size", "#cells", "#pieces", "#items", "#options", "verdict", "hash")}
+	var rows []matrixRow
+	var answers, costs []string
+	for _, board := range r.Boards {
+		size := absent
+		if board.Height > 0 {
+			size = fmt.Sprint(board.Height, " × ", board.Width)
+		}
+		facts.Rows = append(facts.Rows, []string{board.Label, board.Family, size, strconv.Itoa(board.Cells), strconv.Itoa(board.Pieces),
+			strconv.Itoa(board.Items), strconv.Itoa(board.Options), board.Verdict.String(), board.Hash})
+		summaries := r.Summaries(board)
+		rows = append(rows, matrixRow{board.Label, summaries})
+		answers, costs = append(answers, cmp.Or(board.Answer, absent)), append(costs, r.costCell(summaries[0]))
+	}
+	facts = dropIdle(facts, "size", "cells", "pieces", "items", "options", "hash")
+	if r.Task.Answer != "" {
+		addColumn(&facts, document.Column{Name: r.Task.Answer, Numeric: true}, answers)
+	}
+	noun := r.Metric.Noun
+	if r.lone() {
+		addColumn(&facts, document.Column{Name: "median " + noun, Numeric: true}, costs)
+		return []document.Table{facts}
+	}
+	return append([]document.Table{facts}, r.matrix(captioned("boards", "Median "+noun), "board", rows, r.costCell)...)
+}
+
+// runs yields every run, by board, entrant and seed.
+func (r report) runs() iter.Seq[*study.Run] {
+	return func(yield func(*study.Run) bool) {
+		for _, board := range r.Boards {
+			for _, entrant := range r.Entrants {
+				for _, run := range board.Runs(entrant) {
+					if !yield(run) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/packlab/packlab/bench/internal/document"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/study"
+	"github.com/packlab/packlab/bench/internal/units"
+)
+
+// This file has the sections on runs that went wrong.
+
+// replaysShown is the most commands for one strategy's wrong runs, or for all disputes.
+const replaysShown = 5
+
+func (r report) wrong() document.Section {
+	section := document.Section{Title: "Wrong answers", Alert: true}
+	count := map[*study.Entrant]int{}
+	var shown []*study.Run
+	for _, run := range r.Wrong {
+		count[run.Entrant]++
+		if count[run.Entrant] <= replaysShown {
+			shown = append(shown, run)
+		}
+	}
+	for _, entrant := range r.Entrants {
+		if n := count[entrant]; n > 0 {
+			section.Items = append(section.Items, fmt.Sprintf("%s is wrong in %d of %s.", entrant.Label, n, units.Count(len(entrant.Runs), "run")))
+		}
+	}
+	if r.options.Format == "latex" {
+		for _, run := range shown {
+			section.Items = append(section.Items, describeRun(run))
+		}
+		return section
+	}
+	section.Text, section.Commands = []string{"These replay some of them. " + r.whereToReplay()}, r.commands(shown...)
+	return section
+}
+
+func (r report) disputes() document.Section {
+	section := document.Section{Title: "Answers that disagree", Alert: true, Text: []string{
+		"Some of these runs are wrong, and neither a known answer nor the agreement of independent engines says which. Another solver may settle it."}}
+	for _, dispute := range r.Disputes[:min(few, len(r.Disputes))] {
+		section.Items = append(section.Items, describeDispute(dispute))
+	}
+	if more := len(r.Disputes) - few; more > 0 {
+		section.Items = append(section.Items, fmt.Sprintf("The same goes for %s.", units.Count(more, "more board")))
+	}
+	if r.options.Format != "latex" {
+		section.Text = append(section.Text, "These replay some of them. "+r.whereToReplay())
+		for _, dispute := range r.Disputes[:min(replaysShown, len(r.Disputes))] {
+			section.Commands = append(section.Commands, r.commands(dispute.Witnesses[:min(replaysShown, len(dispute.Witnesses))]...)...)
+		}
+	}
+	return section
+}
+
+func describeDispute(d study.Dispute) string {
+	return fmt.Sprintf("On %s: %s.", d.Board.Label, d.Claims)
+}
+
+func (r report) crashes() document.Section {
+	section := document.Section{Title: "Crashes"}
+	for _, entrant := range r.Entrants {
+		crashes := crashesOf(entrant)
+		if len(crashes) == 0 {
+			continue
+		}
+		first := crashes[0]
+		section.Items = append(section.Items, fmt.Sprintf("%s crashed in %d of %s, first on %s with seed %d: %s%s",
+			entrant.Label, len(crashes), units.Count(len(entrant.Runs), "run"), first.Board.Label, first.Seed, excerpt(first.Reason), r.pointToOutput(first)))
+	}
+	return section
+}
+
+func crashesOf(entrant *study.Entrant) []*study.Run {
+	return slices.DeleteFunc(slices.Clone(entrant.Runs), func(run *study.Run) bool { return run.Status != record.Crash })
+}
+
+// remarks are the faults and warnings, a line each.
+func (r report) remarks() (remarks []string) {
+	for _, run := range r.Wrong {
+		remarks = append(remarks, describeRun(run)+r.pointToOutput(run))
+	}
+	for _, dispute := range r.Disputes {
+		remarks = append(remarks, describeDispute(dispute))
+	}
+	return append(remarks, r.Warnings...)
+}
+
+func describeRun(run *study.Run) string {
+	text := fmt.Sprintf("%s on %s, seed %d: %s", run.Entrant.Label, run.Board.Label, run.Seed, run.Status)
+	switch {
+	case run.Status == record.Wrong || run.Status == record.Crash:
+		return fmt.Sprintf("%s (%s)", text, excerpt(run.Reason))
+	case run.Count != "":
+		text += " " + run.Count
+	}
+	return text + " after " + units.Seconds(run.Seconds)
+}
+
+// excerpt shows where it cuts, or half of a long count would pass for the whole.
+func excerpt(reason string) string {
+	if start := fmt.Sprintf("%.200s", reason); start != reason {
+		return start + "..."
+	}
+	return reason
+}
+
+// pointToOutput ends a remark on a run with the place of its output, if that is worth reading.
+func (r report) pointToOutput(run *study.Run) string {
+	if run.Output == "" || run.Status != record.Wrong && run.Status != record.Crash && !run.Disputed {
+		return ""
+	}
+	return "; its output is in " + operand(r.folderOf(run), run.Output)
+}

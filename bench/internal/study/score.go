@@ -1,0 +1,65 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/stats"
+)
+
+// A score is one entrant's runs on one board, as a comparison sees them. Seeds
+// are not samples of boards, so they are reduced to one cost and one verdict.
+type score struct {
+	ran     bool
+	decided bool // by most seeds, within the cutoff
+	failed  bool // undecided, and not only for lack of time
+
+	// logCost is the logarithm of the median over seeds. A wall time stops at the
+	// cutoff. In another metric it is NaN unless the board is decided and measured.
+	logCost float64
+}
+
+// scores returns the entrant's score on each board of the study. All its pairs
+// share them, so that a pair costs a subtraction for each board.
+func (s *Study) scores(e *Entrant, cutoff float64) []score {
+	if e.scores[cutoff] == nil {
+		scores := make([]score, len(s.Boards))
+		for i, board := range s.Boards {
+			if runs := board.results[e]; runs != nil {
+				scores[i] = s.score(runs, cutoff)
+			}
+		}
+		e.scores[cutoff] = scores
+	}
+	return e.scores[cutoff]
+}
+
+func (s *Study) score(runs result, cutoff float64) score {
+	inTime := 0
+	for _, run := range runs {
+		// A run may end just past its own limit and still count.
+		if run.Status.Decided() && (run.Seconds <= cutoff || run.Entrant.Cutoff == cutoff) {
+			inTime++
+		}
+	}
+	failure := func(run *Run) bool { return !run.Status.Decided() && run.Status != record.Timeout }
+	decided, cost := 2*inTime > len(runs), math.NaN()
+	switch {
+	case s.Metric.Wall():
+		cost = runs.timeUpTo(cutoff)
+	case decided:
+		cost = max(runs.cost(), s.Metric.Least)
+	}
+	return score{ran: true, decided: decided, failed: !decided && slices.ContainsFunc(runs, failure), logCost: math.Log(cost)}
+}
+
+// timeUpTo returns the median time, with none beyond the cutoff.
+func (r result) timeUpTo(cutoff float64) float64 {
+	return stats.Median(valuesOf(r, func(run *Run) float64 { return max(min(run.Time(), cutoff), Resolution) }))
+}
+
+// cost returns the median Cost, which may be +Inf or NaN as a run's is.
+func (r result) cost() float64 {
+	return float64(spreadOf(r, func(run *Run) float64 { return run.Cost }).Median)
+}

@@ -1,0 +1,125 @@
+package study
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/packlab/packlab/bench/internal/record"
+)
+
+// A SettingSweep follows a solver as one of its settings varies, over the boards of Study.Overall.
+type SettingSweep struct {
+	Solver, Setting string
+	Values          []string  // by size if all are numbers, and else in the experiment's order
+	Numbers         []float64 // the same; nil unless all are numbers
+	Lines           []Line    // that with the best entrant first
+}
+
+// A Line is the variants of a solver that differ in the swept setting alone.
+type Line struct {
+	Label     string              // their other settings; empty if all are at their defaults
+	Summaries map[string]*Summary // by the swept setting's value
+}
+
+// unstated stands for the default of a solver that declares none, as in a folder of the first release.
+const unstated = "default"
+
+// SettingSweeps returns a sweep for each setting to which an experiment gave
+// several values, other things being equal. Turning one switch off is no sweep.
+func (s *Study) SettingSweeps() (sweeps []SettingSweep) {
+	if s.Overall.Shared == 0 {
+		return nil
+	}
+	variants := map[string][]*Summary{}
+	for _, summary := range s.Overall.Summaries {
+		if e := summary.Entrant; !e.Baseline {
+			variants[e.Setup.Base] = append(variants[e.Setup.Base], summary)
+		}
+	}
+	for _, base := range distinct(s.side(false), func(e *Entrant) string { return e.Setup.Base }) {
+		settings := map[string]string{}
+		for _, summary := range variants[base] {
+			maps.Copy(settings, summary.Entrant.Setup.Settings)
+		}
+		for _, setting := range slices.Sorted(maps.Keys(settings)) {
+			if lines := linesOf(variants[base], setting); len(lines) > 0 {
+				sweeps = append(sweeps, s.settingSweep(s.solverName(variants[base][0].Entrant), setting, lines))
+			}
+		}
+	}
+	return sweeps
+}
+
+// linesOf sorts the variants of one solver into the lines on which the setting is given several values.
+func linesOf(variants []*Summary, setting string) (lines []Line) {
+	type key struct {
+		others string
+		build  string
+		record.Limits
+	}
+	members := map[key][]*Summary{}
+	keyOf := func(m *Summary) key { return key{m.Entrant.otherSettings(setting), m.Entrant.Build, m.Entrant.Limits} }
+	for _, summary := range variants {
+		members[keyOf(summary)] = append(members[keyOf(summary)], summary)
+	}
+	for _, k := range distinct(variants, keyOf) {
+		line, given := Line{strings.TrimSpace(k.others + members[k][0].Entrant.tags), map[string]*Summary{}}, map[string]bool{}
+		for _, summary := range members[k] {
+			// The plain form stands in for the default value, unless that was run too.
+			if value, stated := summary.Entrant.Setup.Settings[setting]; stated {
+				line.Summaries[value], given[value] = summary, true
+			} else if value := summary.Entrant.defaultOf(setting); !given[value] {
+				line.Summaries[value] = summary
+			}
+		}
+		if len(given) > 1 {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func (e *Entrant) defaultOf(setting string) string {
+	for _, declared := range e.Setup.Declared {
+		if declared.Name == setting {
+			return declared.Default
+		}
+	}
+	return unstated
+}
+
+// otherSettings spells out the settings but one that are not at their defaults.
+func (e *Entrant) otherSettings(but string) string {
+	others := maps.Clone(e.Setup.Settings)
+	maps.DeleteFunc(others, func(name, value string) bool { return name == but || value == e.defaultOf(name) })
+	return strings.TrimPrefix(record.JoinName("", others), ":")
+}
+
+func (s *Study) settingSweep(solver, setting string, lines []Line) SettingSweep {
+	values := map[*Entrant]string{}
+	for _, line := range lines {
+		for value, summary := range line.Summaries {
+			values[summary.Entrant] = value
+		}
+	}
+	variants := slices.DeleteFunc(slices.Clone(s.Entrants), func(e *Entrant) bool { _, on := values[e]; return !on })
+	sweep := SettingSweep{Solver: solver, Setting: setting, Lines: lines, Values: distinct(variants, func(e *Entrant) string { return values[e] })}
+
+	numbers := map[string]float64{}
+	for _, value := range sweep.Values {
+		number, err := strconv.ParseFloat(value, 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return sweep
+		}
+		numbers[value] = number
+	}
+	slices.SortStableFunc(sweep.Values, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
+	for _, value := range sweep.Values {
+		sweep.Numbers = append(sweep.Numbers, numbers[value])
+	}
+	return sweep
+}
