@@ -13,6 +13,12 @@ var answerSamples = map[string]string{
 	`{"name":"a","solution":[[1,2,0]],"stats":{"nodes":1}}`:              "{a solved [{1 2 false}]};",
 	`[{"status":"unknown","solution":null}, {"solution":[(0,0,0)]}]`:     "{ unknown []};{ solved [{0 0 false}]};",
 	"a: infeasible: no room\n\nb: solved\n┌──┐\n│ 1│\n└──┘\n[[0,0,0]]\n": "{ infeasible []};{ solved [{0 0 false}]};",
+
+	`{"height":3,"width":4,"bound":2,"optimal":false,"solution":[]}`:        "{ solved []}3 4 2 false;",
+	`{"height":"tall","bound":[1],"solution":[],"certificate":null}`:        "{ solved []};",
+	"a: solved: 3 x 4, optimal\n[]\nsolved\n[]\nsolved: 5 x 6, bound 4\n[]": "{ solved []}3 4 0 true;{ solved []};{ solved []}5 6 4 false;",
+	`{"certificate": {"A": ["\u00e9", 1.0]} , "status":"infeasible"}`:       `{ infeasible []}{"A": ["\u00e9", 1.0]};`,
+
 	"":                  "f:1: expected an answer such as [[0,0,1], [2,0,0]], found none",
 	"\n[[0,0,2]]":       "f:2: placement 1 is not [row, col, turned] with turned 0 or 1",
 	"[[0,0,0],[0,0]]":   "f:1: placement 2 is not [row, col, turned] with turned 0 or 1",
@@ -26,7 +32,11 @@ func readAnswers(text string) (got string) {
 		if err != nil {
 			return got + err.Error()
 		}
-		got += fmt.Sprint(a, ";")
+		got += fmt.Sprintf("{%s %s %v}", a.Name, a.Status, a.Solution)
+		if a.Height != 0 || a.Width != 0 {
+			got += fmt.Sprint(a.Height, a.Width, a.Bound, a.Optimal)
+		}
+		got += string(a.Certificate) + ";"
 	}
 	return got
 }
@@ -36,6 +46,14 @@ func TestReadAnswers(t *testing.T) {
 		if got := readAnswers(text); got != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestLargeCertificateIsKeptWhole(t *testing.T) {
+	certificate := `{"cells":"` + strings.Repeat("01", 1<<17) + `","weights":[` + strings.Repeat("-12,\n", 1<<17) + "3]}"
+	answer := `{"status":"infeasible","certificate":` + certificate + "}\n"
+	if got := readAnswers(answer + answer); got != strings.Repeat("{ infeasible []}"+certificate+";", 2) {
+		t.Errorf("got %d bytes for two certificates of %d", len(got), len(certificate))
 	}
 }
 

@@ -2,12 +2,11 @@ package puzzle
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/internal/parse"
 )
 
 // MarshalJSON writes [h,w].
@@ -42,28 +41,54 @@ func (p *Placement) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// Run folders keep a hash of this JSON, so a key that a puzzle does not need is left out.
 type puzzleJSON struct {
 	Name    string   `json:"name,omitempty"`
 	Board   []string `json:"board,omitempty"`
 	Height  int      `json:"height,omitempty"`
 	Width   int      `json:"width,omitempty"`
-	Pieces  []Piece  `json:"pieces"`
+	Pieces  []any    `json:"pieces"` // each a Piece or a pieceJSON
 	Rotate  *bool    `json:"rotate,omitempty"`
 	Expect  Status   `json:"expect,omitempty"`
 	Tilings string   `json:"tilings,omitempty"`
+	Waste   bool     `json:"waste,omitempty"`
+	Optimum int      `json:"optimum,omitempty"`
+}
+
+// A pieceJSON is a piece that has rules of its own.
+type pieceJSON struct {
+	Size   Piece      `json:"size"`
+	Rotate *bool      `json:"rotate,omitempty"`
+	At     *Placement `json:"at,omitempty"`
 }
 
 // MarshalJSON writes the puzzle as one object, with height and width in place
 // of a board that is fully open.
 func (p Puzzle) MarshalJSON() ([]byte, error) {
-	out := puzzleJSON{Name: p.Name, Pieces: append([]Piece{}, p.Pieces...), Expect: p.Expect}
-	if b := p.Board; b.Area() == b.Height()*b.Width() {
+	out := puzzleJSON{Name: p.Name, Pieces: make([]any, len(p.Pieces)), Expect: p.Expect, Waste: p.Waste, Optimum: p.Optimum}
+	switch b := p.Board; {
+	case b.Height() == 0:
+		out.Width = p.Width
+	case b.Area() == b.Height()*b.Width():
 		out.Height, out.Width = b.Height(), b.Width()
-	} else {
+	default:
 		out.Board = b.Rows()
 	}
+	for i, piece := range p.Pieces {
+		ruled := pieceJSON{Size: piece}
+		if p.Upright[i] && !p.NoRotate {
+			ruled.Rotate = new(false)
+		}
+		if at, placed := p.Placed[i]; placed {
+			ruled.At = new(at)
+		}
+		out.Pieces[i] = piece
+		if ruled.Rotate != nil || ruled.At != nil {
+			out.Pieces[i] = ruled
+		}
+	}
 	if p.NoRotate {
-		out.Rotate = new(bool)
+		out.Rotate = new(false)
 	}
 	if p.Tilings != nil {
 		out.Tilings = p.Tilings.String()
@@ -71,16 +96,18 @@ func (p Puzzle) MarshalJSON() ([]byte, error) {
 	return json.Marshal(out)
 }
 
-// UnmarshalJSON reads one puzzle object as [Read] does, but warns of nothing.
+// UnmarshalJSON reads one puzzle object as [Read] does with Unsized, but warns of nothing.
 func (p *Puzzle) UnmarshalJSON(data []byte) error {
-	in := reader{Scanner: scan.New(bytes.NewReader(data), maxInput)}
-	if in.Peek().Is("null") {
+	if string(bytes.TrimSpace(data)) == "null" {
 		return nil
 	}
-	d := draft{reader: &in}
-	if err := cmp.Or(d.readObject(), d.fault); err != nil {
-		return errors.Unwrap(err) // its line counts from the object, not from the caller's file
+	parsed, err := parse.Object(data)
+	if err != nil {
+		return err
 	}
-	*p = d.Puzzle
-	return nil
+	built, err := build(parsed)
+	if err == nil {
+		*p = *built
+	}
+	return err
 }

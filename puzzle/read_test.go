@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,9 +17,9 @@ import (
 )
 
 // readAll returns each puzzle as JSON and each error as "name! message", and the warnings.
-func readAll(t testing.TB, r io.Reader, layout string) (items, warnings []string) {
+func readAll(t testing.TB, r io.Reader, options puzzle.ReadOptions) (items, warnings []string) {
 	t.Helper()
-	options := puzzle.ReadOptions{File: "f", Layout: layout, Warn: func(w string) { warnings = append(warnings, w) }}
+	options.File, options.Warn = "f", func(w string) { warnings = append(warnings, w) }
 	for p, err := range puzzle.Read(r, options) {
 		if err != nil {
 			unread, ok := errors.AsType[*puzzle.ReadError](err)
@@ -28,7 +29,7 @@ func readAll(t testing.TB, r io.Reader, layout string) (items, warnings []string
 			items = append(items, unread.Name+"! "+err.Error())
 			continue
 		}
-		if err := p.Validate(); err != nil {
+		if err := p.Validate(); err != nil && (!options.Unsized || p.Board.Height() > 0) {
 			t.Fatalf("Read yielded an invalid puzzle: %v", err)
 		}
 		data, err := json.Marshal(p)
@@ -42,13 +43,14 @@ func readAll(t testing.TB, r io.Reader, layout string) (items, warnings []string
 
 func readText(t testing.TB, text string) []string {
 	t.Helper()
-	items, _ := readAll(t, strings.NewReader(text), "")
+	items, _ := readAll(t, strings.NewReader(text), puzzle.ReadOptions{})
 	return items
 }
 
 const (
 	raggedJSON = `{"board":[" 00 ","    "," 000"],"pieces":[[1,2],[1,2],[1,1]]}`
 	openJSON   = `{"height":3,"width":4,"pieces":[[1,4],[2,2],[2,2]]}`
+	ruledJSON  = `{"board":[" 00 "," 000"],"pieces":[{"size":[1,2],"rotate":false},{"size":[1,2],"at":[0,1,1]}],"waste":true}`
 )
 
 // samples maps each way of writing a puzzle to the puzzle.
@@ -71,7 +73,28 @@ var samples = map[string]string{
 	"3\n4 3\n4\t1\n2\t2\n2\t2\n":                                                                                               openJSON,
 	"Instance A\n4\n3\n4 1 \n2 2 \n\n2 2\n":                                                                                    openJSON,
 	"     3\n     4\n     1     4     1\n 2 2 2\n 3 2 2\n":                                                                     openJSON,
-	"3 4 3 4 1 2 2 2 2\n": openJSON,
+	"3\n4 3\n1 4 1\n2 2 2\n3 2 2\n":                                                                                            openJSON,
+	"3\n4 3\n0 4 1\n1 2 2\n2 2 2\n":                                                                                            openJSON,
+	"4 3\n3\n4 1\n2 2\n2 2\n":                                                                                                  openJSON,
+	"Pieces:\n3,,\n4,3,\n4,1,\n2,2,\n2,2,\n":                                                                                   openJSON,
+
+	"pieces: 1x4 and two squares\nwidth: about 4\nboard:\n0000\n0000\n0000\npieces: 1x4 2x2*2\n": openJSON,
+	"board: 3 x 4\npieces: 1x4 2x2*2\n":                         openJSON,
+	"Title\nwidth: 4\nheight = 3 # rows\npieces:\n1x4\n2x2*2\n": openJSON,
+	"pieces: 1x4 2x2*2\nheight: 3\nwidth: 4\nwaste: no\n":       openJSON,
+
+	`{"Objects":[{"Length":4,"Height":3,"Stock":null,"Cost":12}],"Items":[{"Length":4,"Height":1},` + "\n" +
+		`{"Height":2.0,"Length":2,"Demand":2,"DemandMax":null,"Value":4}]}`: openJSON,
+
+	ruledJSON: ruledJSON,
+	"{\n'board': ['.00.', '.000'], 'waste': True, 'rotate': False,\n'pieces': [\n[1,2],\n{\n'at': [0,1,1], 'rotate': True, 'size': [1,2]\n},\n]\n}": ruledJSON,
+
+	"waste: yes\nboard:\n.00.\n.000\npieces: 1x2 upright, 1x2 at 0,1 turned\n":        ruledJSON,
+	"board:\n.00.\n.000\nwaste: true\npieces:\n1x2 upright\n1x2 turned at (0, 1)\n":   ruledJSON,
+	"  board:\n  .00.\n  .000\n  pieces: 1x2 upright 1x2 at [0,1,1]\n  waste = yes\n": ruledJSON,
+
+	"rotate: no\nboard:\n00\npieces: 1x1 at 0 1, 1x1":                    `{"height":1,"width":2,"pieces":[{"size":[1,1],"at":[0,1,0]},[1,1]],"rotate":false}`,
+	"board = ['00']\npieces = [{size: [1,1], at: [0,1]}, {size: [1,1]}]": `{"height":1,"width":2,"pieces":[{"size":[1,1],"at":[0,1,0]},[1,1]]}`,
 }
 
 func TestEveryFormAsPeopleSaveIt(t *testing.T) {
@@ -96,7 +119,7 @@ func TestEveryFormAsPeopleSaveIt(t *testing.T) {
 		for text, want := range samples {
 			text = save(text)
 			for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
-				if got, warnings := readAll(t, r, ""); !slices.Equal(got, []string{want}) || warnings != nil {
+				if got, warnings := readAll(t, r, puzzle.ReadOptions{}); !slices.Equal(got, []string{want}) || warnings != nil {
 					t.Errorf("%s: %q gave %q and warnings %q", name, text, got, warnings)
 				}
 			}
@@ -118,9 +141,75 @@ func TestOptionalKeys(t *testing.T) {
 		t.Error("Unmarshal took half a puzzle")
 	}
 	misspelt := strings.Replace(openJSON, "{", `{"rotat":{"a":[false]},`, 1) + "\n"
-	got, warnings := readAll(t, strings.NewReader(misspelt+misspelt), "")
+	got, warnings := readAll(t, strings.NewReader(misspelt+misspelt), puzzle.ReadOptions{})
 	if !slices.Equal(got, []string{openJSON, openJSON}) || !slices.Equal(warnings, []string{`f:1: the key "rotat" is ignored`}) {
 		t.Errorf("got %q and warnings %q", got, warnings)
+	}
+}
+
+func TestUnsized(t *testing.T) {
+	const strip, box = `{"width":5,"pieces":[[1,4],[2,2]]}`, `{"pieces":[[1,4],[2,2]]}`
+	const ruled = `{"name":"a","width":5,"pieces":[{"size":[1,4],"rotate":false,"at":[1,0,0]},[2,2]],"optimum":4}`
+	for text, want := range map[string]string{
+		strip:                        strip,
+		box:                          box,
+		ruled:                        ruled,
+		"width: 5\npieces: 1x4 2x2":  strip,
+		"pieces: 1x4 2x2":            box,
+		"Pieces:\n 1 x 4\n 2 x 2":    box,
+		"5\n2\n4 1\n2 2":             strip,
+		"4\n2\n4 1\n2 2":             `{"width":4,"pieces":[[1,4],[2,2]]}`,
+		"2\n5 -1\n4 1\n2 2":          strip,
+		"2\n5 0\n4 1\n2 2":           strip,
+		"2\n5 99999999999\n4 1\n2 2": strip,
+		"2\n5 9\n4 1\n2 2":           `{"height":9,"width":5,"pieces":[[1,4],[2,2]]}`,
+
+		`{"Objects":[{"Length":5,"Height":null}],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`: strip,
+		`{"Objects":[{"Length":5,"Height":9999}],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`: strip,
+		`{"Objects":[],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`:                           box,
+	} {
+		if got, warnings := readAll(t, strings.NewReader(text), puzzle.ReadOptions{Unsized: true}); !slices.Equal(got, []string{want}) || warnings != nil {
+			t.Errorf("%q gave %q and warnings %q", text, got, warnings)
+		}
+		var p puzzle.Puzzle
+		err := json.Unmarshal([]byte(want), &p)
+		if again, _ := json.Marshal(p); err != nil || string(again) != want {
+			t.Errorf("%s came back as %s, %v", want, again, err)
+		}
+		if sized := readText(t, text)[0]; !json.Valid([]byte(sized)) && !strings.Contains(sized, "packlab minimize") {
+			t.Errorf("without Unsized, %q gave %q", text, sized)
+		}
+	}
+	if err := json.Unmarshal([]byte(`{"height":5,"pieces":[]}`), new(puzzle.Puzzle)); err == nil {
+		t.Error("a height without a width was read")
+	}
+}
+
+func TestRulesReachTheModel(t *testing.T) {
+	var p puzzle.Puzzle
+	const text = `{"width":9,"rotate":false,"waste":true,"optimum":7,"pieces":[[1,2],{"size":[3,4],"rotate":true,"at":[5,6,1]}]}`
+	want := puzzle.Puzzle{Width: 9, Waste: true, Optimum: 7, Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 3, W: 4}},
+		Upright: map[int]bool{0: true}, Placed: map[int]puzzle.Placement{1: {Row: 5, Col: 6, Turned: true}}}
+	if err := json.Unmarshal([]byte(text), &p); err != nil || !reflect.DeepEqual(p, want) {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}
+
+func TestWhatIsIgnoredIsNamed(t *testing.T) {
+	const domino = `{"height":1,"width":2,"pieces":[[1,2]]}`
+	for text, want := range map[string]string{
+		`{"board":["00"],"items":14,"pieces":[[1,2]]}`:          `f:1: the key "items" is ignored`,
+		`{"board":["00"],"pieces":[{"size":[1,2],"copies":2}]}`: `f:1: the key "copies" is ignored`,
+		"waste = True\nboard = ['00']\npieces = [[1,2]]":        "f:1: waste is ignored",
+		"board = ['00']\nlet rotate = false\npieces = [[1,2]]":  "f:2: rotate is ignored",
+		"Waste: 0%\nboard:\n00\npieces: 1x2":                    `f:1: expected yes or no for waste, found "0%"; the line is ignored`,
+
+		`{"Objects":[{"Length":2,"Height":1}],"Items":[{"Length":2,"Height":1,"Demand":1,"DemandMax":3}]}`: "f:1: DemandMax is ignored",
+	} {
+		got, warnings := readAll(t, strings.NewReader(text), puzzle.ReadOptions{})
+		if !slices.Equal(got, []string{domino}) || len(warnings) != 1 || !strings.HasPrefix(warnings[0], want) {
+			t.Errorf("%q gave %q and warnings %q", text, got, warnings)
+		}
 	}
 }
 
@@ -151,10 +240,40 @@ var badInputs = map[string]string{
 	"{\"name\":\"a\n":                       "f:1: expected a name in quotes, within the limit of 65536 bytes, found a string that is not closed",
 	"{\n\"pieces\":[[1,1]\n\n":              "f:2: expected ',' or ']', found the end of the input",
 
+	`{"waste":1}`:                                             "expected true or false for waste",
+	`{"optimum":0}`:                                           "the puzzle has an optimum of 0",
+	`{"pieces":[{"rotate":false}]}`:                           "piece 1 has no size",
+	`{"pieces":[{"size":[1,1],"size":[1,2]}]}`:                "size is given twice",
+	`{"pieces":[[1,1],{"size":[1,1],"at":[0,0,2]}]}`:          "the place of piece 2 is not [row, col, turned]",
+	`{"pieces":[{"size":[1,1],"at":[-1,0]}]}`:                 "piece 1 is placed at row -1, column 0, which is on no board",
+	`{"pieces":[{"size":[1,2],"at":[0,0,1]}],"rotate":false}`: "piece 1 is placed turned, and may not turn",
+	`{"width":2,"pieces":[]}`:                                 `"packlab minimize" finds the lowest strip`,
+	`{"pieces":[]}`:                                           `"packlab minimize" finds the smallest box`,
+
+	`{"Objects":[{"Length":1},{"Length":2}],"Items":[]}`:           "several objects to cut from",
+	`{"Objects":[{"Height":1}],"Items":[]}`:                        "the object has no Length",
+	`{"Items":[{"Shape":{"Type":"Polygon"}}]}`:                     "item 1 needs a Length and a Height",
+	`{"Items":[{"Length":1,"Height":1,"Demand":0,"DemandMax":2}]}`: "item 1 may be left out",
+	`{"Items":[{"Length":1.5,"Height":1}]}`:                        `piece 1 has a side of "1.5"`,
+
+	"board:\n00\nwaste: maybe\npieces: 1x2":          `f:3: expected yes or no for waste, found "maybe"`,
+	"board:\n00\nwaste:\npieces: 1x2":                "f:3: waste needs a value on its line",
+	"waste: no\nboard:\n00\npieces: 1x2\nwaste: yes": "f:5: waste is given twice",
+	"board:\n00\nwidth: 3\npieces: 1x2":              "f:3: the rows already give the board its width",
+	"board:\n00\nwaste: yes\n00\npieces: 1x2":        `f:4: expected "pieces:", found "00"`,
+	"board:\n00\npieces: 1x2 turned":                 "f:3: piece 1 is turned but not placed",
+	"board:\n00\npieces: 1x1*2 at 0,0":               "f:3: piece 1 has several copies in one place",
+	"board:\n00\npieces: 1x1 at 0, 1x1":              "f:3: expected the row and the column of piece 1",
+	"board:\n00\npieces: 1x2 upright at 0,0 turned":  "piece 1 is placed turned, and may not turn",
+	"board\n00\npieces: 1x2":                         `f:2: rows need the line "board:" above them`,
+	"board: 000\npieces: 1x3":                        `f:1: expected a size such as 4x6 after "board:"`,
+	"width: ten\npieces: 1x2":                        `f:1: the board has a width of "ten"`,
+	"pieces: 1x2\nboard:\n00":                        "f:2: the board must come before the pieces",
+
 	"board:\n00\n0O\npieces: 1x2":       "f:3: 'O' is neither a hole",
 	"board:\n00\n":                      `f:1: no line "pieces:" follows this board`,
 	"board:\n00\npieces:":               `f:3: no piece follows "pieces:"`,
-	"board:\n00\npieces: 1x1\n1x":       `f:4: expected a piece such as 1x2 or 1x2*3, found "1x"`,
+	"board:\n00\npieces: 1x1\n1x":       "f:4: expected a piece such as 1x2, 1x2*3",
 	"board:\n00\npieces: 1x1x2":         `found "1x1x2"`,
 	"board:\n00\npieces: 1x1 2":         `found "2"`,
 	"board:\n00\npieces: 1x2*0":         "f:3: piece 1 has a count of 0",
@@ -168,7 +287,7 @@ var badInputs = map[string]string{
 	"board = ['00']\npieces = [[1,2]]\nsolve_puzzle(b":  "f:3: expected the rest of the statement",
 
 	"3\n4 3\n4 1\n2 2\n":              "f:4: line 1 promises 3 pieces in layout count-size",
-	"3\n4 3\n4 1\n2 2\n2":             "f:5: expected the 2 numbers w h, found 1",
+	"3\n4 3\n4 1\n2 2\n2":             "f:5: expected the 2 numbers of a piece in layout count-size (n; W H; w h), found 1",
 	"3\n4 3\n1 4 1 1 1 0\n":           "promises 3 pieces in layout ins2d", // as many numbers as count-size has
 	"1\n4 3\n4 0\n":                   "f:3: piece 1 has a side of 0",
 	"1\n4.5 3\n4 3\n":                 `f:2: the board has a width of "4.5"`,
@@ -189,24 +308,9 @@ func TestErrorsGiveLineAndCause(t *testing.T) {
 	}
 }
 
-func TestAmbiguousLayout(t *testing.T) {
-	const text = "2 3 1 1 2 2 1 1"
-	for layout, want := range map[string]string{
-		"":            "fit both width-first (W; n; n lines of w h) and count-first (n; W; n lines of id w h); choose with --layout",
-		"width-first": `{"height":3,"width":2,"pieces":[[1,1],[2,2],[1,1]]}`,
-		"count-first": `{"height":1,"width":3,"pieces":[[2,1],[1,1]]}`,
-		"ins2d":       "promises 2 pieces in layout ins2d",
-		"tall":        `no layout is called "tall"`,
-	} {
-		if got, _ := readAll(t, strings.NewReader(text), layout); len(got) != 1 || !strings.Contains(got[0], want) {
-			t.Errorf("layout %q gave %q, want %q", layout, got, want)
-		}
-	}
-}
-
 // However a line of a batch is spoilt, and wherever it stands, it costs one answer.
 func TestBadLineCostsNoOther(t *testing.T) {
-	const line = `{"name":"x","more":{"a":[1]},"board":["00"],"pieces":[[1,2]]}`
+	const line = `{"name":"x","more":{"a":[1]},"board":["00"],"pieces":[[1,1],{"size":[1,1],"at":[0,0,0]}]}`
 	bad := []string{"not json", "42", "[1,2]", "null", "}", "\x00\x00", `{"pieces":[[0,1]]}`, `{"a" 1} {`, `{"pieces":[[1,1]]]]}`}
 	for cut := 1; cut < len(line); cut++ {
 		bad = append(bad, line[:cut])
@@ -261,6 +365,8 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		{"board:\n", "0\n", "limit of 4096 rows"},
 		{"board:\n", "0", "limit of 4096 cells"},
 		{"board:\n0\npieces:", " 1x1", "limit of 100000"},
+		{`{"Items":[`, `{"Length":1,"Height":1},`, "limit of 100000"},
+		{"pieces: 1x1\n", "1x1 upright\n", "limit of 100000"},
 		{"", "1 2\n", "limit of 100000"},
 		{"", "1 ", "limit of 65536 bytes"},
 		{"", "y\n", "expected JSON"},
@@ -317,13 +423,15 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		items := readText(t, text)
-		if slowly, _ := readAll(t, iotest.OneByteReader(strings.NewReader(text)), ""); len(items) == 0 || !slices.Equal(items, slowly) {
-			t.Fatalf("got %q, and byte by byte %q", items, slowly)
-		}
-		for _, item := range items {
-			if json.Valid([]byte(item)) && !slices.Equal(readText(t, item), []string{item}) {
-				t.Fatalf("%s does not read back", item)
+		for _, options := range []puzzle.ReadOptions{{}, {Unsized: true}} {
+			items, _ := readAll(t, strings.NewReader(text), options)
+			if slowly, _ := readAll(t, iotest.OneByteReader(strings.NewReader(text)), options); len(items) == 0 || !slices.Equal(items, slowly) {
+				t.Fatalf("got %q, and byte by byte %q", items, slowly)
+			}
+			for _, item := range items {
+				if again, _ := readAll(t, strings.NewReader(item), options); json.Valid([]byte(item)) && !slices.Equal(again, []string{item}) {
+					t.Fatalf("%s does not read back", item)
+				}
 			}
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -77,13 +78,43 @@ func warner(cmd *cobra.Command) func(string) {
 
 // puzzleInput holds the flags of every command that reads packing puzzles.
 type puzzleInput struct {
-	noRotate bool
-	layout   string
+	noRotate, waste bool
+	layout          string
+	unsized         bool // set by the commands that take strips and boxes
 }
 
 func (in *puzzleInput) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&in.noRotate, "no-rotate", false, "pieces may not turn")
-	addChoiceFlag(cmd, &in.layout, "layout", "the `layout` of a file of bare numbers that fits several", puzzle.Layouts()...)
+	cmd.Flags().BoolVar(&in.waste, "waste", false, "open cells may stay empty")
+	cmd.Flags().StringVar(&in.layout, "layout", "", "the `layout` of a file of bare numbers: "+
+		strings.Join(puzzle.Layouts(), ", ")+`, or a pattern such as "n; W H; w h copies"`)
+	completeFlag(cmd, "layout", cobra.FixedCompletions(puzzle.Layouts(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// applyRules gives p the rules of the flags. What its file claims was known under
+// other rules, and is dropped.
+func (in *puzzleInput) applyRules(p *puzzle.Puzzle) {
+	if in.waste && !p.Waste {
+		p.Waste, p.Expect, p.Tilings = true, puzzle.Unknown, nil
+	}
+	if in.noRotate && !p.NoRotate {
+		forbidTurning(p)
+		p.Expect, p.Tilings, p.Optimum = puzzle.Unknown, nil, 0
+	}
+}
+
+// forbidTurning spares the pieces that are placed turned in advance: how those
+// lie is part of the puzzle, and no solver's choice.
+func forbidTurning(p *puzzle.Puzzle) {
+	p.Upright = map[int]bool{}
+	for i := range p.Pieces {
+		if !p.Placed[i].Turned {
+			p.Upright[i] = true
+		}
+	}
+	if len(p.Upright) == len(p.Pieces) {
+		p.NoRotate, p.Upright = true, nil
+	}
 }
 
 // puzzles yields the puzzles in files, with an error in place of each that
@@ -105,14 +136,13 @@ func (in *puzzleInput) readFile(cmd *cobra.Command, args []string, yield func(*p
 		return yield(nil, err)
 	}
 	defer file.Close()
-	for p, err := range puzzle.Read(file, puzzle.ReadOptions{File: name, Warn: warner(cmd), Layout: in.layout}) {
+	for p, err := range puzzle.Read(file, puzzle.ReadOptions{File: name, Warn: warner(cmd), Layout: in.layout, Unsized: in.unsized}) {
 		if cmd.Context().Err() != nil {
 			yield(nil, errInterrupted)
 			return false
 		}
-		if err == nil && in.noRotate && !p.NoRotate {
-			// What is known of the puzzle with turning may be false without it.
-			p.NoRotate, p.Expect, p.Tilings = true, puzzle.Unknown, nil
+		if err == nil {
+			in.applyRules(p)
 		}
 		if !yield(p, err) {
 			return false

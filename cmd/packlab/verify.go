@@ -12,13 +12,13 @@ import (
 )
 
 func verifyCommand() *cobra.Command {
-	var input puzzleInput
+	input := puzzleInput{unsized: true}
 	cmd := &cobra.Command{
 		Use:   "verify PUZZLE [ANSWER]",
 		Short: "Check tilings, whoever found them",
 		Long: `Check tilings, whoever found them. ANSWER holds lists of [row, col, turned], or
-what "packlab solve" wrote as text or JSON. Either file may be - for standard
-input, which is also where a missing ANSWER is read.
+what "packlab solve" or "packlab minimize" wrote as text or JSON. Either file may
+be - for standard input, which is also where a missing ANSWER is read.
 
 An answer belongs to the only puzzle, or to the one of its name, or else to the
 one in its place. The exit status is 0 if every puzzle has an answer and every
@@ -107,8 +107,13 @@ func (v *verifier) judgeAll(args []string) error {
 // judge prints the verdict on an answer to the i-th puzzle, or on the lack of one.
 func (v *verifier) judge(i int, a *puzzle.Answer) error {
 	p := v.puzzles[i]
-	if v.answered[i] = true; p == nil {
+	v.answered[i] = true
+	if p == nil {
 		return nil
+	}
+	name := p.Name
+	if len(v.puzzles) > 1 {
+		name = cmp.Or(name, fmt.Sprint("puzzle ", i+1))
 	}
 	var fault error
 	switch {
@@ -117,15 +122,53 @@ func (v *verifier) judge(i int, a *puzzle.Answer) error {
 	case a.Status != puzzle.Solved.String() || a.Solution == nil:
 		fault = fmt.Errorf("the answer is %s and gives no tiling to check", scan.Quote(a.Status))
 	default:
-		fault = puzzle.Verify(p, a.Solution)
+		fault = v.checkPacking(name, p, a)
 	}
-	name, verdict := p.Name, "valid"
-	if len(v.puzzles) > 1 {
-		name = cmp.Or(name, fmt.Sprint("puzzle ", i+1))
+	if fault == errNoSize {
+		fmt.Fprintln(v.cmd.ErrOrStderr(), "packlab:", labelled(name, fault.Error()))
+		v.status = exitBadInput
+		return nil
 	}
+	verdict := "valid"
 	if fault != nil {
 		verdict, v.status = "rejected: "+fault.Error(), v.status.worse(exitNo)
 	}
 	_, err := fmt.Fprintln(v.cmd.OutOrStdout(), labelled(name, verdict))
 	return err
+}
+
+// checkPacking returns the first fault of an answer that has a solution.
+func (v *verifier) checkPacking(name string, p *puzzle.Puzzle, a *puzzle.Answer) error {
+	solved, err := solvedBy(p, a)
+	if err != nil {
+		return err
+	}
+	own, judged := p.Board, solved.Board
+	if own.Height() > 0 && (judged.Height() > own.Height() || judged.Width() > own.Width()) {
+		warner(v.cmd)(labelled(name, fmt.Sprintf("the answer is judged in its own %d x %d, and not on the puzzle's board of %d x %d",
+			judged.Height(), judged.Width(), own.Height(), own.Width())))
+	}
+	return puzzle.Verify(solved, a.Solution)
+}
+
+var errNoSize = errors.New("the puzzle has no board, and the answer gives no height and width")
+
+// solvedBy returns the puzzle that a claims to solve: p itself, or for an answer
+// of minimize, p's pieces in the rectangle that it names.
+func solvedBy(p *puzzle.Puzzle, a *puzzle.Answer) (*puzzle.Puzzle, error) {
+	board := p.Board
+	// A solver may repeat the puzzle's sides. That asks for no waste.
+	repeated := a.Height == board.Height() && a.Width == board.Width() && a.Bound == 0 && !a.Optimal
+	if a.Height != 0 && a.Width != 0 && !repeated && board.Area() == board.Height()*board.Width() {
+		return p.In(a.Height, a.Width)
+	}
+	if board.Height() > 0 {
+		return p, nil
+	}
+	// This is what solve makes of a table without a height.
+	area := -p.Spare()
+	if p.Width == 0 || area%p.Width != 0 {
+		return nil, errNoSize
+	}
+	return p.In(area/p.Width, p.Width)
 }

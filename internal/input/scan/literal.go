@@ -23,6 +23,14 @@ func Errorf(line int, format string, args ...any) error {
 	return &Error{line, fmt.Errorf(format, args...)}
 }
 
+// At returns err as an Error at the given line, or nil if it is nil.
+func At(line int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Error{line, err}
+}
+
 // InFile puts a file's name, if there is one, before an error or its line.
 func InFile(file string, err error) error {
 	if file == "" || err == nil {
@@ -75,7 +83,8 @@ func (s *Scanner) Fields(field func(key string, line int) error) error {
 			return s.Expected("a key")
 		}
 		key, line := strings.ToLower(strings.TrimSpace(string(t.Text))), t.Line
-		if s.Take(); !s.Accept(':') {
+		s.Take()
+		if !s.Accept(':') {
 			return s.Expected("':' after " + Quote(key))
 		}
 		return field(key, line)
@@ -86,6 +95,15 @@ func (s *Scanner) Fields(field func(key string, line int) error) error {
 // indent is not part of it: that is the next record, after one that was cut off.
 func (s *Scanner) SkipValue(indent int) error {
 	return s.skipValue(indent, 0)
+}
+
+// RawValue passes one value, and returns it as it is written. No token may be peeked at.
+func (s *Scanner) RawValue() ([]byte, error) {
+	s.copying, s.copyFrom = true, s.next
+	err := s.SkipValue(-1)
+	raw := append(s.copied, s.buffer[s.copyFrom:s.next]...)
+	s.copying, s.copied = false, nil
+	return bytes.TrimSpace(raw), err
 }
 
 func (s *Scanner) skipValue(indent, depth int) error {
@@ -114,7 +132,8 @@ func (s *Scanner) Each(visit func(t *Token, depth int) error) error {
 		switch t.Kind {
 		case Word, String, ',', ';':
 		case '[', '(', '{':
-			if open = append(open, closers[t.Kind]); depth > deepest {
+			open = append(open, closers[t.Kind])
+			if depth > deepest {
 				return Errorf(t.Line, "brackets are nested past the limit of %d", deepest)
 			}
 		default:

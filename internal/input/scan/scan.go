@@ -41,6 +41,11 @@ type Scanner struct {
 
 	token  Token
 	peeked bool
+
+	// While RawValue copies, the text so far is copied and then buffer[copyFrom:next].
+	copying  bool
+	copied   []byte
+	copyFrom int
 }
 
 // New returns a scanner of r that stops with an error after about limit bytes,
@@ -72,6 +77,9 @@ func (s *Scanner) position() int64 { return s.offset + int64(s.next) }
 
 // fill reads more into the buffer, and reports whether there was more.
 func (s *Scanner) fill() bool {
+	if s.copying {
+		s.copied, s.copyFrom = append(s.copied, s.buffer[s.copyFrom:s.next]...), 0
+	}
 	if s.next > 0 {
 		s.offset += int64(s.next)
 		s.buffer, s.next = s.buffer[:copy(s.buffer, s.buffer[s.next:])], 0
@@ -141,7 +149,8 @@ func lineEnd(b []byte) int {
 }
 
 // PeekLine returns the rest of the line, without its end and clipped a little
-// past MaxText, or false at the end of the input. No token may be peeked at.
+// past MaxText, or false at the end of the input. A token that has been peeked
+// at is not part of the rest.
 func (s *Scanner) PeekLine() (string, bool) {
 	if s.position() == s.afterCR && s.ahead("\n") {
 		s.newline()
@@ -159,7 +168,8 @@ func (s *Scanner) PeekLine() (string, bool) {
 func (s *Scanner) SkipLine() {
 	s.peeked = false
 	for s.more() {
-		if s.next += lineEnd(s.buffer[s.next:]); s.next < len(s.buffer) {
+		s.next += lineEnd(s.buffer[s.next:])
+		if s.next < len(s.buffer) {
 			s.newline()
 			return
 		}

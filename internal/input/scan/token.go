@@ -119,7 +119,8 @@ func (s *Scanner) scan() {
 		case class == special && (c == '#' || s.ahead("//") || s.ahead("```")):
 			s.SkipLine()
 		case class == special && s.skip("/*"):
-			if t.Line, t.Indent = s.line, -1; !s.skipComment() {
+			t.Line, t.Indent = s.line, -1
+			if !s.skipComment() {
 				s.broken("a comment that is not closed")
 				return
 			}
@@ -134,7 +135,8 @@ func (s *Scanner) scan() {
 
 func (s *Scanner) scanToken(c byte) {
 	t := &s.token
-	if t.Line, t.Indent = s.line, -1; !s.lineUsed {
+	t.Line, t.Indent = s.line, -1
+	if !s.lineUsed {
 		t.Indent, s.lineUsed = int(s.position()-s.lineStart), true
 	}
 	switch classes[c] {
@@ -185,7 +187,8 @@ func (s *Scanner) scanWord() {
 		for s.next+n < len(s.buffer) && classes[s.buffer[s.next+n]] == letter {
 			n++
 		}
-		if s.keep(n); !s.more() {
+		s.keep(n)
+		if !s.more() {
 			return
 		}
 		switch c := s.buffer[s.next]; {
@@ -209,14 +212,16 @@ func (s *Scanner) scanString(closer byte) {
 			}
 			n++
 		}
-		if s.keep(n); s.next == len(s.buffer) {
+		s.keep(n)
+		if s.next == len(s.buffer) {
 			continue
 		}
 		c := s.buffer[s.next]
 		if classes[c] == lineBreak {
 			break
 		}
-		if s.next++; c == closer {
+		s.next++
+		if c == closer {
 			return
 		}
 		if !s.scanEscape() {

@@ -1,4 +1,4 @@
-package puzzle
+package parse
 
 import (
 	"cmp"
@@ -7,15 +7,16 @@ import (
 	"github.com/packlab/packlab/internal/input/scan"
 )
 
-// readJSON reads objects, alone or in arrays. Each line that came before them
+// readBatch reads objects, alone or in arrays. Each line that came before them
 // was a bad line of the batch, and keeps its place among the answers.
-func (in *reader) readJSON(bad []title) {
+func (in *reader) readBatch(bad []title) {
 	slices.SortFunc(bad, func(a, b title) int { return a.line - b.line })
 	for _, t := range bad {
-		in.emit(nil, scan.Errorf(t.line, "expected a puzzle in braces, found %s", t.excerpt))
+		in.fail(scan.Errorf(t.line, "expected a puzzle in braces, found %v", t))
 	}
 	b := batch{reader: in}
-	for !in.stopped && b.step() {
+	for more := true; more && !in.stopped; {
+		more = b.step()
 	}
 }
 
@@ -31,7 +32,7 @@ func (b *batch) step() bool {
 	switch t := b.Peek(); {
 	case t.Kind == scan.End:
 		if b.Err() != nil || b.inArray {
-			b.emit(nil, b.Expected("']' to close the array of puzzles"))
+			b.fail(b.Expected("']' to close the array of puzzles"))
 		}
 		return false
 	case t.Kind == ',' || t.Kind == ';':
@@ -45,7 +46,7 @@ func (b *batch) step() bool {
 			b.inArray = true
 			return true
 		}
-		b.emit(nil, b.Expected("a puzzle in braces"))
+		b.fail(b.Expected("a puzzle in braces"))
 		return b.resume(line, 0)
 	default:
 		return b.readPuzzle()
@@ -57,21 +58,21 @@ func (b *batch) readPuzzle() bool {
 	d := draft{reader: b.reader}
 	strayItem := b.inArray && b.Peek().Kind != '{'
 	lost := d.readObject()
-	if strayItem && d.SkipValue(d.indent) == nil {
-		lost, d.fault = nil, lost
+	if strayItem {
+		lost = d.reject("a puzzle in braces")
 	}
 	if lost == nil {
-		b.emit(&d.Puzzle, d.fault)
-		b.oneALine = !b.inArray && b.Line() == d.line
+		b.emit(d.Puzzle, d.fault)
+		b.oneALine = !b.inArray && b.Line() == d.Start
 		b.Mark()
 		return true
 	}
 	// A puzzle that was cut off is at fault, not the line that follows it.
-	if t := b.Peek(); t.Line > d.line && b.Err() == nil && b.startsAnew(t, d.indent) {
-		lost = scan.Errorf(d.line, "the puzzle that begins here is cut off")
+	if t := b.Peek(); t.Line > d.Start && b.Err() == nil && b.startsAnew(t, d.indent) {
+		lost = scan.Errorf(d.Start, "the puzzle that begins here is cut off")
 	}
-	b.emit(&d.Puzzle, cmp.Or(d.fault, lost))
-	return !b.stopped && b.resume(d.line, d.indent)
+	b.emit(d.Puzzle, cmp.Or(d.fault, lost))
+	return !b.stopped && b.resume(d.Start, d.indent)
 }
 
 // startsAnew reports whether t is no part of a broken puzzle that had the given indent.

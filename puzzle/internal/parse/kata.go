@@ -1,7 +1,8 @@
-package puzzle
+package parse
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/packlab/packlab/internal/input/scan"
@@ -10,40 +11,68 @@ import (
 // readKata reads JavaScript or Python that assigns literals to board and pieces.
 // Assigning either again starts another puzzle. Nothing is run: other statements
 // are passed over, unless they would change one of the two.
-func (in *reader) readKata() {
-	d := &draft{reader: in, line: in.Peek().Line}
+func (in *reader) readKata(titles []title) {
+	for _, t := range titles {
+		if rule := ruleAssignment.FindStringSubmatch(t.text); rule != nil {
+			in.ignoreRule(rule[1], t.line)
+		}
+	}
+	d := in.newKata(in.Peek().Line)
 	for !in.stopped {
 		t := in.Peek()
-		word, line := strings.ToLower(string(t.Text)), t.Line
-		name, _, _ := strings.Cut(word, ".")
+		name, _, _ := strings.Cut(strings.ToLower(string(t.Text)), ".")
 		var err error
 		switch {
 		case t.Kind == scan.End && in.Err() == nil:
 			d.finish()
-			in.emit(&d.Puzzle, d.fault)
+			in.emit(d.Puzzle, d.fault)
 			return
 		case t.Kind == ';' || t.Kind == ',' || t.Is("let") || t.Is("const") || t.Is("var"):
 			in.Take()
 		case t.Kind == scan.Word && (name == "board" || name == "pieces"):
-			if in.Take(); word != name || !in.Accept('=') {
-				err = scan.Errorf(line, "%s must be given whole, as in %[1]s = [...]; no code is run", name)
+			line := t.Line
+			err = in.readAssignee(name)
+			if err != nil {
 				break
 			}
-			if d.seen[name] {
+			if d.seen[name] > 0 {
 				d.finish()
-				in.emit(&d.Puzzle, d.fault)
+				in.emit(d.Puzzle, d.fault)
 				in.Mark()
-				d = &draft{reader: in, line: line}
+				d = in.newKata(line)
 			}
-			err = cmp.Or(d.readField(name, line), in.endStatement())
+			err = cmp.Or(d.readField(d.seen, name, line, d.readValue), in.endStatement())
 		default:
 			err = in.skipStatement()
 		}
 		if err != nil {
-			in.emit(nil, cmp.Or(d.fault, err))
+			in.fail(cmp.Or(d.fault, err))
 			return
 		}
 	}
+}
+
+func (in *reader) newKata(line int) *draft {
+	return &draft{reader: in, Puzzle: Puzzle{Start: line}, seen: map[string]int{}}
+}
+
+var ruleAssignment = regexp.MustCompile(`(?i)^(?:(?:let|const|var)\s+)?(rotate|waste)\s*=`)
+
+// ignoreRule warns of a variable that looks as if it changed the rules. Between
+// two puzzles, nothing would say to which of them it belongs.
+func (in *reader) ignoreRule(name string, line int) {
+	in.warn(line, strings.ToLower(name)+" is ignored; only board and pieces are read")
+}
+
+// readAssignee passes "name =", and refuses anything else that starts with name.
+func (in *reader) readAssignee(name string) error {
+	t := in.Take()
+	line, whole := t.Line, t.Is(name)
+	if !whole || in.Peek().Kind != '=' {
+		return scan.Errorf(line, "%s must be given whole, as in %[1]s = [...]; no code is run", name)
+	}
+	in.Take()
+	return nil
 }
 
 // endStatement refuses a list that is only the start of an expression, as in [[1,2]] * 8.
@@ -61,8 +90,8 @@ func startsStatement(t *scan.Token) bool {
 
 // skipStatement passes a statement such as the call of solve_puzzle.
 func (in *reader) skipStatement() error {
-	if t := in.Peek(); t.Is("rotate") {
-		in.warn(t.Line, "rotate is ignored; only board and pieces are read")
+	if t := in.Peek(); t.Is("rotate") || t.Is("waste") {
+		in.ignoreRule(string(t.Text), t.Line)
 	}
 	for depth := 0; ; {
 		switch t := in.Peek(); t.Kind {
