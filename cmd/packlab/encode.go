@@ -70,7 +70,7 @@ func (f *encodeFlags) run(cmd *cobra.Command, args []string) error {
 		return errors.New("the input has no puzzle")
 	}
 	ctx := cmd.Context()
-	err := f.write(ctx, only, stoppableWriter{ctx, cmd.OutOrStdout()})
+	err := f.write(ctx, only, stoppableWriter{ctx, cmd.OutOrStdout()}, warner(cmd))
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return errInterrupted
@@ -81,7 +81,7 @@ func (f *encodeFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (f *encodeFlags) write(ctx context.Context, p *puzzle.Puzzle, out io.Writer) error {
+func (f *encodeFlags) write(ctx context.Context, p *puzzle.Puzzle, out io.Writer, warn func(string)) error {
 	if f.to == "cnf" {
 		encoded, err := encode.ToCNF(ctx, p, encode.CNFOptions{
 			Encoding: encode.Encoding(f.encoding), Counter: encode.Counter(f.counter), Exact: f.bound == "exact", Memory: f.memory,
@@ -101,6 +101,9 @@ func (f *encodeFlags) write(ctx context.Context, p *puzzle.Puzzle, out io.Writer
 		// The format wants an item, and this one keeps the number of solutions.
 		_, err = io.WriteString(out, "empty\nempty\n")
 		return err
+	}
+	if err := encoded.Problem.CheckDLX3(); err != nil {
+		warn(err.Error())
 	}
 	return encoded.Problem.Write(out)
 }

@@ -1,6 +1,7 @@
 package cover
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -32,42 +33,53 @@ func TestReadAsPeopleSaveIt(t *testing.T) {
 		"\ufeff" + sample,
 		"\xff\xfe" + strings.Join(strings.Split(sample, ""), "\x00") + "\x00",
 		strings.ReplaceAll(sample, "\n", "\r\n"),
+		strings.ReplaceAll("| title\n"+sample, "\n", "\r"),
+		strings.NewReplacer("| x", "|x", "0:3", ":3").Replace(sample),
+		strings.NewReplacer("red", "\xe9", "blue", "\xe8").Replace(sample),
+		strings.NewReplacer("red", "\x07", "blue", "\xa0").Replace(sample),
+		strings.NewReplacer("red", ":", "blue", "|").Replace(sample),
 		strings.ReplaceAll(sample, "\n", " \n\n  |note\n\t"),
 		strings.ReplaceAll(sample, " ", "\t\u00a0"),
 		"| title\n" + strings.Replace(sample, "a", "1:1|a", 1),
 	} {
-		if p, err := read(text); err != nil || written(t, p) != want {
-			t.Errorf("%q is misread: %v", text, err)
+		for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
+			if p, err := Read(r, ReadOptions{}); err != nil || written(t, p) != want {
+				t.Errorf("%q is misread: %v", text, err)
+			}
 		}
 	}
 }
 
 func TestReadErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                         "f: there is no line of items",
-		"| only a comment":         "f: there is no line of items",
-		"a\nb":                     `f:2: "b" is not in the line of items`,
-		"a\n\na a a":               `f:3: item "a" is in the option twice`,
-		"a | x\na x:1 x:2":         `f:2: item "x" is in the option twice`,
-		"a | a":                    `f:1: item "a" is named twice`,
-		"a | x | y":                `f:1: the line of items has a second "|"`,
-		"a | 2|x":                  `f:1: "2|x" is secondary`,
-		"a |x":                     "stands alone",
-		"-1|a":                     "whole numbers",
-		"1.5|a":                    "whole numbers",
-		"99999999999999999999|a":   "whole numbers",
-		"2000000000|a":             "the bounds must be",
-		"3:2|a":                    "the bounds must be",
-		"0|a":                      "the bounds must be",
-		"2|":                       "is no item",
-		"a:b":                      "is no item",
-		"a\x1b[2J":                 `"a\x1b[2J" is no item`,
-		"caf\xe9":                  "UTF-8",
-		"a\na:red":                 `f:2: item "a" is primary`,
-		"a | x\na x:":              `f:2: "x:" needs a colour`,
-		"a b\ra\rb":                "f:1: a carriage return",
-		"| title\ra b\ra\rb\r":     "f:1: a carriage return",
-		"a | x\na x:\x07 and more": "needs a colour",
+		"":                       "f: there is no line of items",
+		"| only a comment":       "f: there is no line of items",
+		"a\nb":                   `f:2: "b" is not in the line of items`,
+		"a\n\na a a":             `f:3: item "a" is in the option twice`,
+		"a | x\na x:1 x:2":       `f:2: item "x" is in the option twice`,
+		"a | a":                  `f:1: item "a" is named twice`,
+		"a | x | y":              `f:1: the line of items has a second "|"`,
+		"a | 2|x":                `f:1: "2|x" is secondary`,
+		"a| x":                   "follows a space",
+		"-1|a":                   "whole numbers",
+		"1.5|a":                  "whole numbers",
+		"99999999999999999999|a": "whole numbers",
+		"2000000000|a":           "the bounds must be",
+		"3:2|a":                  "the bounds must be",
+		"0|a":                    "the bounds must be",
+		"2|":                     "is no item",
+		"a:b":                    "is no item",
+		"a\na:red":               `f:2: item "a" is primary`,
+		"a | x\na x:":            `f:2: "x:" needs a colour`,
+		"a\r\n\ra\nb":            `f:4: "b" is not`,
+		"a\x00 \x00b\x00":        "UTF-16 without a byte-order mark",
+		"a | x |y":               `second "|"`,
+		"a |2|x":                 "is secondary",
+
+		"3 2\na b c\na b\nc":  "this is another format",
+		"p xc 3 2\n1 2\n3":    "this is another format",
+		"1 0 1\n0 1 0":        "this is another format",
+		"# two items\na b\na": `a comment starts with "|"`,
 	} {
 		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
@@ -75,9 +87,36 @@ func TestReadErrors(t *testing.T) {
 	}
 }
 
+func TestUnprintableBytesAreEscaped(t *testing.T) {
+	p, err := read("caf\xe9 é \x1b[2J | x\ncaf\xe9 é \x1b[2J x:\x07")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := string(p.AppendOption(nil, 0)); got != `caf\xe9 é \x1b[2J x:\a` {
+		t.Errorf("the option is shown as %q", got)
+	}
+	if got := written(t, p); got != "i0 i1 i2 | i3\ni0 i1 i2 i3:a\n" {
+		t.Errorf("it is written as %q", got)
+	}
+}
+
+func TestLinesThatAddNothingAreLimited(t *testing.T) {
+	for _, line := range []string{"\n", "| note\r", "x\n"} {
+		warnings := 0
+		_, err := Read(strings.NewReader("a | x\n"+strings.Repeat(line, maxIdle+1)), ReadOptions{Warn: func(string) { warnings++ }})
+		if err == nil || !strings.Contains(err.Error(), "limit of 2000000 lines") || warnings > maxWarnings {
+			t.Errorf("%q for ever gave %v and %d warnings", line, err, warnings)
+		}
+	}
+	half := strings.Repeat("\n", maxIdle-1)
+	if p, err := read("a" + half + "\na" + half + "\na"); err != nil || p.Options() != 2 {
+		t.Errorf("runs within the limit gave %v", err)
+	}
+}
+
 func TestReadFailureIsNotTheEnd(t *testing.T) {
-	if _, err := Read(io.MultiReader(strings.NewReader(sample), iotest.ErrReader(io.ErrClosedPipe)), ReadOptions{}); err == nil {
-		t.Error("a broken input was taken for a whole problem")
+	if _, err := Read(io.MultiReader(strings.NewReader(sample+"half"), iotest.ErrReader(io.ErrClosedPipe)), ReadOptions{}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("a broken input gave %v", err)
 	}
 }
 
@@ -143,6 +182,7 @@ func TestVerify(t *testing.T) {
 // Whatever is read can be written and read back as the same problem.
 func FuzzRead(f *testing.F) {
 	f.Add(sample)
+	f.Add(":2|\xe9 |x\r\xe9 x:|\r")
 	f.Add("| c\r\nlong-name-here |\r\nlong-name-here")
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := read(text)

@@ -2,81 +2,137 @@ package cover
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/packlab/packlab/internal/input/text"
 )
 
-// maxInput is the most bytes of text that Read takes.
-const maxInput = 256 << 20
+// Limits on the text.
+const (
+	maxInput = 256 << 20 // bytes
+	// maxIdle bounds a run of lines that add nothing, as short ones would take
+	// many seconds to reach maxInput.
+	maxIdle     = 2_000_000
+	maxWarnings = 100
+)
 
 // ReadOptions tune Read. The zero value works.
 type ReadOptions struct {
 	File string       // the name to use in messages
-	Warn func(string) // told of each option that is dropped
+	Warn func(string) // told of the first 100 options that are dropped
 }
 
 // Read parses the text format of Knuth's DLX programs.
 //
 // Words are separated by white space. Blank lines, and those that start with
-// "|", are skipped. The first other line names the primary items and then, after
-// a lone "|", the secondary ones. "v|name" wants an item v times, and "u:v|name"
-// u to v times. Each later line is an option, in which "name:c" gives a secondary
-// item the colour c. Names and colours may be of any length.
+// "|", are skipped. The first other line names the primary items and then, from a
+// word that starts with "|", the secondary ones. "v|name" wants an item v times,
+// and "u:v|name" u to v times. Each later line is an option, in which "name:c" gives
+// a secondary item the colour c. Names and colours are any number of any bytes but NUL.
 //
 // An option with no primary item is dropped with a warning, as it is by Knuth.
-// The text may have up to 256 MiB.
+// The text may have up to 256 MiB, and its lines may end in LF, CRLF or CR.
 func Read(r io.Reader, options ReadOptions) (*Problem, error) {
 	file := cmp.Or(options.File, "input")
 	input := &io.LimitedReader{R: text.NewReader(r), N: maxInput + 1}
-	lines := bufio.NewReader(input)
-	parser := parser{items: map[string]int32{}, colours: map[string]int32{}}
-	for number, more := 1, true; more; number++ {
-		line, err := lines.ReadString('\n')
-		if more = err == nil; !more && err != io.EOF {
-			return nil, fmt.Errorf("%s: %w", file, err)
+	lines := bufio.NewScanner(input)
+	lines.Buffer(make([]byte, 64<<10), 2*maxInput)
+	lines.Split(new(lineSplitter).split)
+	p := parser{items: map[string]int32{}, colours: map[string]int32{}}
+	lastUsed, dropped := 0, 0
+	// After an error, the scanner still gives what it has of the last line.
+	for number := 1; lines.Scan() && lines.Err() == nil && input.N > 0; number++ {
+		if number-lastUsed > maxIdle {
+			return nil, fmt.Errorf("%s:%d: the input is past the limit of %d lines in a row without an option", file, number, maxIdle)
 		}
-		if input.N == 0 {
-			return nil, fmt.Errorf("%s: the input is past the limit of %d MiB", file, maxInput>>20)
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) == 0 || line[0] == '|' {
+			continue
 		}
-		switch err := parser.line(line); {
+		switch err := p.line(string(line)); {
 		case err == nil:
+			lastUsed = number
 		case !errors.Is(err, errNoPrimary):
-			return nil, fmt.Errorf("%s:%d: %w", file, number, err)
-		case options.Warn != nil:
+			return nil, fmt.Errorf("%s:%d: %w%s", file, number, err, p.hint)
+		case options.Warn != nil && dropped < maxWarnings:
+			dropped++
 			options.Warn(fmt.Sprintf("%s:%d: %v, and is dropped", file, number, err))
 		}
 	}
-	if parser.problem == nil {
+	switch {
+	case lines.Err() != nil:
+		return nil, fmt.Errorf("%s: %w", file, lines.Err())
+	case input.N == 0:
+		return nil, fmt.Errorf("%s: the input is past the limit of %d MiB", file, maxInput>>20)
+	case p.problem == nil:
 		return nil, fmt.Errorf("%s: there is no line of items", file)
 	}
-	return parser.problem, nil
+	return p.problem, nil
+}
+
+// A lineSplitter ends lines at LF, CRLF or CR.
+type lineSplitter struct {
+	searched int // bytes known to hold no end, so that a long line is searched once
+}
+
+func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := len(data)
+	if i := bytes.IndexAny(data[s.searched:], "\r\n"); i >= 0 {
+		end = s.searched + i
+	}
+	switch rest := data[end:]; {
+	case len(data) == 0 || !atEOF && (len(rest) == 0 || string(rest) == "\r"):
+		s.searched = end
+		return 0, nil, nil
+	case bytes.HasPrefix(rest, []byte("\r\n")):
+		advance = end + 2
+	default:
+		advance = min(end+1, len(data))
+	}
+	s.searched = 0
+	return advance, data[:end], nil
 }
 
 type parser struct {
 	problem        *Problem // nil before the line of items
 	items, colours map[string]int32
 	option         []Entry
+	hint           string // for any error, if the line of items looks like something else
 }
 
 func (p *parser) line(line string) error {
-	line = strings.TrimSpace(line)
 	switch {
-	case strings.Contains(line, "\r"):
-		return errors.New("a carriage return is inside the line: end lines with LF or CRLF")
-	case line == "" || line[0] == '|':
-		return nil
+	case strings.Contains(line, "\x00"):
+		return errors.New("the line has NUL bytes, as in a binary file or UTF-16 without a byte-order mark")
 	case p.problem == nil:
+		p.hint = hintAt(line)
 		return p.itemLine(line)
 	}
 	return p.optionLine(line)
+}
+
+var (
+	onlyNumbers  = regexp.MustCompile(`^(p\s+\w+\s+)?\d+([\s,]+\d+)*$`)
+	otherComment = regexp.MustCompile(`^(#|%|//)`)
+)
+
+// hintAt returns what may be wrong with a file that starts with the given line.
+// Such a line is no fault in itself, as names may be numbers or start with "#".
+func hintAt(line string) string {
+	switch line = line[:min(len(line), 200)]; {
+	case onlyNumbers.MatchString(strings.TrimRight(line, " \t,")):
+		return "; if the first line counts the items and options, or is a row of a matrix, this is another format: here it names the items"
+	case otherComment.MatchString(line):
+		return `; the first line was taken for the items, as a comment starts with "|"`
+	}
+	return ""
 }
 
 func (p *parser) itemLine(line string) (err error) {
@@ -84,11 +140,12 @@ func (p *parser) itemLine(line string) (err error) {
 	var secondary []string
 	pastBar := false
 	for word := range strings.FieldsSeq(line) {
-		if word == "|" {
-			if pastBar {
-				return errors.New(`the line of items has a second "|"`)
-			}
-			pastBar = true
+		word, atBar := strings.CutPrefix(word, "|")
+		if atBar && pastBar {
+			return errors.New(`the line of items has a second "|"`)
+		}
+		pastBar = pastBar || atBar
+		if word == "" {
 			continue
 		}
 		item, err := parseItem(word)
@@ -112,7 +169,7 @@ func (p *parser) itemLine(line string) (err error) {
 	return err
 }
 
-// parseItem reads "name", "v|name" or "u:v|name".
+// parseItem reads "name", "v|name" or "u:v|name", in which an empty u is 0.
 func parseItem(word string) (Item, error) {
 	item := Item{Name: word, Min: 1, Max: 1}
 	if bounds, name, found := strings.Cut(word, "|"); found {
@@ -120,25 +177,20 @@ func parseItem(word string) (Item, error) {
 		if !isRange {
 			high = low
 		}
-		least, lowErr := strconv.ParseUint(low, 10, 31)
+		least, lowErr := strconv.ParseUint(cmp.Or(low, "0"), 10, 31)
 		most, highErr := strconv.ParseUint(high, 10, 31)
 		if lowErr != nil || highErr != nil {
-			return Item{}, fmt.Errorf(`%.40q is neither v|name nor u:v|name with whole numbers up to %d; the "|" before secondary items stands alone`, word, MaxSize)
+			return Item{}, fmt.Errorf(`%.40q is neither v|name nor u:v|name with whole numbers up to %d; the "|" before secondary items follows a space`, word, MaxSize)
 		}
 		item = Item{Name: name, Min: int(least), Max: int(most)}
 	}
 	if !isName(item.Name) {
-		return Item{}, fmt.Errorf(`%.40q is no item: a name is printable UTF-8 text without ":" or "|"`, word)
+		return Item{}, fmt.Errorf(`%.40q is no item: a name is a word without ":" or "|"`, word)
 	}
 	return item, nil
 }
 
-// isName reports whether s can stand in a file, and on a terminal, as a name.
-func isName(s string) bool { return isText(s) && !strings.ContainsAny(s, ":|") }
-
-func isText(s string) bool {
-	return s != "" && utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-}
+func isName(word string) bool { return word != "" && !strings.ContainsAny(word, ":|") }
 
 func (p *parser) optionLine(line string) error {
 	p.option = p.option[:0]
@@ -150,14 +202,14 @@ func (p *parser) optionLine(line string) error {
 		}
 		entry := Entry{Item: item}
 		if coloured {
-			if !isText(colour) {
-				return fmt.Errorf("%.40q needs a colour in printable UTF-8 text after its colon", word)
+			if colour == "" {
+				return fmt.Errorf("%.40q needs a colour after its colon", word)
 			}
 			entry.Colour = p.colour(colour)
 		}
-		// An option that is longer than this repeats an item, as Add will say.
-		if p.option = append(p.option, entry); len(p.option) > len(p.items) {
-			break
+		p.option = append(p.option, entry)
+		if len(p.option) > len(p.items) {
+			break // it repeats an item, as Add will say
 		}
 	}
 	return p.problem.Add(p.option...)

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Write writes p in the format of Read, in the narrower form that Knuth's
 // programs take: if any name is not a distinct word of at most 8 bytes, all items
-// are renamed, and colours become single characters. An item with more than 62
-// colours needs longer ones, which only Read takes.
+// are renamed, and colours become single characters. An item with more than 94
+// colours needs longer ones, which only Read takes: see [Problem.CheckDLX3].
 func (p *Problem) Write(w io.Writer) error {
 	if p.Primary() == 0 {
 		return errors.New("the text format cannot hold a problem with no primary item")
@@ -30,14 +33,27 @@ func (p *Problem) Write(w io.Writer) error {
 }
 
 // AppendOption appends an option to line as the text that it was read from,
-// with single spaces. Colours that were never named are shown as numbers.
+// with single spaces. Colours that were never named are shown as numbers, and bytes
+// that are no printable text as Go escapes them, so that they steer no terminal.
 func (p *Problem) AppendOption(line []byte, option int) []byte {
-	return appendEntries(line, p.Option(option), p.Name, func(entry Entry) string {
+	return appendEntries(line, p.Option(option), func(item int) string { return printable(p.Name(item)) }, func(entry Entry) string {
 		if int(entry.Colour) <= len(p.colours) {
-			return p.colours[entry.Colour-1]
+			return printable(p.colours[entry.Colour-1])
 		}
 		return strconv.Itoa(int(entry.Colour))
 	})
+}
+
+func printable(word string) string {
+	if isPrintable(word) {
+		return word
+	}
+	quoted := strconv.Quote(word)
+	return quoted[1 : len(quoted)-1]
+}
+
+func isPrintable(word string) bool {
+	return utf8.ValidString(word) && !strings.ContainsFunc(word, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 }
 
 func appendEntries(line []byte, entries []Entry, name func(item int) string, colour func(Entry) string) []byte {
@@ -81,7 +97,7 @@ func (p *Problem) shortNames() []string {
 	names, seen := make([]string, p.Items()), make(map[string]bool, p.Items())
 	for item := range names {
 		name := p.Name(item)
-		if len(name) > maxName || !isName(name) || seen[name] {
+		if len(name) > maxName || !isName(name) || !isPrintable(name) || seen[name] {
 			for item := range names {
 				names[item] = "i" + strconv.FormatInt(int64(item), 36)
 			}
@@ -92,6 +108,9 @@ func (p *Problem) shortNames() []string {
 	return names
 }
 
+// alphabet is the colours of one character: all of printable ASCII, the plainest first.
+const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+
 // A colourNamer names the colours of each item apart, as they matter only there.
 type colourNamer struct {
 	names map[Entry]string
@@ -99,7 +118,6 @@ type colourNamer struct {
 }
 
 func (c colourNamer) name(entry Entry) string {
-	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	if c.names[entry] == "" {
 		if n := c.used[entry.Item]; n < len(alphabet) {
 			c.names[entry] = alphabet[n : n+1]
