@@ -51,6 +51,17 @@ func peerCases(t *testing.T, program string) (cases []peerCase) {
 		p.Name = string(text)
 		cases = append(cases, peerCase{p, oracle.Count(0)})
 	}
+	for seed := range uint64(30) {
+		p := brute.WithRules(seed, 4)
+		text, err := json.Marshal(p)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.Name = string(text)
+		if packings, ok := brute.Packings(p, 100_000); ok {
+			cases = append(cases, peerCase{p, len(packings)})
+		}
+	}
 	return cases
 }
 
@@ -143,10 +154,13 @@ func TestMIPSolversAgree(t *testing.T) {
 }
 
 func TestKnuthsDLX3Agrees(t *testing.T) {
-	for _, c := range peerCases(t, "dlx3")[1:] { // his format needs an item
+	for _, c := range peerCases(t, "dlx3") {
 		encoded, err := encode.ToCover(t.Context(), c.Puzzle, encode.CoverOptions{})
 		if err != nil {
 			t.Fatal(err)
+		}
+		if encoded.Problem.Primary() == 0 {
+			continue // his format needs an item
 		}
 		if output := ask(t, encoded.Problem.Write, "dlx3"); !strings.Contains(output, fmt.Sprintf("Altogether %d solution", c.tilings)) {
 			t.Errorf("%s: want %d solutions, got %s", c.Name, c.tilings, output)

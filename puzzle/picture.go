@@ -2,110 +2,98 @@ package puzzle
 
 import (
 	"cmp"
-	"slices"
+	"errors"
+	"io"
 	"strings"
-	"unicode"
+
+	"github.com/packlab/packlab/puzzle/internal/draw"
 )
 
 // A Picture shows a board and what a search made of it: the tiling, with pieces
 // numbered from 1, or the witness that there is none. With a zero Result it
-// shows the board alone.
+// shows the board alone. Pieces placed in advance are always shown, and marked.
 type Picture struct {
 	Puzzle *Puzzle
 	Result Result
 }
 
-// check refuses what cannot be drawn truthfully.
-func (pic Picture) check() error {
-	if pic.Result.Status == Solved {
-		return Verify(pic.Puzzle, pic.Result.Solution)
-	}
-	return pic.Puzzle.Validate()
+// TextOptions say how to draw in characters. The zero value works.
+type TextOptions struct {
+	Color bool // fill the pieces with ANSI colours; the outlines stay
+	Width int  // the columns to stay within; 0 is 200
 }
 
-// tiles returns the place of each piece, or nil if there is no tiling to show.
-func (pic Picture) tiles() []Rect {
-	if pic.Result.Status != Solved {
-		return nil
+// WriteText draws the picture with box-drawing characters, three to a cell. A
+// tiling too large for that is drawn without the rows and columns in which no
+// piece begins, and a line says so. If that is still too large, the line is all.
+func WriteText(w io.Writer, pic Picture, options TextOptions) error {
+	plain, err := pic.plain()
+	if err != nil {
+		return err
 	}
-	return pic.Puzzle.Rects(pic.Result.Solution)
+	return draw.Text(w, plain, cmp.Or(options.Width, 200), options.Color)
 }
 
-// marks returns the parts of the witness that lie on the board and weigh
-// anything, and whether they just point out cells rather than colour them.
-func (pic Picture) marks() (marks []Mark, faults bool) {
+// WriteSVG writes one svg element that shows the pictures: a lone one by itself,
+// several as a sheet with their puzzles' names. The element has no id, style
+// sheet or link, so it can be a file or stand anywhere in an HTML page.
+func WriteSVG(w io.Writer, pictures ...Picture) error {
+	if len(pictures) == 0 {
+		return errors.New("there is nothing to draw")
+	}
+	var all []draw.Picture
+	for _, pic := range pictures {
+		plain, err := pic.plain()
+		if err != nil {
+			return err
+		}
+		all = append(all, plain)
+	}
+	return draw.SVG(w, all)
+}
+
+// plain returns what there is to draw, and refuses what cannot be drawn truthfully.
+func (pic Picture) plain() (draw.Picture, error) {
+	p, solved := pic.Puzzle, pic.Result.Status == Solved
+	err := p.Validate()
+	if solved {
+		err = Verify(p, pic.Result.Solution)
+	}
+	if err != nil {
+		return draw.Picture{}, err
+	}
+	plain := draw.Picture{Name: p.Name, Caption: pic.caption(), Board: p.Board, Solved: solved, Faults: true}
+	for i, piece := range p.Pieces {
+		at, given := p.Placed[i]
+		if solved {
+			at = pic.Result.Solution[i]
+		}
+		if r, visible := clip(piece.At(at), p.Board); visible && (solved || given) {
+			plain.Tiles = append(plain.Tiles, draw.Tile{Rect: r, Number: i + 1, Given: given})
+		}
+	}
 	if pic.Result.Status != Infeasible {
-		return nil, false
+		return plain, nil
 	}
-	faults = true
 	for _, m := range pic.Result.Witness {
-		bottom, right := min(m.Row+m.H, pic.Puzzle.Board.Height()), min(m.Col+m.W, pic.Puzzle.Board.Width())
-		m.Row, m.Col = max(m.Row, 0), max(m.Col, 0)
-		if m.H, m.W = bottom-m.Row, right-m.Col; m.H > 0 && m.W > 0 && m.Weight != 0 {
-			marks = append(marks, m)
+		if r, visible := clip(m.Rect, p.Board); visible && m.Weight != 0 {
+			plain.Marks = append(plain.Marks, draw.Mark{Rect: r, Weight: m.Weight})
 		}
-		faults = faults && m.Weight == 1
+		plain.Faults = plain.Faults && m.Weight == 1
 	}
-	return marks, faults
+	return plain, nil
 }
 
-// A tint is a colour for SVG, and one like it among a terminal's 256.
-type tint struct {
-	hex  string
-	ansi int
-}
-
-// Tints are pale, so that black numbers and outlines carry the drawing in grey print too.
-var (
-	pieceTints = [...]tint{
-		{"#a9cdf0", 153}, {"#ffd3a1", 223}, {"#b5e0b0", 151}, {"#f6b3b3", 217}, {"#d3c2f0", 183},
-		{"#fbf0a6", 229}, {"#a8e3de", 116}, {"#f5c6e4", 218}, {"#dccbb2", 180}, {"#d9eba3", 193},
-	}
-	positiveTint = tint{"#ee7c62", 209}
-	negativeTint = tint{"#62a0da", 111}
-)
-
-// tintTiles gives each tile a tint that none of its neighbours has, where one is
-// left. Tiles go by falling perimeter: few that long can surround the next.
-func tintTiles(board Board, tiles []Rect) []tint {
-	order := make([]int, len(tiles))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Compare(tiles[b].H+tiles[b].W, tiles[a].H+tiles[a].W)
-	})
-	// Each tile writes 1 + its tint on its rim. The array has a margin of one cell.
-	stride := board.Width() + 2
-	rims := make([]uint8, (board.Height()+2)*stride)
-	walk := func(top, left, bottom, right int, visit func(cell *uint8)) {
-		for col := left; col <= right; col++ {
-			visit(&rims[top*stride+col])
-			visit(&rims[bottom*stride+col])
-		}
-		for row := top; row <= bottom; row++ {
-			visit(&rims[row*stride+left])
-			visit(&rims[row*stride+right])
-		}
-	}
-	tints := make([]tint, len(tiles))
-	for turn, i := range order {
-		r := tiles[i]
-		var taken [1 + len(pieceTints)]bool
-		walk(r.Row, r.Col, r.Row+r.H+1, r.Col+r.W+1, func(cell *uint8) { taken[*cell] = true })
-		choice := turn % len(pieceTints)
-		for tries := 0; taken[1+choice] && tries < len(pieceTints); tries++ {
-			choice = (choice + 1) % len(pieceTints)
-		}
-		walk(r.Row+1, r.Col+1, r.Row+r.H, r.Col+r.W, func(cell *uint8) { *cell = uint8(1 + choice) })
-		tints[i] = pieceTints[choice]
-	}
-	return tints
+// clip returns the part of r that lies on the board, if any does.
+func clip(r Rect, board Board) (part draw.Rect, visible bool) {
+	part.Row, part.Col = max(r.Row, 0), max(r.Col, 0)
+	part.H, part.W = min(r.Row+r.H, board.Height())-part.Row, min(r.Col+r.W, board.Width())-part.Col
+	return part, part.H > 0 && part.W > 0
 }
 
 // caption says why there is no tiling to show, on one line.
 func (pic Picture) caption() string {
-	reason := strings.Join(strings.FieldsFunc(pic.Result.Reason, unicode.IsSpace), " ")
+	reason := strings.Join(strings.Fields(pic.Result.Reason), " ")
 	switch {
 	case pic.Result.Status == Infeasible:
 		return strings.TrimSuffix("No tiling: "+reason, ": ")

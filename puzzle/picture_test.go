@@ -173,6 +173,36 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestWasteAndPlacedPiecesAreShown(t *testing.T) {
+	small := solvedPicture(t, `{"board":["00.0"],"waste":true,"pieces":[{"size":[1,2],"at":[0,0]}]}`, "[[0,0,0]]")
+	wide := solvedPicture(t, `{"board":["`+strings.Repeat("0", 100)+`.0"],"waste":true,"pieces":[[1,50]]}`, "[[0,0,0]]")
+	astray := solvedPicture(t, `{"board":["00"],"pieces":[[1,1],{"size":[2,2],"at":[0,1]},{"size":[1,1],"at":[5,5]}]}`, "[]")
+	for want, pic := range map[string]puzzle.Picture{
+		"┌─────┬──┬──┐\n│  1* │░░│ ·│\n└─────┴──┴──┘\n(· empty; * placed in advance)\n":   small,
+		"┌──┬──┬──┬──┐\n│ 1│ ·│░░│ ·│\n└──┴──┴──┴──┘\n(1 x 102, not to scale; · empty)\n": wide,
+		"┌──┬──┐\n│  │2*│\n└──┴──┘\n(* placed in advance)\n":                              {Puzzle: astray.Puzzle},
+	} {
+		if got := drawText(t, pic, puzzle.TextOptions{}); got != want {
+			t.Errorf("got\n%swant\n%s", got, want)
+		}
+	}
+	source, elements := drawSVG(t, small)
+	const rects = 4 // the background, the frame, and the piece's two outlines
+	if !slices.Equal(textsOf(elements["text"]), []string{"* placed in advance", "1*"}) || len(elements["rect"]) != rects || !strings.Contains(source, "M120 0v40") {
+		t.Errorf("the packing is drawn as\n%s", source)
+	}
+}
+
+func TestSignOfAPlacedPieceNeverGarblesItsNumber(t *testing.T) {
+	board, _ := puzzle.NewBoard(2, 2, nil)
+	p := &puzzle.Puzzle{Board: board, Pieces: append(slices.Repeat([]puzzle.Piece{{H: 1, W: 1}}, 11), puzzle.Piece{H: 2, W: 1}),
+		Placed: map[int]puzzle.Placement{10: {}, 11: {Col: 1}}}
+	const want = "┌──┬──┐\n│ *│ *│\n├──┤12│\n│  │  │\n└──┴──┘\n(* placed in advance)\n"
+	if got := drawText(t, puzzle.Picture{Puzzle: p}, puzzle.TextOptions{}); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestColourOnlyAddsToTheText(t *testing.T) {
 	plain := drawText(t, readmePicture(t), puzzle.TextOptions{})
 	coloured := drawText(t, readmePicture(t), puzzle.TextOptions{Color: true})

@@ -69,6 +69,8 @@ func TestBadLayouts(t *testing.T) {
 // layout, or its count of numbers.
 var unknownLayouts = map[string]string{
 	"2/1 2 3/2 3 4":                 "n; id w h",
+	"1/1 3 4":                       "n; id w h",
+	"1 5 2 4/2 3 3 1/3 1 2 1":       "id w h copies",
 	"3/4 1/2 2/2 2":                 "n; w h",
 	"2/4 3/4 1 1/2 2 2":             "n; W H; w h copies",
 	"2/3 3/1 1 5/2 2 1":             "n; W H; w h copies", // the widths look like ids

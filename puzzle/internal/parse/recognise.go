@@ -116,6 +116,9 @@ func (t *table) split() (header, rows [][]cell, count int) {
 	if start > longestHeader || len(t.lines[start]) < 2 {
 		return nil, nil, -1
 	}
+	if _, numbered := firstColumn(t.lines); numbered && start == 0 {
+		return nil, t.lines, -1
+	}
 	// The header's last line may be as long as a row.
 	for end := start; end <= start+1 && end < len(t.lines); end++ {
 		header, rows, count = t.lines[:end], t.lines[end:], -1
@@ -136,17 +139,25 @@ func (t *table) split() (header, rows [][]cell, count int) {
 	return t.lines[:start], t.lines[start:], -1
 }
 
-// hasOtherRows reports whether the header counts rows that are not as long as l's.
+// hasOtherRows reports whether the lines are rows, of another length than l's.
+// Lines that were merely wrapped are neither counted by a header nor numbered.
 func (t *table) hasOtherRows(l layout) bool {
 	_, rows, count := t.split()
-	return count >= 0 && len(rows) > 1 && len(rows[0]) != len(l.row)
+	if rows == nil || len(rows[0]) == len(l.row) {
+		return false
+	}
+	_, numbered := firstColumn(rows)
+	if len(rows) == 1 {
+		return count == 0 && numbered
+	}
+	return count >= 0 || numbered && len(rows) > 2
 }
 
 // advice returns the end of a refusal: a pattern that would fit, if there is one.
 func (t *table) advice() string {
-	const longestRow = 8 // numbers
+	const most = 8 // numbers in the header, and in a row
 	header, rows, count := t.split()
-	if rows == nil || len(rows[0]) > longestRow || count < 0 && (len(header) > 1 || len(rows) < 2) {
+	if rows == nil || max(len(slices.Concat(header...)), len(rows[0])) > most || count < 0 && (len(header) > 1 || len(rows) < 2) {
 		return `; a file holds one problem, and --layout takes a pattern such as "n; W H; w h copies"`
 	}
 	heads := []string{headerPattern(header, count)}

@@ -1,10 +1,9 @@
-package puzzle
+package draw
 
 import (
 	"bufio"
 	"cmp"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -30,20 +29,12 @@ const (
 	svgSolid = "#636a73"
 )
 
-// WriteSVG writes one svg element that shows the pictures: a lone one by itself,
-// several as a sheet with their puzzles' names. The element has no id, style
-// sheet or link, so it can be a file or stand anywhere in an HTML page.
-func WriteSVG(w io.Writer, pictures ...Picture) error {
-	if len(pictures) == 0 {
-		return errors.New("there is nothing to draw")
-	}
+// SVG writes one svg element that shows one picture, or several as a sheet.
+func SVG(w io.Writer, pictures []Picture) error {
 	panels := make([]panel, len(pictures))
 	columns := int(math.Ceil(math.Sqrt(float64(len(panels)))))
 	var width, height, x, y int
 	for i, pic := range pictures {
-		if err := pic.check(); err != nil {
-			return err
-		}
 		if i%columns == 0 {
 			x, y = 0, height
 		}
@@ -57,7 +48,7 @@ func WriteSVG(w io.Writer, pictures ...Picture) error {
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%d" height="%d" viewBox="0 0 %d %d" `+
 		`font-family="Helvetica, Arial, sans-serif" fill="%s">`+"\n", shown, max(height*shown/width, 1), width, height, svgInk)
 	title := fmt.Sprintf("%d boards", len(panels))
-	if p := pictures[0].Puzzle; len(panels) == 1 {
+	if p := pictures[0]; len(panels) == 1 {
 		title = cmp.Or(p.Name, fmt.Sprintf("A board of %d x %d", p.Board.Height(), p.Board.Width()))
 	}
 	fmt.Fprintf(out, "<title>%s</title>\n", escape(title))
@@ -75,31 +66,31 @@ type panel struct {
 	x, y, width, height int
 	cell                int     // the side of a cell
 	font                float64 // the largest size of a label
-	witness             []Mark
 	heaviest            float64 // the largest absolute weight in the witness
-	faults              bool    // the witness points out cells, and is no colouring
 	legend              []int64
 	lines               []string
 }
 
 func newPanel(pic Picture, onSheet bool) panel {
-	p, board, side, text := panel{Picture: pic, font: 16}, pic.Puzzle.Board, svgBoardSide, pic.caption()
+	p, board, side, text := panel{Picture: pic, font: 16}, pic.Board, svgBoardSide, pic.Caption
 	if onSheet {
-		side, text = svgSheetSide, strings.TrimSpace(pic.Puzzle.Name+"\n"+text)
+		side, text = svgSheetSide, strings.TrimSpace(pic.Name+"\n"+text)
 	}
 	p.cell = min((side-1)/max(board.Height(), board.Width())+1, svgCell)
 	p.width, p.height = board.Width()*p.cell, board.Height()*p.cell
-	if pic.caption() != "" {
+	if pic.Caption != "" {
 		p.width = max(p.width, svgTextWidth)
 	}
-	p.witness, p.faults = pic.marks()
+	if pic.hasGiven() {
+		p.width, text = max(p.width, len(givenKey)*svgLetter), strings.TrimSpace(text+"\n"+givenKey)
+	}
 	p.lines = wrap(text, max(p.width/svgLetter, 4))
 	p.height += len(p.lines) * svgLine
-	if len(p.witness) > 0 && !p.faults {
-		p.legend = legendOf(p.witness)
+	if len(p.Marks) > 0 && !p.Faults {
+		p.legend = legendOf(p.Marks)
 		p.height += svgLine + svgMargin
 	}
-	for _, m := range p.witness {
+	for _, m := range p.Marks {
 		p.heaviest = max(p.heaviest, math.Abs(float64(m.Weight)))
 	}
 	return p
@@ -119,16 +110,17 @@ func legendOf(marks []Mark) []int64 {
 }
 
 func (p panel) draw(out *bufio.Writer) {
-	width, height := p.Puzzle.Board.Width()*p.cell, p.Puzzle.Board.Height()*p.cell
+	width, height := p.Board.Width()*p.cell, p.Board.Height()*p.cell
 	fmt.Fprintf(out, `<g transform="translate(%d %d)">`+"\n", p.x, p.y)
-	tiles, stroke := p.tiles(), 1.0
-	if len(tiles) > 0 {
+	stroke := 1.0
+	if len(p.Tiles) > 0 {
 		// Outlines and numbers shrink with the typical piece, or they would drown the rest.
-		typical := math.Sqrt(float64(p.Puzzle.Board.Area())/float64(len(tiles))) * float64(p.cell)
+		typical := math.Sqrt(float64(p.covered())/float64(len(p.Tiles))) * float64(p.cell)
 		stroke, p.font = min(max(typical/30, 0.1), 1.5), min(0.6*typical, p.font)
 	}
 	p.drawWitness(out)
-	if len(tiles) == 0 && p.cell >= 6 {
+	// The grid shows through where no piece lies.
+	if (!p.Solved || p.covered() < p.Board.Area()) && p.cell >= 6 {
 		out.WriteString(`<path fill="none" stroke="#000" stroke-opacity=".18" d="`)
 		for x := p.cell; x < width; x += p.cell {
 			fmt.Fprintf(out, "M%d 0v%d", x, height)
@@ -138,10 +130,10 @@ func (p panel) draw(out *bufio.Writer) {
 		}
 		out.WriteString("\"/>\n")
 	}
-	if solid := solidBlocks(p.Puzzle.Board); len(solid) > 0 {
+	if solid := solidBlocks(p.Board); len(solid) > 0 {
 		p.fill(out, svgSolid, solid)
 	}
-	p.drawTiles(out, tiles, stroke)
+	p.drawTiles(out, stroke)
 	fmt.Fprintf(out, `<rect width="%d" height="%d" fill="none" stroke="%s" stroke-width="%.2g"/>`+"\n", width, height, svgInk, stroke)
 	if p.legend != nil {
 		height += svgLine + svgMargin
@@ -153,18 +145,25 @@ func (p panel) draw(out *bufio.Writer) {
 	out.WriteString("</g>\n")
 }
 
-func (p panel) drawTiles(out *bufio.Writer, tiles []Rect, stroke float64) {
-	if len(tiles) == 0 {
+func (p panel) drawTiles(out *bufio.Writer, stroke float64) {
+	if len(p.Tiles) == 0 {
 		return
 	}
 	fmt.Fprintf(out, `<g stroke="%s" stroke-width="%.2g">`+"\n", svgInk, stroke)
-	for i, tint := range tintTiles(p.Puzzle.Board, tiles) {
-		r := tiles[i]
-		fmt.Fprintf(out, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n", r.Col*p.cell, r.Row*p.cell, r.W*p.cell, r.H*p.cell, tint.hex)
+	for i, tint := range tintTiles(p.Board, p.Tiles) {
+		t := p.Tiles[i]
+		x, y, w, h := t.Col*p.cell, t.Row*p.cell, t.W*p.cell, t.H*p.cell
+		fmt.Fprintf(out, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n", x, y, w, h, tint.hex)
+		if t.Given {
+			// A second outline is seen at a glance, where the sign must be looked for.
+			inset := min(2.5*stroke, float64(min(w, h))/5)
+			fmt.Fprintf(out, `<rect x="%.2f" y="%.2f" width="%.2f" height="%.2f" fill="none"/>`+"\n",
+				float64(x)+inset, float64(y)+inset, float64(w)-2*inset, float64(h)-2*inset)
+		}
 	}
 	out.WriteString("</g>\n<g text-anchor=\"middle\">\n")
-	for i, r := range tiles {
-		p.label(out, r, strconv.Itoa(i+1), 0)
+	for _, t := range p.Tiles {
+		p.label(out, t.Rect, t.label(), 0)
 	}
 	out.WriteString("</g>\n")
 }
@@ -188,7 +187,7 @@ func (p panel) label(out *bufio.Writer, r Rect, text string, least float64) {
 
 func (p panel) drawWitness(out *bufio.Writer) {
 	blocks := map[string][]Rect{}
-	for _, m := range p.witness {
+	for _, m := range p.Marks {
 		colour := p.colourOf(m.Weight)
 		blocks[colour] = append(blocks[colour], m.Rect)
 	}
@@ -199,9 +198,9 @@ func (p panel) drawWitness(out *bufio.Writer) {
 		return
 	}
 	out.WriteString("<g text-anchor=\"middle\">\n")
-	for _, m := range p.witness {
+	for _, m := range p.Marks {
 		for i := range m.H * m.W {
-			if cell := (Rect{Row: m.Row + i/m.W, Col: m.Col + i%m.W, H: 1, W: 1}); p.Puzzle.Board.Open(cell.Row, cell.Col) {
+			if cell := (Rect{Row: m.Row + i/m.W, Col: m.Col + i%m.W, H: 1, W: 1}); p.Board.Open(cell.Row, cell.Col) {
 				p.label(out, cell, strconv.FormatInt(m.Weight, 10), 6)
 			}
 		}
@@ -243,29 +242,6 @@ func (p panel) fill(out *bufio.Writer, colour string, blocks []Rect) {
 		fmt.Fprintf(out, "M%d %dh%dv%dh-%[3]dz", r.Col*p.cell, r.Row*p.cell, r.W*p.cell, r.H*p.cell)
 	}
 	out.WriteString("\"/>\n")
-}
-
-// solidBlocks covers the solid cells with runs, and joins equal runs of successive rows.
-func solidBlocks(b Board) []Rect {
-	var blocks []Rect
-	latest := make([]int, b.Width()) // 1 + the last block that starts in each column
-	for row := range b.Height() {
-		for col := 0; col < b.Width(); col++ {
-			start := col
-			for col < b.Width() && !b.Open(row, col) {
-				col++
-			}
-			switch i := latest[start] - 1; {
-			case col == start:
-			case i >= 0 && blocks[i].Row+blocks[i].H == row && blocks[i].W == col-start:
-				blocks[i].H++
-			default:
-				blocks = append(blocks, Rect{Row: row, Col: start, H: 1, W: col - start})
-				latest[start] = len(blocks)
-			}
-		}
-	}
-	return blocks
 }
 
 // wrap breaks text into lines of at most width letters, at spaces where it can.

@@ -1,8 +1,7 @@
-package puzzle
+package draw
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -10,55 +9,64 @@ import (
 	"strings"
 )
 
-// TextOptions say how to draw in characters. The zero value works.
-type TextOptions struct {
-	Color bool // fill the pieces with ANSI colours; the outlines stay
-	Width int  // the columns to stay within; 0 is 200
-}
-
-// WriteText draws the picture with box-drawing characters, three to a cell. A
-// tiling too large for that is drawn without the rows and columns in which no
-// piece begins, and a line says so. If that is still too large, the line is all.
-func WriteText(w io.Writer, pic Picture, options TextOptions) error {
-	if err := pic.check(); err != nil {
-		return err
-	}
+// Text draws the picture within the given columns, as puzzle.WriteText documents.
+func Text(w io.Writer, pic Picture, columns int, color bool) error {
 	const tallest = 200
-	widest := (cmp.Or(options.Width, 200) - 1) / 3
-	board, tiles := pic.Puzzle.Board, pic.tiles()
-	out := bufio.NewWriter(w)
-	tight := len(tiles) > 0 && (board.Height() > tallest || board.Width() > widest)
-	rows := cutLines(board.Height(), tiles, tight, func(r Rect) (int, int) { return r.Row, r.H })
-	cols := cutLines(board.Width(), tiles, tight, func(r Rect) (int, int) { return r.Col, r.W })
+	widest, board, out := (columns-1)/3, pic.Board, bufio.NewWriter(w)
+	tight := pic.Solved && len(pic.Tiles) > 0 && (board.Height() > tallest || board.Width() > widest)
+	rows, cols := pic.lines(tight)
 	if len(rows) > tallest || len(cols) > widest {
 		fmt.Fprintf(out, "(%d x %d is too large to draw as text; SVG shows it)\n", board.Height(), board.Width())
 		return out.Flush()
 	}
 	sheet := newSheet(board, rows, cols)
-	sheet.addTiles(tiles, tintTiles(board, tiles))
-	sheet.addWitness(pic.marks())
-	sheet.write(out, options.Color)
+	var notes []string
 	if tight {
-		fmt.Fprintf(out, "(%d x %d, not to scale)\n", board.Height(), board.Width())
+		notes = append(notes, fmt.Sprintf("%d x %d, not to scale", board.Height(), board.Width()))
+	}
+	if pic.Solved && pic.covered() < board.Area() {
+		sheet.dotOpenCells()
+		notes = append(notes, emptySign+" empty")
+	}
+	if pic.hasGiven() {
+		notes = append(notes, givenKey)
+	}
+	sheet.addWitness(pic.Marks, pic.Faults)
+	sheet.addTiles(pic.Tiles, tintTiles(board, pic.Tiles))
+	sheet.write(out, color)
+	if notes != nil {
+		fmt.Fprintf(out, "(%s)\n", strings.Join(notes, "; "))
 	}
 	return out.Flush()
 }
 
-// cutLines returns the rows, or columns, to draw: all of them, or if tight only
+const emptySign = "·"
+
+// lines returns the rows and the columns to draw: all of them, or if tight only
 // those that differ from the one before.
-func cutLines(length int, tiles []Rect, tight bool, span func(Rect) (start, length int)) []int {
-	differs := make([]bool, length+1)
-	for _, tile := range tiles {
-		start, n := span(tile)
-		differs[start], differs[start+n] = true, true
+func (pic Picture) lines(tight bool) (rows, cols []int) {
+	newRow, newCol := make([]bool, pic.Board.Height()+1), make([]bool, pic.Board.Width()+1)
+	cut := func(r Rect) {
+		newRow[r.Row], newRow[r.Row+r.H] = true, true
+		newCol[r.Col], newCol[r.Col+r.W] = true, true
 	}
-	var lines []int
-	for i := range length {
-		if i == 0 || !tight || differs[i] {
-			lines = append(lines, i)
+	if tight {
+		for _, t := range pic.Tiles {
+			cut(t.Rect)
+		}
+		for _, r := range solidBlocks(pic.Board) {
+			cut(r)
 		}
 	}
-	return lines
+	keep := func(differs []bool) (lines []int) {
+		for i := range len(differs) - 1 {
+			if i == 0 || !tight || differs[i] {
+				lines = append(lines, i)
+			}
+		}
+		return lines
+	}
+	return keep(newRow), keep(newCol)
 }
 
 // A sheet is a drawing in characters. Cell (i, j) is the two glyphs from column
@@ -135,21 +143,38 @@ func (s *sheet) paint(y0, x0, y1, x1, ansi int) {
 
 // print centres text between the walls at x0 and x1, if it fits.
 func (s *sheet) print(y, x0, x1 int, text string) {
-	if room := x1 - x0 - 1; len(text) <= room {
-		for i, letter := range text {
-			s.glyphs[y][x0+1+(room-len(text)+1)/2+i].letter = letter
+	if letters, room := []rune(text), x1-x0-1; len(letters) <= room {
+		for i, letter := range letters {
+			s.glyphs[y][x0+1+(room-len(letters)+1)/2+i].letter = letter
 		}
 	}
 }
 
-func (s *sheet) addTiles(tiles []Rect, tints []tint) {
+// dotOpenCells marks every open cell as empty, until a tile is painted over it.
+func (s *sheet) dotOpenCells() {
+	for i, row := range s.rows {
+		for j, col := range s.cols {
+			if s.board.Open(row, col) {
+				s.print(2*i+1, 3*j, 3*j+3, emptySign)
+			}
+		}
+	}
+}
+
+func (s *sheet) addTiles(tiles []Tile, tints []tint) {
 	y := func(row int) int { i, _ := slices.BinarySearch(s.rows, row); return 2 * i }
 	x := func(col int) int { j, _ := slices.BinarySearch(s.cols, col); return 3 * j }
-	for i, r := range tiles {
-		y0, x0, y1, x1 := y(r.Row), x(r.Col), y(r.Row+r.H), x(r.Col+r.W)
+	for i, t := range tiles {
+		y0, x0, y1, x1 := y(t.Row), x(t.Col), y(t.Row+t.H), x(t.Col+t.W)
 		s.outline(y0, x0, y1, x1)
 		s.paint(y0+1, x0+1, y1-1, x1-1, tints[i].ansi)
-		s.print((y0+y1)/2, x0, x1, strconv.Itoa(i+1))
+		if !t.Given || len(t.label()) < x1-x0 {
+			s.print((y0+y1)/2, x0, x1, t.label())
+			continue
+		}
+		// The sign goes above the number, or in its place if there is only one line.
+		s.print((y0+y1)/2, x0, x1, strconv.Itoa(t.Number))
+		s.print(y0+1, x0, x1, fmt.Sprintf("%*s", x1-x0-1, givenSign))
 	}
 }
 
