@@ -109,5 +109,5 @@ func makeReport(ctx context.Context, dirs []string, options report.Options) (*re
 			return output, err
 		}
 	}
-	return nil, errInterrupted
+	return nil, interruption("nothing was written")
 }

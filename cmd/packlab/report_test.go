@@ -33,7 +33,7 @@ func TestReportHeedsAnInterruption(t *testing.T) {
 	interrupt()
 
 	got := <-status
-	if written, _ := os.ReadDir(out); got != 3 || len(written) > 0 || output.String() != "packlab: interrupted\n" {
+	if written, _ := os.ReadDir(out); got != 3 || len(written) > 0 || output.String() != "packlab: interrupted; nothing was written\n" {
 		t.Errorf("exit status %d after %q, with the files %v", got, &output, written)
 	}
 }

@@ -67,6 +67,9 @@ func (a Axis) fit(values []float64) Axis {
 		default:
 			low = 5 * decade
 		}
+		if a.Max == 0 && a.Cutoff == 0 {
+			high = max(high, 2*low) // so that there is a second tick
+		}
 	default:
 		low = 0
 	}

@@ -25,7 +25,7 @@ type easel struct {
 }
 
 // pictures draws the figures, unless nothing would show or keep them. It may add a warning.
-func (r *report) pictures() (g gallery, err error) {
+func (r report) pictures() (g gallery, err error) {
 	if r.options.Plots == "" && r.options.Format != "html" {
 		return g, nil
 	}

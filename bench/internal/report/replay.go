@@ -63,11 +63,14 @@ func (r report) commands(runs ...*study.Run) (commands []document.Command) {
 func (r report) replay(run *study.Run) string {
 	folder := r.folderOf(run)
 	board := printBoard(run, folder)
-	if len(run.Entrant.Setup.Command) > 0 {
+	switch setup := run.Entrant.Setup; {
+	case setup.Program != "":
+		return r.replayAsExperiment(run, board, folder, []string{setup.Program})
+	case setup.Input == "cnf" && run.Board.Kind == record.Cover: // which only the harness turns into a formula
+		solver := fmt.Sprintf(`external=[{name=%s,input="cnf",command=%s}]`, toml(setup.Base), toml(setup.Command))
+		return r.replayAsExperiment(run, board, folder, []string{"packlab", "bench"}, solver)
+	case len(setup.Command) > 0:
 		return replayOutside(run, board, folder)
-	}
-	if run.Entrant.Setup.Program != "" {
-		return r.replayInProgram(run, board)
 	}
 	command := slices.Concat([]string{"packlab"}, r.Task.Replay[run.Board.Kind],
 		[]string{"--strategy", run.Strategy, "--seed", fmt.Sprint(run.Seed), "--threads", fmt.Sprint(run.Threads), "--timeout", timeout(run)})
@@ -115,10 +118,15 @@ func replayOutside(run *study.Run, board, folder string) string {
 	if mentions("{result}") {
 		solver += `; cat "$f.result"`
 	}
-	if dir := operand(folder, setup.Dir); setup.Dir != "" && dir != "." {
-		solver = shell.Quote("cd", dir) + " && " + solver
+	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s%s)`, shell.Quote("puzzle."+setup.Input), board, goToSolver(run, folder), solver)
+}
+
+// goToSolver returns the start of a command that must run where an outside solver did.
+func goToSolver(run *study.Run, folder string) string {
+	if dir := run.Entrant.Setup.Dir; dir != "" && operand(folder, dir) != "." {
+		return shell.Quote("cd", operand(folder, dir)) + " && "
 	}
-	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s)`, shell.Quote("puzzle."+setup.Input), board, solver)
+	return ""
 }
 
 var filePlaceholder = regexp.MustCompile(`\{(file|result)\}`)
@@ -138,21 +146,33 @@ func quoteAroundFiles(arg string) string {
 	return word.String()
 }
 
-// replayInProgram gives a program that calls bench.Main an experiment of one run.
-func (r report) replayInProgram(run *study.Run, board string) string {
-	file := "board" + path.Ext(run.Board.File())
-	// JSON's strings are TOML's too.
-	strategy, _ := json.Marshal(run.Strategy)
-	lines := []string{fmt.Sprintf("strategies=[%s]", strategy), fmt.Sprintf("seeds=[%d]", run.Seed), fmt.Sprint("threads=", run.Threads),
-		fmt.Sprintf("timeout=%q", timeout(run)), fmt.Sprintf("memory=%q", exactBytes(run.Memory)), fmt.Sprintf("boards=[{file=%q}]", file)}
+// replayAsExperiment gives a bench command an experiment of one run. An outside
+// solver is declared in one more line, with its settings already in its command.
+func (r report) replayAsExperiment(run *study.Run, board, folder string, bench []string, outside ...string) string {
+	strategy, file := run.Strategy, "board"+path.Ext(run.Board.File())
+	if outside != nil {
+		strategy = run.Entrant.Setup.Base
+	}
+	lines := []string{"strategies=" + toml([]string{strategy}), fmt.Sprintf("seeds=[%d]", run.Seed), fmt.Sprint("threads=", run.Threads),
+		"timeout=" + toml(timeout(run)), "memory=" + toml(exactBytes(run.Memory)), `boards=[{file="${d}/` + file + `"}]`}
 	if r.Task.Name != record.Solve {
-		lines = append(lines, fmt.Sprintf("task=%q", r.Task.Name))
+		lines = append(lines, "task="+toml(r.Task.Name))
 	}
 	if run.MaxWork > 0 {
 		lines = append(lines, fmt.Sprint("max_work=", run.MaxWork))
 	}
-	return fmt.Sprintf(`(d=$(mktemp -d) && %s > "$d/%s" && printf '%%s\n' %s > "$d/replay.toml" && %s "$d/replay.toml" --out "$d/runs")`,
-		board, file, shell.Quote(lines...), shell.Quote(run.Entrant.Setup.Program))
+	command := fmt.Sprintf(`d=$(mktemp -d) && export d && %s > "$d/%s" && %sprintf '%%s\n' %s | %s - --out "$d/runs"`,
+		board, file, goToSolver(run, folder), shell.Quote(append(lines, outside...)...), shell.Quote(bench...))
+	if r.Task.Answer != "" { // which a bench does not print
+		command += ` && cat "$d/runs/` + record.RunsFile(0, 0) + `"`
+	}
+	return "(" + command + ")"
+}
+
+// toml writes a string or a list of them. Those always have a JSON form, which is TOML too.
+func toml(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
 }
 
 func timeout(run *study.Run) string { return time.Duration(run.Entrant.Cutoff*1e9 + 0.5).String() }

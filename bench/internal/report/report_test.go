@@ -68,7 +68,8 @@ func matchGolden(t *testing.T, file, report string) {
 		check(t, os.WriteFile(path, []byte(got), 0o666))
 	}
 	want, err := os.ReadFile(path)
-	if check(t, err); got != string(want) {
+	check(t, err)
+	if got != string(want) {
 		t.Errorf("%s differs; run go test -update and read the diff", path)
 	}
 }
@@ -236,6 +237,8 @@ func FuzzRecords(f *testing.F) {
 	run := `{"version":1,"instance":"a","strategy":"s","seed":1,"threads":1,"seconds":0.5,"status":"solved","peak_memory_bytes":9}` + "\n"
 	f.Add(`{"timeout_seconds":1,"seeds":[1],"strategies":[{"name":"s"}],"instances":[{"name":"a","parameters":{"x":0}},{"name":"b","parameters":{"x":1}}]}`,
 		run+strings.Replace(run, `"a"`, `"b"`, 1))
+	count := strings.Replace(run, `"solved"`, `"counted","count":"3"`, 1)
+	f.Add(`{"task":"count"}`, strings.Replace(count, `"s"`, `"s:x=1"`, 1)+strings.NewReplacer(`"s"`, `"s:x=2"`, `"3"`, `"4"`).Replace(count))
 	f.Fuzz(func(t *testing.T, manifest, runs string) {
 		dir := t.TempDir()
 		check(t, os.WriteFile(filepath.Join(dir, record.ManifestFile), []byte(manifest), 0o666))
@@ -306,10 +309,16 @@ func TestADisagreementComesFirst(t *testing.T) {
 		var out strings.Builder
 		err := Write(&out, []string{dir}, Options{Format: format, Warn: func(warning string) { out.WriteString(warning) }})
 		head, _, _ := strings.Cut(out.String(), "Missing")
-		if has(t, format, head, "dlx counted 101"); !errors.Is(err, ErrWrong) {
+		has(t, format, head, "dlx counted 101")
+		if !errors.Is(err, ErrWrong) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}
+}
+
+func TestAHiddenPartyToADisputeIsReplayedUnderItsLimits(t *testing.T) {
+	has(t, "the report", render(t, Options{Brief: true, Only: []string{"dlx"}}, counting(t).write(t, 1)),
+		"--strategy mine:rule=a --seed 1 --threads 1 --timeout 2s")
 }
 
 func TestCountsInDataFormats(t *testing.T) {

@@ -36,7 +36,7 @@ func addSpread(series *chart.Series, x float64, y scale, spread study.Spread) {
 // an undecided run has a place only if that run took the whole of a time limit.
 func (r report) addCost(series *chart.Series, x float64, y scale, s *study.Summary) {
 	switch {
-	case s == nil:
+	case s == nil || s.Wrong > 0:
 	case s.Cost.Median.Finite():
 		addSpread(series, x, y, s.Cost.Spread)
 	case r.outOfTime(s):
@@ -102,12 +102,14 @@ func addMemory(series *chart.Series, x float64, y scale, s *study.Summary) {
 
 func (r report) settingPlots() (plots []plot) {
 	for _, sweep := range r.SettingSweeps() {
-		plots = append(plots, r.settingPlot(sweep))
+		if plot, drawn := r.settingPlot(sweep); drawn {
+			plots = append(plots, plot)
+		}
 	}
 	return plots
 }
 
-func (r report) settingPlot(sweep study.SettingSweep) plot {
+func (r report) settingPlot(sweep study.SettingSweep) (p plot, drawn bool) {
 	x, y := chart.Categories(sweep.Setting, sweep.Values), r.scale(r.Metric.Noun)
 	if sweep.Numbers != nil {
 		x = sweptAxis(sweep.Setting, sweep.Numbers)
@@ -118,17 +120,19 @@ func (r report) settingPlot(sweep study.SettingSweep) plot {
 		for j, value := range sweep.Values {
 			r.addCost(&median, x.Ticks[j], y, line.Summaries[value])
 		}
-		series = append(series, median)
+		if median.Points != nil {
+			series = append(series, median)
+		}
 	}
 	// A median hides the timeouts that rank a setting, so PAR-2 joins it where there is room.
-	if len(series) == 1 && r.Metric.Wall() {
+	if len(sweep.Lines) == 1 && r.Metric.Wall() {
 		par2 := chart.Series{Label: "its PAR-2", Style: chart.Guide()}
 		for j, value := range sweep.Values {
 			par2.Points = append(par2.Points, chart.Point{X: x.Ticks[j], Y: y.at(sweep.Lines[0].Summaries[value].PAR2)})
 		}
 		series = append(series, par2)
 	}
-	return plot{settingName(sweep), r.settingCaption(sweep) + ". " + r.spreadLegend(), medianLines(x, y, fade(series))}
+	return plot{settingName(sweep), r.settingCaption(sweep) + ". " + r.spreadLegend(), medianLines(x, y, fade(series))}, series != nil
 }
 
 func (r report) heatMap(grid study.Grid) plot {

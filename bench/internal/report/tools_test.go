@@ -215,11 +215,11 @@ func TestReplayOfACountReachesTheSolver(t *testing.T) {
 
 	var report struct{ Runs []struct{ Replay string } }
 	check(t, json.Unmarshal([]byte(render(t, Options{Format: "json", List: "runs"}, dir)), &report))
-	const standIns = `packlab() { printf '%s ' "$@"; cat; }; mybench() { cat "$1" "$(dirname "$1")/board.dlx"; }; `
+	const standIns = `packlab() { printf '%s ' "$@"; cat; }; mybench() { cat - "$d/board.dlx"; mkdir "$3"; touch "$3/runs.jsonl"; }; `
 	for i, phrases := range [][]string{
 		{"cover --count --strategy dlx --seed 1 "},
 		{"!cover"},
-		{`strategies=["mine:rule=b"]`, `task="count"`, `file="board.dlx"`},
+		{`strategies=["mine:rule=b"]`, `task="count"`, `/board.dlx"`},
 	} {
 		replay := report.Runs[2*i].Replay
 		has(t, replay, sh("-c", standIns+replay), append(phrases, "a b")...)

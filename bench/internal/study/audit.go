@@ -81,14 +81,14 @@ func (s *Study) auditSource(source *Source) {
 // assumeCutoffs gives the entrants that have no timeout on record a common one.
 func (s *Study) assumeCutoffs() {
 	longest := Resolution
-	for _, entrant := range s.Entrants {
+	for _, entrant := range s.Roster {
 		for _, run := range entrant.Runs {
 			longest = max(longest, run.Seconds)
 		}
 	}
-	for _, entrant := range s.Entrants {
+	for _, entrant := range s.Roster {
 		entrant.Cutoff = max(cmp.Or(entrant.Timeout, longest), Resolution)
-		if entrant.Timeout == 0 {
+		if entrant.Timeout == 0 && !entrant.hidden {
 			s.warn("No timeout is on record: assuming a cutoff of %s, the longest run.", units.Seconds(longest))
 		}
 	}

@@ -21,7 +21,7 @@ type SettingSweep struct {
 
 // A Line is the variants of a solver that differ in the swept setting alone.
 type Line struct {
-	Label     string              // their other settings; empty if all are at their defaults
+	Label     string              // their other settings, of those that some line changes; may be empty
 	Summaries map[string]*Summary // by the swept setting's value
 }
 
@@ -56,31 +56,42 @@ func (s *Study) SettingSweeps() (sweeps []SettingSweep) {
 
 // linesOf sorts the variants of one solver into the lines on which the setting is given several values.
 func linesOf(variants []*Summary, setting string) (lines []Line) {
-	type key struct {
-		others string
-		build  string
-		record.Limits
-	}
-	members := map[key][]*Summary{}
-	keyOf := func(m *Summary) key { return key{m.Entrant.otherSettings(setting), m.Entrant.Build, m.Entrant.Limits} }
+	members := map[string][]*Summary{}
+	key := func(m *Summary) string { return record.JoinName(m.Entrant.tags, m.Entrant.changedBut(setting)) }
 	for _, summary := range variants {
-		members[keyOf(summary)] = append(members[keyOf(summary)], summary)
+		members[key(summary)] = append(members[key(summary)], summary)
 	}
-	for _, k := range distinct(variants, keyOf) {
-		line, given := Line{strings.TrimSpace(k.others + members[k][0].Entrant.tags), map[string]*Summary{}}, map[string]bool{}
-		for _, summary := range members[k] {
-			// The plain form stands in for the default value, unless that was run too.
-			if value, stated := summary.Entrant.Setup.Settings[setting]; stated {
-				line.Summaries[value], given[value] = summary, true
-			} else if value := summary.Entrant.defaultOf(setting); !given[value] {
-				line.Summaries[value] = summary
-			}
+	var samples []*Entrant // one of each line
+	changed := map[string]string{}
+	for _, k := range distinct(variants, key) {
+		if line, given := lineOf(members[k], setting); given > 1 {
+			sample := members[k][0].Entrant
+			lines, samples = append(lines, line), append(samples, sample)
+			maps.Copy(changed, sample.changedBut(setting))
 		}
-		if len(given) > 1 {
-			lines = append(lines, line)
+	}
+	for i, sample := range samples {
+		var pairs []string
+		for _, name := range slices.Sorted(maps.Keys(changed)) {
+			pairs = append(pairs, name+"="+cmp.Or(sample.Setup.Settings[name], sample.defaultOf(name)))
 		}
+		lines[i].Label = strings.TrimSpace(strings.Join(pairs, ",") + sample.tags)
 	}
 	return lines
+}
+
+// lineOf also returns the number of values that the variants give the setting.
+func lineOf(variants []*Summary, setting string) (Line, int) {
+	line, given := Line{Summaries: map[string]*Summary{}}, map[string]bool{}
+	for _, summary := range variants {
+		// The plain form stands in for the default value, unless that was run too.
+		if value, stated := summary.Entrant.Setup.Settings[setting]; stated {
+			line.Summaries[value], given[value] = summary, true
+		} else if value := summary.Entrant.defaultOf(setting); !given[value] {
+			line.Summaries[value] = summary
+		}
+	}
+	return line, len(given)
 }
 
 func (e *Entrant) defaultOf(setting string) string {
@@ -92,11 +103,11 @@ func (e *Entrant) defaultOf(setting string) string {
 	return unstated
 }
 
-// otherSettings spells out the settings but one that are not at their defaults.
-func (e *Entrant) otherSettings(but string) string {
-	others := maps.Clone(e.Setup.Settings)
-	maps.DeleteFunc(others, func(name, value string) bool { return name == but || value == e.defaultOf(name) })
-	return strings.TrimPrefix(record.JoinName("", others), ":")
+// changedBut returns the settings but one that are not at their defaults.
+func (e *Entrant) changedBut(setting string) map[string]string {
+	changed := maps.Clone(e.Setup.Settings)
+	maps.DeleteFunc(changed, func(name, value string) bool { return name == setting || value == e.defaultOf(name) })
+	return changed
 }
 
 func (s *Study) settingSweep(solver, setting string, lines []Line) SettingSweep {

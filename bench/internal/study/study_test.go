@@ -414,7 +414,7 @@ func TestSettingSweeps(t *testing.T) {
 	}
 	noise, rule := sweeps[0], sweeps[1]
 	expect(t, "values of noise", noise.Numbers, []float64{2, 5, 10})
-	expect(t, "lines", []string{noise.Lines[0].Label, noise.Lines[1].Label}, []string{"", "rule=b"})
+	expect(t, "lines", []string{noise.Lines[0].Label, noise.Lines[1].Label}, []string{"rule=a", "rule=b"})
 	expect(t, "medians", []Figure{noise.Lines[0].Summaries["5"].Median, noise.Lines[1].Summaries["10"].Median}, []float64{.5, .4})
 	expect(t, "values of rule", rule.Values, []string{"z", "y", "default"})
 }

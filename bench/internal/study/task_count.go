@@ -56,7 +56,7 @@ func judgeCounts(s *Study, board *Board, runs []*Run) {
 		}
 	}
 
-	camps := campsOf(runs)
+	camps := campsOf(slices.DeleteFunc(slices.Clone(runs), func(run *Run) bool { return run.Status != record.Counted }))
 	if backed := slices.DeleteFunc(slices.Clone(camps), func(c camp) bool { return !c.independent() }); len(backed) == 1 {
 		for _, c := range camps {
 			if c.count != backed[0].count {
@@ -75,11 +75,11 @@ func judgeCounts(s *Study, board *Board, runs []*Run) {
 	}
 }
 
-// campsOf sorts the runs that are not yet found wrong by their counts.
+// campsOf sorts the runs that give a count by it, wrong ones included.
 func campsOf(runs []*Run) (camps []camp) {
 	index := map[string]int{}
 	for _, run := range runs {
-		if run.Status != record.Counted {
+		if run.Count == "" {
 			continue
 		}
 		if _, met := index[run.Count]; !met {
@@ -109,7 +109,9 @@ func (c camp) String() string {
 
 func (c camp) convict(evidence string) {
 	for _, run := range c.runs {
-		run.convict("counted %s, but %s", c.count, evidence)
+		if run.Status == record.Counted {
+			run.convict("counted %s, but %s", c.count, evidence)
+		}
 	}
 }
 

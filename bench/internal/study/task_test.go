@@ -71,7 +71,9 @@ func TestADisputeLeavesNoWinner(t *testing.T) {
 }
 
 func TestAKnownCountMayBeDoubted(t *testing.T) {
-	warns(t, study(t, counts(record.Instance{Count: "7"}, "a 8", "b 8")), "independent engines agree on another: b0.")
+	source := counts(record.Instance{Count: "7"}, "a 8", "b 8")
+	source.Runs[0].Status = record.Wrong // as a bench records it
+	warns(t, study(t, source), "independent engines agree on another: b0.")
 }
 
 func TestTasksAreNotMixed(t *testing.T) {
