@@ -16,7 +16,12 @@ var aspects = []func(*Entrant) string{
 	func(e *Entrant) string { return fmt.Sprintf("build %.12s", cmp.Or(e.Build, "unknown")) },
 	func(e *Entrant) string { return units.Count(e.Threads, "thread") },
 	func(e *Entrant) string { return fmt.Sprintf("timeout %v s", e.Timeout) },
-	func(e *Entrant) string { return "memory " + units.Bytes(float64(e.Memory)) },
+	func(e *Entrant) string {
+		if e.Memory == 0 {
+			return "memory unknown"
+		}
+		return "memory " + units.Bytes(float64(e.Memory))
+	},
 	func(e *Entrant) string { return fmt.Sprint("work limit ", e.MaxWork) },
 }
 
