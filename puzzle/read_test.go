@@ -71,11 +71,14 @@ var samples = map[string]string{
 	"2\n4 3\n1 4 1 1 1 0\n2 2 2 2 2 0\n":                                                                                       openJSON,
 	"2\n4 -1\n1 4 1 1 1 0\n2 2 2 2 2 0\n":                                                                                      openJSON,
 	"3\n4 3\n4\t1\n2\t2\n2\t2\n":                                                                                               openJSON,
+	"E3\n4\n3\n4 1\n2 2\n2 2\n":                                                                                                openJSON,
 	"Instance A\n4\n3\n4 1 \n2 2 \n\n2 2\n":                                                                                    openJSON,
 	"     3\n     4\n     1     4     1\n 2 2 2\n 3 2 2\n":                                                                     openJSON,
 	"3\n4 3\n1 4 1\n2 2 2\n3 2 2\n":                                                                                            openJSON,
 	"3\n4 3\n0 4 1\n1 2 2\n2 2 2\n":                                                                                            openJSON,
 	"4 3\n3\n4 1\n2 2\n2 2\n":                                                                                                  openJSON,
+	"\"3\",\"\"\n,\n\"4\",\"3\"\n\"\",\"\"\n,4,1\n2,2\n2,2\n;;\n":                                                              openJSON,
+	"3.000e+00\n4.000e+00 3.000e+00\n4.000e+00 1.000e+00\n2e0 2e0\n0.2e1 2.0\n":                                                openJSON,
 	"Pieces:\n3,,\n4,3,\n4,1,\n2,2,\n2,2,\n":                                                                                   openJSON,
 
 	"pieces: 1x4 and two squares\nwidth: about 4\nboard:\n0000\n0000\n0000\npieces: 1x4 2x2*2\n": openJSON,
@@ -297,6 +300,8 @@ var badInputs = map[string]string{
 	"1\n2\n4096 1\n1 1\n":             "f:1: a board of 4097 x 1 is past the limit",
 	"999999\n4 3\n4 1\n":              "f:1: the pieces are past the limit",
 	"1\n4 3\n1 1 1 999999 999999 0\n": "f:3: the pieces are past the limit",
+	"1\n4 3\n\"1,200\",3\n":           "f:3: expected a line of numbers",
+	"1\n4 3\n2.5e0 3\n":               "which is not a whole number",
 	"5\n":                             "f:1: these numbers are cut off, or in none of the layouts",
 }
 

@@ -50,7 +50,6 @@ var badLayouts = []struct{ layout, table, want string }{
 	{"n; W H; w h copies", "2/4 3/4 1 1/2 2", "f:4: expected the 3 numbers of a piece"},
 	{"n; W H; w h copies", "2/4 3/4 1 1/2 2 0", "f:4: piece 2 has a count of 0"},
 	{"W H; w h", "3/4 3/4 1/2 2/2 2", `the lines are not those of layout "W H; w h"`},
-	{"count-size", "2/1 2 3/2 3 4", "the lines are not those of layout count-size"},
 	{"", "2 3 1 1 2 2 1 1", "fit both width-first (W; n; w h) and count-first (n; W; id w h); choose with --layout"},
 	{"", "3/4 3/1 4 1/2 2 2", "promises 3 pieces in layout count-size-id"}, // as many numbers as count-size has
 	{"", "2/1/2 1/2 1/1/1 1/1 1", "a file holds one problem"},
@@ -104,6 +103,8 @@ func TestRefusalOffersAPattern(t *testing.T) {
 func TestGuessIsNamed(t *testing.T) {
 	for table, want := range map[string]string{
 		"3 4 3 4 1 2 2 2 2":             openJSON + " f:1: the layout count-size (n; W H; w h) is assumed",
+		"2 3 2/2 2 1/2":                 `{"height":2,"width":3,"pieces":[[2,2],[2,1]]} f:1: the layout count-size`,
+		"3 2 4/2 2 2/1 2 1":             `{"height":4,"width":2,"pieces":[[2,2],[1,2],[1,2]]} f:1: the layout count-size`, // the 2 seems to count the rows
 		"3 4 3/4 1/2 2/2 2":             openJSON + " f:1: the layout count-size",
 		"3/4 3/10 4 1/30 2 2/20 2 2":    openJSON + " f:1: the layout count-size-id",
 		"2/4 3/7 4 1 1 1 0/7 2 2 2 2 0": openJSON + " f:1: the layout ins2d",
@@ -113,6 +114,25 @@ func TestGuessIsNamed(t *testing.T) {
 		if got := readTable(t, table, ""); !strings.HasPrefix(got, want) {
 			t.Errorf("%q gave %s, want %s", table, got, want)
 		}
+	}
+}
+
+func TestDoubtfulCellsAreNamed(t *testing.T) {
+	for table, want := range map[string]string{
+		"4 l/2 2":     `{"pieces":[[2,2]]} f:1: "4 l" is taken for a title`,
+		"1.000;2":     `{"pieces":[[2,1]]} f:1: the point in 1.000 is read as a decimal point`,
+		"1.000 2.000": `{"pieces":[[2,1]]}`,
+	} {
+		if got := readTable(t, table, "w h"); got != want {
+			t.Errorf("%q gave %s, want %s", table, got, want)
+		}
+	}
+}
+
+func TestGivenLayoutIsObeyed(t *testing.T) {
+	const want = `{"height":2,"width":1,"pieces":[[2,3],[4,3]]} f:1: the lines are not those of layout count-size (n; W H; w h); --layout "n; id w h"`
+	if got := readTable(t, "2/1 2 3/2 3 4", "count-size"); !strings.HasPrefix(got, want) {
+		t.Errorf("got %s", got)
 	}
 }
 

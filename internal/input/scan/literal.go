@@ -163,10 +163,14 @@ func (t *Token) Parts(yield func([]byte) bool) {
 	bytes.FieldsFuncSeq(t.Text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })(yield)
 }
 
-// Whole reads a whole number, which a spreadsheet may have written as 3.0. Its
-// errors follow the name of what was read.
+// Whole reads a whole number, which a spreadsheet or NumPy may have written as 3.0
+// or 3.0e+00. Its errors follow the name of what was read.
 func Whole(text string) (int, error) {
-	digits, fraction, _ := strings.Cut(text, ".")
+	plain := text
+	if value, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, "eE") {
+		plain = strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	digits, fraction, _ := strings.Cut(plain, ".")
 	n, err := strconv.ParseInt(digits, 10, 32)
 	switch {
 	case errors.Is(err, strconv.ErrRange):

@@ -106,7 +106,7 @@ func (in *reader) read() {
 		in.fail(err)
 		return
 	}
-	const mostTitles = 1000
+	const mostTitles, longestTitle = 1000, 1000
 	var titles []title
 	var numbers table
 	inComment := false
@@ -117,7 +117,7 @@ func (in *reader) read() {
 		}
 		line, clipped := strings.TrimSpace(strings.Trim(whole, "\ufeff\x1a")), len(whole) > scan.MaxText
 		switch cells := cellsOf(in.Line(), line); {
-		case line == "" && !clipped:
+		case strings.Trim(line, "\t ,;\"") == "" && !clipped: // also an empty row of a spreadsheet
 		case inComment:
 			inComment = !strings.Contains(line, "*/")
 		case strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```"):
@@ -135,7 +135,7 @@ func (in *reader) read() {
 		case strings.HasPrefix(line, "/*"):
 			inComment = !strings.Contains(line, "*/")
 		default:
-			titles = append(titles, title{in.Line(), line})
+			titles = append(titles, title{in.Line(), strings.Clone(line[:min(len(line), longestTitle)])})
 		}
 	}
 	switch {

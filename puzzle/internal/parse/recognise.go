@@ -27,7 +27,12 @@ func (t *table) recognise() (l layout, sure bool, err error) {
 		}
 		return l, sure, nil
 	}
-	fitting := slices.DeleteFunc(slices.Clone(countable), func(l layout) bool { return t.check(l) != nil })
+	var fitting []layout
+	for _, l := range countable {
+		if t.check(l) == nil && (!t.hasOtherRows(l) || t.fill(l) >= fillsStrip) {
+			fitting = append(fitting, l)
+		}
+	}
 	switch len(fitting) {
 	case 0:
 		return l, false, fmt.Errorf("these numbers are cut off, or in none of the layouts %s%s", strings.Join(Layouts(), ", "), t.advice())
@@ -85,7 +90,7 @@ const (
 	unreadable fill = iota
 	tellsNothing
 	leavesRoom
-	fillsStrip // there is no height, and the area is a multiple of the width
+	fillsStrip // there is no height, and the area is a multiple of a width above 1
 	fillsBoard
 )
 
@@ -98,7 +103,7 @@ func (t *table) fill(l layout) fill {
 		return fillsBoard
 	case area < p.Height*p.Width:
 		return leavesRoom
-	case p.Height == 0 && p.Width > 0 && area%p.Width == 0:
+	case p.Height == 0 && p.Width > 1 && area%p.Width == 0:
 		return fillsStrip
 	}
 	return tellsNothing
@@ -140,15 +145,15 @@ func (t *table) split() (header, rows [][]cell, count int) {
 }
 
 // hasOtherRows reports whether the lines are rows, of another length than l's.
-// Lines that were merely wrapped are neither counted by a header nor numbered.
+// Lines that were merely wrapped are seldom counted by a header, or numbered.
 func (t *table) hasOtherRows(l layout) bool {
-	_, rows, count := t.split()
+	header, rows, count := t.split()
 	if rows == nil || len(rows[0]) == len(l.row) {
 		return false
 	}
 	_, numbered := firstColumn(rows)
 	if len(rows) == 1 {
-		return count == 0 && numbered
+		return count == 0 && len(header[0]) == 1 && numbered
 	}
 	return count >= 0 || numbered && len(rows) > 2
 }

@@ -28,17 +28,25 @@ func (c cell) is(n int) bool {
 	return err == nil && value == n
 }
 
+func isSeparator(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' }
+
 // cellsOf returns the numbers of a line, or nil if it holds anything else. They
 // may be of any kind: a fraction or a negative number gets a message of its own.
 func cellsOf(line int, text string) []cell {
-	if !strings.ContainsAny(text[:min(len(text), 1)], "0123456789+-") {
-		return nil
-	}
 	text, _, _ = strings.Cut(text, "#")
 	var cells []cell
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' }) {
+	for field := range strings.FieldsFuncSeq(text, isSeparator) {
+		if last := len(field) - 1; last > 0 && field[0] == '"' && field[last] == '"' {
+			field = field[1:last]
+		}
+		if field == "" {
+			continue
+		}
 		if strings.Trim(field, "0123456789+-.eE") != "" || !strings.ContainsAny(field, "0123456789") {
 			return nil
+		}
+		if cells == nil && strings.ContainsAny(field[:1], ".eE") {
+			return nil // a row of a board, or a title such as E3
 		}
 		const longest = 50 // past any number that is read, and what a message shows
 		if len(field) > longest {
@@ -92,8 +100,9 @@ func (in *reader) readTable(t *table, titles []title, given *layout) (Puzzle, er
 	if t.overflows() {
 		return Puzzle{}, scan.At(last, errTooManyPieces)
 	}
+	in.warnOfThousands(t)
 	if given != nil {
-		return t.read(*given, in.options.Unsized)
+		return in.readAs(*given, t, titles)
 	}
 	l, sure, err := t.recognise()
 	if err != nil {
@@ -102,7 +111,31 @@ func (in *reader) readTable(t *table, titles []title, given *layout) (Puzzle, er
 	if !sure {
 		in.warn(first, fmt.Sprintf("the layout %v is assumed; --layout confirms it or gives another", l))
 	}
-	return t.read(l, in.options.Unsized)
+	return in.readAs(l, t, titles)
+}
+
+// readAs makes the puzzle that the table is in layout l, or says what else would fit.
+func (in *reader) readAs(l layout, t *table, titles []title) (Puzzle, error) {
+	if fault, ok := t.check(l).(*scan.Error); ok {
+		return Puzzle{}, scan.Errorf(fault.Line, "%w%s", fault.Err, t.advice())
+	}
+	if !t.linedAs(l) && t.hasOtherRows(l) {
+		in.warn(t.cells[0].line, fmt.Sprintf("the lines are not those of layout %v%s", l, t.advice()))
+	}
+	// Without a count, nothing would miss a first row that has a slip in it.
+	if n := len(titles); n > 0 && !slices.Contains(l.head(), rowCount) && strings.ContainsAny(titles[n-1].text, "0123456789") {
+		in.warn(titles[n-1].line, fmt.Sprintf("%v is taken for a title", titles[n-1]))
+	}
+	return t.puzzle(l, in.options.Unsized)
+}
+
+// warnOfThousands warns of 1.000 in a table of otherwise plain numbers, as in much
+// of Europe that is a thousand.
+func (in *reader) warnOfThousands(t *table) {
+	plain := slices.ContainsFunc(t.cells, func(c cell) bool { return !strings.Contains(c.text, ".") })
+	if i := slices.IndexFunc(t.cells, func(c cell) bool { return strings.HasSuffix(c.text, ".000") }); i >= 0 && plain {
+		in.warn(t.cells[i].line, fmt.Sprintf("the point in %s is read as a decimal point", t.cells[i].text))
+	}
 }
 
 // linedAs reports whether the first lines have as many numbers as l puts on them.
@@ -112,8 +145,8 @@ func (t *table) linedAs(l layout) bool {
 		slices.EqualFunc(t.lines[:len(lines)], lines, func(have []cell, want []role) bool { return len(have) == len(want) })
 }
 
-// check makes sure that the table has the rows that l and its header promise. It
-// forgives other line breaks than l's, unless they make a table of another kind.
+// check makes sure that the table has the rows that l and its header promise. If
+// the header counts them, it forgives other line breaks than l's.
 func (t *table) check(l layout) error {
 	head, last := l.head(), t.cells[len(t.cells)-1].line
 	if len(t.cells) < len(head) {
@@ -132,7 +165,7 @@ func (t *table) check(l layout) error {
 				return scan.Errorf(row[0].line, "expected the %d numbers of a piece in layout %v, found %d", len(l.row), l, len(row))
 			}
 		}
-	case !counted || t.hasOtherRows(l):
+	case !counted:
 		return scan.Errorf(t.cells[0].line, "the lines are not those of layout %v", l)
 	}
 	if rest := len(t.cells) - len(head); counted && rest != n*len(l.row) {
@@ -147,14 +180,6 @@ func pick(cells []cell, meanings []role, wanted role) (cell, bool) {
 		return cells[i], true
 	}
 	return cell{}, false
-}
-
-// read makes the puzzle that the table is in layout l, or says what else would fit.
-func (t *table) read(l layout, unsized bool) (Puzzle, error) {
-	if fault, ok := t.check(l).(*scan.Error); ok {
-		return Puzzle{}, scan.Errorf(fault.Line, "%w%s", fault.Err, t.advice())
-	}
-	return t.puzzle(l, unsized)
 }
 
 // puzzle makes the puzzle of a table that has passed check.
