@@ -11,6 +11,8 @@ trap 'rm -rf "$scratch"' EXIT
 GOBIN=$scratch go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 mkdir "$scratch/released"
 git archive "$released" | tar -x -C "$scratch/released"
+# No program can import a command.
+(cd "$scratch/released" && go list -f '{{if eq .Name "main"}}{{.Dir}}{{end}}' ./... | xargs rm -r)
 (cd "$scratch/released" && "$scratch/apidiff" -m -w "$scratch/api" "$module")
 "$scratch/apidiff" -m -incompatible "$scratch/api" "$module" >"$scratch/changes" 2>"$scratch/log" ||
 	{ cat "$scratch/log" >&2; exit 2; }
