@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/exact/axis"
 	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
@@ -29,6 +30,8 @@ var table = []Strategy{
 		Summary: "fixes the placements that a fitted fractional tiling favours"},
 	{Name: "skyline", solver: skyline.Solver{}, Finds: true, Proves: true,
 		Summary: "searches on the outline of what is placed; for open rectangles of any scale"},
+	{Name: "axis", solver: axis.Solver{}, Finds: true, Proves: true, Complete: true,
+		Summary: "fixes the pieces along one axis first; for few large pieces"},
 	{Name: "restart", solver: restart.Solver{}, Finds: true, Proves: true, Complete: true,
 		Summary: "bitboard with noise, started again on the Luby schedule"},
 	{Name: "bitboard", solver: bitboard.Solver{}, Finds: true, Proves: true, Complete: true,

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/internal/primitive/hash"
+	"github.com/packlab/packlab/internal/primitive/shortlist"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -32,7 +33,7 @@ type beam struct {
 
 	level, next level
 	meanLoad    float64 // taken off every load, so that float32 keeps the differences
-	list        shortlist
+	list        shortlist.List
 	trail       []link
 	scratch     skyline
 }
@@ -87,7 +88,7 @@ func (b *beam) run(start []placement, width, focus int) partial {
 	b.level.states, b.trail = append(b.level.states[:0], b.replay(start)), b.trail[:0]
 	for depth := len(start); depth < b.pieces; depth++ {
 		left := b.pieces - depth
-		b.list.reset(max(1, width*endgame/max(min(left, max(depth-focus, focus-depth)), endgame)))
+		b.list.Reset(max(1, width*endgame/max(min(left, max(depth-focus, focus-depth)), endgame)))
 		b.rescale(varied, left)
 		for i := range b.level.states {
 			if !b.meter.Spend(b.expand(i)) {
@@ -197,11 +198,11 @@ func (b *beam) expand(index int) (steps int) {
 				continue
 			}
 			if rest > 0 && room > 0 && room != v.left {
-				if cost+least+b.headroom(room) >= b.list.threshold {
+				if cost+least+b.headroom(room) >= b.list.Threshold {
 					continue
 				}
 				steps += 20
-				if cost+untouched+b.segment(w, room)+b.segment(rest, v.room)+b.step(h)+b.step(room-v.left)+b.evaluator.valley(rest, min(h, v.room-v.right)) >= b.list.threshold {
+				if cost+untouched+b.segment(w, room)+b.segment(rest, v.room)+b.step(h)+b.step(room-v.left)+b.evaluator.valley(rest, min(h, v.room-v.right)) >= b.list.Threshold {
 					continue
 				}
 			}
@@ -210,8 +211,8 @@ func (b *beam) expand(index int) (steps int) {
 			b.add(w, h, -1)
 			total := cost + b.evaluator.skyline(b.scratch)
 			b.add(w, h, 1)
-			if total < b.list.threshold && b.list.isNew(s.hash+v.move(w, h).hash(l.index)) {
-				b.list.offer(candidate{total, int32(index), int32(i), w, h})
+			if total < b.list.Threshold && b.list.IsNew(s.hash+v.move(w, h).hash(l.index)) {
+				b.list.Offer(shortlist.Candidate{Cost: total, Parent: int32(index), Move: int32(i<<1 | (b.orientations(l) - n))})
 				steps += 50
 			}
 		}
@@ -231,13 +232,17 @@ func (m move) hash(shape int16) uint64 {
 func (b *beam) advance() {
 	n := &b.next
 	n.states, n.segments, n.shapes = n.states[:0], n.segments[:0], n.shapes[:0]
-	for _, c := range b.list.trim() {
-		parent := &b.level.states[c.parent]
-		m, shape := parent.valley.move(c.w, c.h), parent.stock[c.inStock].index
+	for _, c := range b.list.Trim() {
+		parent := &b.level.states[c.Parent]
+		l := parent.stock[c.Move>>1]
+		m, shape := parent.valley.move(l.w, l.h), l.index
+		if c.Move&1 != 0 {
+			m.w, m.h = m.h, m.w
+		}
 		segments, shapes := len(n.segments), len(n.shapes)
 		n.segments = parent.skyline.appendFilled(n.segments, &parent.valley, m.w, m.h)
 		n.shapes = append(n.shapes, parent.stock...)
-		if i := shapes + int(c.inStock); n.shapes[i].count > 1 {
+		if i := shapes + int(c.Move>>1); n.shapes[i].count > 1 {
 			n.shapes[i].count--
 		} else {
 			n.shapes = slices.Delete(n.shapes, i, i+1)

@@ -4,9 +4,9 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/packlab/packlab/internal/primitive/hash"
+	"github.com/packlab/packlab/internal/primitive/logarithm"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -44,7 +44,7 @@ type glue struct {
 	joins
 	meter *work.Meter
 	rng   *rand.Rand
-	log   *logTable
+	log   *logarithm.Table
 	nodes int64
 
 	// reward is the energy released for each loose block fewer. It is steered to
@@ -57,21 +57,9 @@ type glue struct {
 	wheelBonus float32
 }
 
-// A logTable has the natural logarithms of lengths to within 0.04. It is summed
-// from quotients, which unlike math.Log are the same on all processors.
-type logTable [2*puzzle.MaxSide + 1]float32
-
-var logs = sync.OnceValue(func() *logTable {
-	var log logTable
-	for i := 2; i < len(log); i++ {
-		log[i] = log[i-1] + 2/float32(2*i-1)
-	}
-	return &log
-})
-
 func newGlue(b *box, kinds joins, meter *work.Meter, rng *rand.Rand) *glue {
 	meter.Spend(20*b.longestSide() + 100*b.pieces)
-	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: logs(), reward: -2}
+	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: logarithm.Lengths(), reward: -2}
 }
 
 // run goes on for about so many steps, and returns a tiling or nil.

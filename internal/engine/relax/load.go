@@ -64,32 +64,15 @@ func (f *Fit) list(open grid.Grid, shape, h, w int, banned []Placement) (o orien
 	return o, placements
 }
 
-// trace sets the targets. Only the ends of a run of open cells contribute.
+// trace sets the targets.
 func (f *Fit) trace(open grid.Grid) {
 	for _, point := range f.outline {
 		f.target[point] = 0
 	}
 	f.outline = f.outline[:0]
-	for row := 0; row <= open.H; row++ {
-		var carryAbove, carryBelow uint64
-		for i := 0; i<<6 <= open.W; i++ {
-			var above, below uint64
-			if i < open.Stride && row > 0 {
-				above = open.Row(row - 1)[i]
-			}
-			if i < open.Stride && row < open.H {
-				below = open.Row(row)[i]
-			}
-			aboveLeft, belowLeft := above<<1|carryAbove, below<<1|carryBelow
-			carryAbove, carryBelow = above>>63, below>>63
-			for ends := (above ^ aboveLeft) | (below ^ belowLeft); ends != 0; ends &= ends - 1 {
-				at := bits.TrailingZeros64(ends) & 63
-				if count := int32(below>>at&1 + aboveLeft>>at&1 - above>>at&1 - belowLeft>>at&1); count != 0 {
-					point := row*f.stride + i<<6 + at
-					f.target[point], f.outline = count*one, append(f.outline, int32(point))
-				}
-			}
-		}
+	for c := range open.Corners {
+		point := c.Row*f.stride + c.Col
+		f.target[point], f.outline = int32(c.Sign)*one, append(f.outline, int32(point))
 	}
 	f.meter.Spend(10 * (len(open.Words) + len(f.outline)))
 }

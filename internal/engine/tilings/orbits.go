@@ -10,9 +10,7 @@ package tilings
 import (
 	"cmp"
 	"context"
-	"iter"
 	"math/big"
-	"math/bits"
 	"slices"
 
 	"github.com/packlab/packlab/internal/engine/layers"
@@ -107,7 +105,7 @@ func fixedBy(s symmetry, open grid.Grid, shapes []puzzle.Shape, flipped bool) la
 func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, flipped bool) {
 	var ends []puzzle.Rect
 	for row := range board.H {
-		for col, width := range runs(board.Row(row)) {
+		for col, width := range board.Runs(row) {
 			ends = append(ends[:min(len(ends), 1)], puzzle.Rect{Row: row, Col: col, H: 1, W: width})
 			ends[0] = grid.Bounds(ends)
 		}
@@ -125,27 +123,6 @@ func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, flipped bool) {
 		}
 	}
 	return open, flipped
-}
-
-// runs yields the first column and the width of each run of set cells in a row.
-func runs(row []uint64) iter.Seq2[int, int] {
-	return func(yield func(col, width int) bool) {
-		start, carry := 0, uint64(0)
-		for i, word := range row {
-			for edges := word ^ (word<<1 | carry); edges != 0; edges &= edges - 1 {
-				bit := bits.TrailingZeros64(edges)
-				if word>>bit&1 != 0 {
-					start = 64*i + bit
-				} else if !yield(start, 64*i+bit-start) {
-					return
-				}
-			}
-			carry = word >> 63
-		}
-		if carry != 0 {
-			yield(start, 64*len(row)-start)
-		}
-	}
 }
 
 // orbits searches the tilings that one symmetry leaves unchanged. A state is the
@@ -199,7 +176,7 @@ func (o *orbits) chooseCorner(state []uint64) (corner puzzle.Rect, ok bool) {
 		if row > 0 && slices.Equal(open.Row(row), open.Row(row-1)) {
 			continue
 		}
-		for col, width := range runs(open.Row(row)) {
+		for col, width := range open.Runs(row) {
 			if !across.Has(width) {
 				return corner, false
 			}

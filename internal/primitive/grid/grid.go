@@ -3,6 +3,7 @@
 package grid
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -51,6 +52,49 @@ func (g Grid) Clone() Grid {
 
 // Row returns the words of one row. They are not a copy.
 func (g Grid) Row(row int) []uint64 { return g.Words[row*g.Stride : (row+1)*g.Stride] }
+
+// Rows returns the rows from one up to another, as a grid that shares g's memory.
+func (g Grid) Rows(from, to int) Grid {
+	g.H, g.Words = to-from, g.Words[from*g.Stride:to*g.Stride]
+	return g
+}
+
+// Transposed returns g reflected in its main diagonal. It works by the runs of
+// equal rows, so a board of large rectangles costs little.
+func (g Grid) Transposed() Grid {
+	t := New(g.W, g.H)
+	for from, to := 0, 1; from < g.H; to++ {
+		if to < g.H && slices.Equal(g.Row(from), g.Row(to)) {
+			continue
+		}
+		for col, width := range g.Runs(from) {
+			t.Flip(puzzle.Rect{Row: col, Col: from, H: width, W: to - from})
+		}
+		from = to
+	}
+	return t
+}
+
+// Runs yields the first column and the width of each run of set cells in a row.
+func (g Grid) Runs(row int) iter.Seq2[int, int] {
+	return func(yield func(col, width int) bool) {
+		start, carry := 0, uint64(0)
+		for i, word := range g.Row(row) {
+			for edges := word ^ (word<<1 | carry); edges != 0; edges &= edges - 1 {
+				bit := bits.TrailingZeros64(edges)
+				if word>>bit&1 != 0 {
+					start = 64*i + bit
+				} else if !yield(start, 64*i+bit-start) {
+					return
+				}
+			}
+			carry = word >> 63
+		}
+		if carry != 0 {
+			yield(start, 64*g.Stride-start)
+		}
+	}
+}
 
 // At reports whether a cell is set. No cell outside the grid is.
 func (g Grid) At(row, col int) bool {

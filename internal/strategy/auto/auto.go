@@ -1,5 +1,5 @@
 // Package auto is the default strategy: a portfolio of the methods that suit the
-// puzzle. schedule.go says which those are, and race.go runs them.
+// puzzle. schedule.go says which those are.
 package auto
 
 import (
@@ -10,7 +10,6 @@ import (
 	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/engine/tilings"
 	"github.com/packlab/packlab/puzzle"
-	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the auto strategy. The zero value has every method on.
@@ -26,35 +25,37 @@ const explainWork = 5000
 // Takes implements puzzle.Flexible.
 func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
 
-// Solve implements puzzle.Solver. The counters are the winner's, with the work of
-// all and a flag that names it.
+// Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	if p.Waste {
 		return reduce.Padded(ctx, s, p, options)
 	}
-	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	winner, result, err := race(ctx, p, s.schedule(p), options)
-	if err != nil {
-		return puzzle.Result{}, err
+	return reduce.Scaled(ctx, scaled(s), p, options)
+}
+
+// scaled is auto on a puzzle that has no margin or common factor left.
+type scaled Solver
+
+func (s scaled) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	result, err := Solver(s).schedule(p).Solve(ctx, p, options)
+	if err != nil || result.Status != puzzle.Infeasible || result.Stats["by_refute"] > 0 || s.off[byRefute] {
+		return result, err
 	}
-	if stop := pool.Err(); stop != nil {
-		winner, result = "", puzzle.Stopped(stop, nil)
+	// A hole or a colouring says more than "a search found nothing".
+	budget := puzzle.Options{MaxWork: max(result.Stats["work"]/2, explainWork), Memory: options.Memory}
+	if options.MaxWork > 0 {
+		budget.MaxWork = min(budget.MaxWork, options.MaxWork-result.Stats["work"])
 	}
-	if result.Status == puzzle.Infeasible && len(result.Witness) == 0 && winner != "refute" && !s.off[byRefute] {
-		// A hole or a colouring says more than "a search found nothing".
-		proof, err := refute.Solver{}.Solve(ctx, p, puzzle.Options{MaxWork: max(pool.Work()/2, explainWork), Memory: options.Memory})
-		if err == nil && proof.Status == puzzle.Infeasible {
-			proof.Stats = result.Stats
-			result = proof
-		}
+	if budget.MaxWork < 1 {
+		return result, nil
 	}
-	if winner == "" {
-		result.Stats = puzzle.Stats{}
-	} else {
-		result.Stats["by_"+winner] = 1
+	proof, err := refute.Solver{}.Solve(ctx, p, budget)
+	result.Stats["work"] += proof.Stats["work"]
+	if err != nil || proof.Status != puzzle.Infeasible {
+		return result, nil
 	}
-	result.Stats["work"] = pool.Work()
-	return result, nil
+	proof.Stats = result.Stats
+	return proof, nil
 }
 
 // List implements puzzle.Lister.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/big"
+	"runtime"
 
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/bitcover"
@@ -12,6 +13,9 @@ import (
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
+
+// plainLead is the steps, about a tenth of a second, before restarts get a turn.
+const plainLead = 100_000 * work.Unit
 
 // SolveCover implements cover.Solver. Most of the time goes to plain Dancing
 // Links, which is best at proofs. Restarts get a little, against a heavy tail.
@@ -24,11 +28,12 @@ func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.O
 			return result
 		}}
 	}
-	members := []portfolio.Member[cover.Result]{member(dlx.Solver{NoRestarts: true}, 15, 100*soloSteps), member(dlx.Solver{}, 1, 0)}
+	members := []portfolio.Member[cover.Result]{member(dlx.Solver{NoRestarts: true}, 15, plainLead), member(dlx.Solver{}, 1, 0)}
 	var first cover.Result
-	for _, first = range portfolio.Race(ctx, members) {
-		break
-	}
+	portfolio.Race(ctx, members, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), func(_ int, result cover.Result) bool {
+		first = result
+		return true
+	})
 	if stop := pool.Err(); stop != nil {
 		first = cover.Searched(nil, false, stop, first.Stats)
 	}
