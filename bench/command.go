@@ -42,6 +42,7 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 		Example: `  packlab bench --dry-run
   echo 'boards = [{family = "ragged", size = [6, 8]}]' | packlab bench - --out runs`,
 	})
+	b.addJobsFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&b.Out, "out", "", "the `folder` for the records (default "+defaultOut+"/NAME)")
 	flags.BoolVar(&b.dryRun, "dry-run", false, "only count the runs and their worst-case time")
@@ -87,7 +88,7 @@ func (b *benchmark) run(cmd *cobra.Command, args []string) error {
 	done()
 	switch {
 	case err != nil && ctx.Err() != nil && b.Rerun != nil:
-		return interruption(afterRerun)
+		return unfinished("interrupted; " + afterRerun)
 	case err != nil:
 		return err
 	}

@@ -2,6 +2,8 @@ package bench_test
 
 import (
 	"context"
+	"fmt"
+	"log"
 
 	"github.com/packlab/packlab/bench"
 	"github.com/packlab/packlab/puzzle"
@@ -21,4 +23,16 @@ func (onePiece) Solve(_ context.Context, p *puzzle.Puzzle, _ puzzle.Options) (pu
 // "packlab bench", and its experiments may list "one-piece" among their strategies.
 func ExampleMain() {
 	bench.Main(bench.Strategy{Name: "one-piece", Solver: onePiece{}})
+}
+
+// A program may also run an experiment itself, and go on with the records.
+func ExampleLab_Run() {
+	lab := bench.NewLab(bench.Strategy{Name: "one-piece", Solver: onePiece{}})
+	records, err := lab.Run(context.Background(), "engines.toml", bench.RunOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, r := range records {
+		fmt.Println(r.Instance, r.Strategy, r.Status, r.Elapsed)
+	}
 }

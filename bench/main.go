@@ -39,7 +39,7 @@ func Main(extra ...Strategy) {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	cmd := Command(extra...)
 	cmd.Use = filepath.Base(os.Args[0]) + arguments
-	cmd.AddCommand(Command(extra...), ReportCommand())
+	cmd.AddCommand(Command(extra...), ReportCommand(), TuneCommand(extra...), ShrinkCommand(extra...), HuntCommand(extra...))
 	err := cmd.ExecuteContext(ctx)
 	if err == nil {
 		os.Exit(0)
@@ -48,15 +48,19 @@ func Main(extra ...Strategy) {
 	switch {
 	case errors.Is(err, ErrWrongRun):
 		os.Exit(1)
-	case errors.As(err, new(interruption)):
+	case errors.Is(err, ErrUnfinished):
 		os.Exit(3)
 	}
 	os.Exit(2)
 }
 
-// An interruption is the error of a command that Ctrl-C ended. It says what to do next.
-type interruption string
+// ErrUnfinished matches the error of a command that was interrupted, or that ran out of runs.
+var ErrUnfinished = errors.New("unfinished")
 
-func (i interruption) Error() string { return "interrupted; " + string(i) }
+// An unfinished is such an error. It says what there is, or what to do next.
+type unfinished string
 
-const errInterrupted = interruption("the same command goes on from here")
+func (u unfinished) Error() string { return string(u) }
+func (unfinished) Unwrap() error   { return ErrUnfinished }
+
+const errInterrupted = unfinished("interrupted; the same command goes on from here")

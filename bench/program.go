@@ -39,7 +39,6 @@ func (p *program) command(run func(*cobra.Command, []string) error, cmd *cobra.C
 	cmd.SilenceUsage, cmd.SilenceErrors, cmd.CompletionOptions.DisableDefaultCmd = true, true, true
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt)
-	cmd.Flags().IntVar(&p.Jobs, "jobs", 1, "runs to make at once; more than one disturbs their times")
 	cmd.Flags().BoolVar(&p.quick, "quick", false, "take the experiment's small version")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -50,12 +49,16 @@ func (p *program) command(run func(*cobra.Command, []string) error, cmd *cobra.C
 		p.Warn = func(message string) { fmt.Fprintf(p.stderr, "%s: warning: %s\n", cmd.Root().Name(), message) }
 		p.SelfArgs = strings.Fields(strings.TrimPrefix(cmd.CommandPath(), cmd.Root().Name()))
 		err := run(cmd, args)
-		if err != nil && ctx.Err() != nil && !errors.As(err, new(interruption)) {
+		if err != nil && ctx.Err() != nil && !errors.Is(err, ErrUnfinished) {
 			return errInterrupted
 		}
 		return err
 	}
 	return cmd
+}
+
+func (p *program) addJobsFlag(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&p.Jobs, "jobs", 1, "runs to make at once; more than one disturbs their times")
 }
 
 // serve does the job that this process was started for, if it is a copy.

@@ -109,5 +109,5 @@ func makeReport(ctx context.Context, dirs []string, options report.Options) (*re
 			return output, err
 		}
 	}
-	return nil, interruption("nothing was written")
+	return nil, unfinished("interrupted; nothing was written")
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -36,13 +37,28 @@ func TestMain(m *testing.M) {
 		"mybench": func() {
 			fmt.Println("a banner, before bench.Main")
 			var extra []bench.Strategy
-			for _, name := range strings.Fields("honest chatty deaf panic exit error overlap denier hog parent slow-start") {
+			for _, name := range strings.Fields("honest chatty deaf panic exit error overlap denier hog parent slow-start fussy brittle") {
 				extra = append(extra, bench.Strategy{Name: "go-" + name, Solver: goSolver(name)})
 			}
 			bench.Main(append(extra, bench.Strategy{Name: "go-dial", Solver: dial{Knob: 0.5}})...)
 		},
-		"fake": func() { fake(os.Args[1], os.Args[2:]) },
+		"mylab": mylab,
+		"fake":  func() { fake(os.Args[1], os.Args[2:]) },
 	})
+}
+
+// mylab is a user's program that runs e.toml twice from Go, and prints the records.
+func mylab() {
+	lab := bench.NewLab(bench.Strategy{Name: "go-dial", Solver: dial{}})
+	for range 2 {
+		records, err := lab.Run(context.Background(), "e.toml", bench.RunOptions{Out: "out", Progress: func(done, total int) {
+			fmt.Printf("%d/%d ", done, total)
+		}})
+		fmt.Println(err)
+		for _, r := range records {
+			fmt.Println(r.Instance, r.Strategy, r.Status, r.Count, r.Elapsed > 0, r.Stats["work"] > 0)
+		}
+	}
 }
 
 const (
@@ -71,6 +87,16 @@ func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.
 		return puzzle.Result{Status: puzzle.Solved, Solution: make(puzzle.Solution, len(p.Pieces))}, nil
 	case "denier":
 		return puzzle.Result{Status: puzzle.Infeasible}, nil
+	case "fussy":
+		if p.Name != "warm-up" && slices.ContainsFunc(p.Pieces, func(piece puzzle.Piece) bool { return min(piece.H, piece.W) >= 2 }) && len(p.Pieces) >= 2 {
+			return puzzle.Result{Status: puzzle.Infeasible}, nil
+		}
+	case "brittle": // has two faults, of which the first shows only on small boards
+		if p.Board.Area() < 3 {
+			panic("too few cells")
+		} else if len(p.Pieces) >= 2 {
+			panic(fmt.Sprint("piece ", len(p.Pieces)))
+		}
 	case "hog":
 		hog(400)
 	case "parent":
@@ -135,6 +161,11 @@ func fake(behaviour string, args []string) {
 		time.Sleep(time.Hour)
 	case "say":
 		fmt.Print(strings.Join(args, "\n"))
+	case "units": // works the more, the more pieces are 1 x 1
+		var p puzzle.Puzzle
+		json.NewDecoder(os.Stdin).Decode(&p)
+		result, _ := packlab.Solve(context.Background(), &p, packlab.Options{})
+		json.NewEncoder(os.Stdout).Encode(map[string]any{"status": result.Status, "solution": result.Solution, "stats": map[string]int{"units": 1 + units(&p)}})
 	case "mutter":
 		fmt.Fprint(os.Stderr, strings.Join(args, "\n"))
 	case "progress":
@@ -206,6 +237,10 @@ func answer(args []string, indent string) {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", indent)
 	encoder.Encode(map[string]any{"status": result.Status, "solution": result.Solution, "stats": map[string]any{"nodes": 7, "note": "x"}})
+}
+
+func units(p *puzzle.Puzzle) int {
+	return len(slices.DeleteFunc(slices.Clone(p.Pieces), func(piece puzzle.Piece) bool { return piece.H*piece.W > 1 }))
 }
 
 // touch makes so many MiB resident.

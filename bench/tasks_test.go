@@ -129,3 +129,20 @@ func TestWorstCaseHasTheGraceOfOwnClocks(t *testing.T) {
 	l := newLab(t, "timeout = 1\nstrategies = ['dlx', 'x']\nseeds = [1, 2]\nboards = [{file = 'b.json'}]"+outside("x", "json", "honest")+"own_clock = true")
 	l.start("--dry-run").ends(0, "worst-case time: 8s")
 }
+
+func TestWarnsPastKnuthsLimits(t *testing.T) {
+	l := newLab(t, "strategies = ['x']\nseeds = [1, 2]\nboards = [{family = 'dominoes', size = [4, 102]}]"+outside("x", "dlx", "say", `{"status":"unknown"}`))
+	job := l.start()
+	job.ends(0, "warning: dominoes-102: ", "DLX3")
+	if n := strings.Count(job.output.String(), "warning: dominoes"); n != 1 {
+		t.Errorf("%d warnings in\n%s", n, &job.output)
+	}
+}
+
+func TestJSONSolverGetsOnlyTheRulesThatItTakes(t *testing.T) {
+	l := newLab(t, "strategies = ['old', 'new']\nboards = [{file = ['b.json', 'waste.json']}]"+
+		outside("old", "json", "honest")+outside("new", "json", "honest")+"takes = ['waste']")
+	l.write("waste.json", `{"height": 2, "width": 2, "pieces": [[1, 2]], "waste": true}`)
+	l.start().ends(0, `takes = ["waste"]`)
+	l.complete(3)
+}

@@ -23,7 +23,8 @@ func main() {
 
 var commands = []func() *cobra.Command{
 	solveCommand, countCommand, verifyCommand, genCommand, encodeCommand, coverCommand,
-	jigsawCommand, missingCommand, benchCommand, reportCommand, strategiesCommand,
+	jigsawCommand, missingCommand, benchCommand, reportCommand, tuneCommand, shrinkCommand, huntCommand,
+	strategiesCommand,
 }
 
 // run is the whole program. It returns the exit status.

@@ -58,7 +58,7 @@ func TestManualPuzzlesAreRead(t *testing.T) {
 
 func TestManualHasEveryFamily(t *testing.T) {
 	page := readPage(t, "boards.md")
-	for _, family := range gen.Families() {
+	for _, family := range append(gen.Families(), gen.CoverFamilies()...) {
 		if !strings.Contains(page, "\n| `"+family.Name+"` |") {
 			t.Errorf("boards.md has no row for %s", family.Name)
 		}

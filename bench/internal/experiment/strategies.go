@@ -173,7 +173,8 @@ func (e *Experiment) spellOut(written []string) (names []string, err error) {
 				return nil, err
 			}
 		}
-		if names = append(names, expanded...); len(names) > maxStrategies {
+		names = append(names, expanded...)
+		if len(names) > maxStrategies {
 			return nil, errTooManyStrategies
 		}
 	}

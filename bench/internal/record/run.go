@@ -40,6 +40,9 @@ const (
 // Decided reports whether the run settled its board.
 func (s Status) Decided() bool { return s == Solved || s == Infeasible || s == Counted }
 
+// Failed reports whether the run shows a fault in its solver.
+func (s Status) Failed() bool { return s == Crash || s == Wrong }
+
 // Limits are what a run may spend. Zero is no limit, or one that is not known.
 type Limits struct {
 	Threads int     `json:"threads"`

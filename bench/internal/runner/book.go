@@ -14,16 +14,16 @@ type book struct {
 	cpu  string
 
 	runs   map[record.Key]record.Run
-	known  map[string]*record.Problem // with what the runs so far have proved
-	shown  map[string]bool            // the instances that have a solution on record
-	warned map[string]bool
+	known  map[string]*record.Instance // with what the runs so far have proved
+	shown  map[string]bool             // the instances that have a solution on record
+	warned map[string]bool             // by family, as its other instances would say much the same
 }
 
 func newBook(plan *Plan, log *record.Log) *book {
 	b := &book{plan: plan, log: log, cpu: cpuModel(),
-		runs: map[record.Key]record.Run{}, known: map[string]*record.Problem{}, shown: map[string]bool{}, warned: map[string]bool{}}
-	for _, problem := range plan.Problems {
-		b.known[problem.Name] = &problem
+		runs: map[record.Key]record.Run{}, known: map[string]*record.Instance{}, shown: map[string]bool{}, warned: map[string]bool{}}
+	for _, instance := range plan.Manifest.Instances {
+		b.known[instance.Name] = &instance
 	}
 	for _, run := range plan.runs {
 		b.note(run)
@@ -33,8 +33,8 @@ func newBook(plan *Plan, log *record.Log) *book {
 
 func (b *book) note(run record.Run) {
 	b.runs[run.Key] = run
-	if problem := b.known[run.Instance]; problem != nil && run.Status.Decided() {
-		b.plan.Task.Learn(&problem.Instance, run, false)
+	if known := b.known[run.Instance]; known != nil && run.Status.Decided() {
+		b.plan.Task.Learn(known, run, false)
 	}
 	if run.Solution != nil || run.Options != nil {
 		b.shown[run.Instance] = true
@@ -44,8 +44,8 @@ func (b *book) note(run record.Run) {
 func (b *book) add(result trial.Result) (err error) {
 	run := result.Run
 	run.Build, run.CPU = b.plan.Build.ID, b.cpu
-	if result.Warning != "" && !b.warned[run.Instance] {
-		b.warned[run.Instance] = true
+	if result.Warning != "" && !b.warned[run.Family] {
+		b.warned[run.Family] = true
 		b.plan.Warn(fmt.Sprintf("%s: %s", run.Instance, result.Warning))
 	}
 	if result.Unconfirmed { // the report catches those that only a later run refutes
@@ -56,7 +56,7 @@ func (b *book) add(result trial.Result) (err error) {
 	if b.shown[run.Instance] {
 		run.Solution, run.Options = nil, nil
 	}
-	if result.Printed != nil && (result.Unconfirmed || run.Status == record.Wrong || run.Status == record.Crash) {
+	if result.Printed != nil && (result.Unconfirmed || run.Status.Failed()) {
 		if run.Output, err = record.WriteOutput(b.plan.Out, run.Key, result.Printed); err != nil {
 			return err
 		}

@@ -76,18 +76,20 @@ func (count) Read(a Answer, run *record.Run) error {
 	return nil
 }
 
-func (count) Judge(p record.Problem, run record.Run) (confirmed bool, fault error) {
-	known := p.Count
-	if known == "" && p.Expect == puzzle.Infeasible {
-		known = "0"
+func (count) Verify(record.Problem, record.Run) error { return nil } // a count has no evidence
+
+func (count) Judge(known record.Instance, run record.Run) (confirmed bool, fault error) {
+	want := known.Count
+	if want == "" && known.Expect == puzzle.Infeasible {
+		want = "0"
 	}
 	switch {
-	case known != "" && run.Count != known:
-		return false, fmt.Errorf("counted %s, but the count is known to be %s", shorten(run.Count), shorten(known))
-	case known == "" && run.Count == "0" && p.Expect == puzzle.Solved:
+	case want != "" && run.Count != want:
+		return false, fmt.Errorf("counted %s, but the count is known to be %s", shorten(run.Count), shorten(want))
+	case want == "" && run.Count == "0" && known.Expect == puzzle.Solved:
 		return false, errors.New("counted 0, but a solution is known to exist")
 	}
-	return known != "", nil
+	return want != "", nil
 }
 
 // shorten keeps both ends of a long number, as counts may differ in either.

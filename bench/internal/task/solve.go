@@ -87,15 +87,23 @@ func readSolution(a Answer, run *record.Run) (err error) {
 	return err
 }
 
-func (solve) Judge(p record.Problem, run record.Run) (confirmed bool, fault error) {
+func (solve) Verify(p record.Problem, run record.Run) error {
 	switch {
-	case run.Status == record.Solved && p.Kind == record.Cover:
-		return true, p.Cover.Verify(run.Options)
-	case run.Status == record.Solved:
-		return true, puzzle.Verify(p.Puzzle, run.Solution)
-	case p.Expect != puzzle.Solved && (p.Count == "" || p.Count == "0"):
-		return p.Expect == puzzle.Infeasible || p.Count == "0", nil
+	case run.Status != record.Solved:
+		return nil
 	case p.Kind == record.Cover:
+		return p.Cover.Verify(run.Options)
+	}
+	return puzzle.Verify(p.Puzzle, run.Solution)
+}
+
+func (solve) Judge(known record.Instance, run record.Run) (confirmed bool, fault error) {
+	switch {
+	case run.Status == record.Solved:
+		return true, nil
+	case known.Expect != puzzle.Solved && (known.Count == "" || known.Count == "0"):
+		return known.Expect == puzzle.Infeasible || known.Count == "0", nil
+	case known.Kind == record.Cover:
 		return false, errors.New("infeasible, but the problem is known to have a solution")
 	}
 	return false, errors.New("infeasible, but the board is known to have a tiling")

@@ -32,12 +32,14 @@ type Task interface {
 	// status is neither unknown nor error. An error means that it is no answer.
 	Read(a Answer, run *record.Run) error
 
-	// Judge holds a decided run against the problem and all that is known of it. It
-	// returns the fault of a false claim, and whether a claim is confirmed: one that
-	// is neither false nor confirmed is taken on trust.
-	Judge(p record.Problem, run record.Run) (confirmed bool, fault error)
-	// Learn adds to known what a decided run that passed Judge has proved. If the
-	// run is trusted, it also adds what the run only claims.
+	// Verify returns the fault in the evidence that a decided run came with, if any.
+	Verify(p record.Problem, run record.Run) error
+	// Judge holds a decided run that passed Verify against what is known. It returns
+	// the fault of a false claim, and whether a claim is confirmed: one that is
+	// neither false nor confirmed is taken on trust. It needs only what records keep.
+	Judge(known record.Instance, run record.Run) (confirmed bool, fault error)
+	// Learn adds to known what a decided run has proved. If the run is trusted,
+	// it also adds what the run only claims.
 	Learn(known *record.Instance, run record.Run, trusted bool)
 }
 

@@ -93,6 +93,9 @@ func (t Trial) input(ctx context.Context) (in input, err error) {
 			return p.Assign(encoded.Tiling(options))
 		}
 	}
+	if err := problem.CheckDLX3(); err != nil {
+		in.warning = err.Error()
+	}
 	var text bytes.Buffer
 	err = problem.Write(&text)
 	in.text = text.Bytes()

@@ -36,9 +36,10 @@ func (t Trial) Key() record.Key {
 // A Result is a run, with what its record does not hold.
 type Result struct {
 	record.Run
-	Unconfirmed bool   // it is decided, but only on the solver's word
-	Printed     []byte // the end of what the solver wrote
-	Warning     string // about the input that it was given
+	Unconfirmed  bool   // it is decided, but only on the solver's word
+	Contradicted bool   // it is wrong by what is known, and not by its own evidence
+	Printed      []byte // the end of what the solver wrote
+	Warning      string // about the input that it was given
 }
 
 // Run makes the run and records its status, costs and verified solution. Whatever
@@ -69,7 +70,11 @@ func (t Trial) judge(question task.Task, r *Result) {
 	var confirmed bool
 	var fault error
 	if r.Status.Decided() {
-		confirmed, fault = question.Judge(t.Problem, r.Run)
+		fault = question.Verify(t.Problem, r.Run)
+	}
+	if r.Status.Decided() && fault == nil {
+		confirmed, fault = question.Judge(t.Problem.Instance, r.Run)
+		r.Contradicted = fault != nil
 	}
 	switch limits := t.Limits; {
 	case fault != nil:

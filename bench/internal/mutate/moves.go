@@ -1,0 +1,104 @@
+package mutate
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// A move changes a tiled draft around its i-th part, and keeps it tiled with as many
+// parts. If it fails, the draft is spoilt.
+type move func(d *draft, i int, random *rand.Rand) bool
+
+// moves has recut twice, as it alone works on a board that must stay as it is.
+var moves = []move{(*draft).recut, (*draft).recut, (*draft).stretch, (*draft).relocate}
+
+// mutant returns d after one random move, or false if that does not fit.
+func (d draft) mutant(random *rand.Rand) (draft, bool) {
+	d = d.clone()
+	ok := moves[random.IntN(len(moves))](&d, random.IntN(len(d.parts)), random)
+	return d, ok
+}
+
+// stretch moves one side of a part in or out by a cell.
+func (d *draft) stretch(i int, random *rand.Rand) bool {
+	return d.resize(i, side(random.IntN(int(sides))), 2*random.IntN(2)-1)
+}
+
+// relocate lifts a part, and drops it or a copy of another on solid cells.
+func (d *draft) relocate(i int, random *rand.Rand) bool {
+	d.open.Clear(d.parts[i].Rect)
+	r := d.parts[i].Rect
+	if random.IntN(2) == 0 {
+		r = d.parts[random.IntN(len(d.parts))].Rect
+	}
+	if !d.origin.NoRotate && random.IntN(2) == 0 {
+		r = grid.Transposed(r)
+	}
+	const tries = 50
+	for range tries {
+		r.Row, r.Col = random.IntN(d.open.H), random.IntN(d.open.W)
+		if d.put(i, r) {
+			d.disguise(i, random)
+			return true
+		}
+	}
+	return false
+}
+
+// recut lifts a part and up to three of its neighbours, and cuts their cells into as
+// many new parts. Each takes the first cell that is left, and often all the room there.
+func (d *draft) recut(i int, random *rand.Rand) bool {
+	lifted := d.neighbours(i)
+	random.Shuffle(len(lifted), func(a, b int) { lifted[a], lifted[b] = lifted[b], lifted[a] })
+	lifted = append(lifted[:min(len(lifted), 1+random.IntN(3))], i)
+	random.Shuffle(len(lifted), func(a, b int) { lifted[a], lifted[b] = lifted[b], lifted[a] })
+	free := grid.New(d.open.H, d.open.W)
+	for _, j := range lifted {
+		free.Flip(d.parts[j].Rect)
+	}
+	for _, j := range lifted {
+		row, col, ok := free.Next(0)
+		if !ok {
+			return false
+		}
+		r := puzzle.Rect{Row: row, Col: col, H: 1, W: 1}
+		order := []side{right, bottom}
+		if random.IntN(2) == 0 {
+			slices.Reverse(order)
+		}
+		for _, s := range order {
+			room := 0
+			for free.Holds(s.moved(r, room+1)) {
+				room++
+			}
+			if random.IntN(4) == 0 {
+				room = random.IntN(room + 1)
+			}
+			r = s.moved(r, room)
+		}
+		free.Flip(r)
+		d.parts[j].Rect = r
+		d.disguise(j, random)
+	}
+	return free.Count() == 0
+}
+
+// neighbours returns the parts that share an edge with the i-th.
+func (d draft) neighbours(i int) (neighbours []int) {
+	a := d.parts[i]
+	for j, b := range d.parts {
+		rows, cols := min(a.Row+a.H, b.Row+b.H)-max(a.Row, b.Row), min(a.Col+a.W, b.Col+b.W)-max(a.Col, b.Col)
+		if min(rows, cols) == 0 && max(rows, cols) > 0 {
+			neighbours = append(neighbours, j)
+		}
+	}
+	return neighbours
+}
+
+// disguise turns a piece at random in the list, which then says nothing of how it lies.
+func (d *draft) disguise(i int, random *rand.Rand) {
+	d.parts[i].turned = !d.origin.NoRotate && random.IntN(2) == 0
+}

@@ -1,0 +1,116 @@
+package tune
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/packlab/packlab/bench/internal/cost"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/shell"
+	"github.com/packlab/packlab/bench/internal/stats"
+	"github.com/packlab/packlab/bench/internal/units"
+)
+
+// A Verdict says how the winner did against the defaults.
+type Verdict string
+
+// The verdicts.
+const (
+	Better    Verdict = "better"
+	Worse     Verdict = "worse"
+	Unclear   Verdict = "unclear"   // the interval holds 1, or there is none
+	Unchanged Verdict = "unchanged" // the defaults are the winner
+)
+
+// A Result is what tuning found.
+type Result struct {
+	Strategy string            `json:"strategy"` // the winner
+	Settings map[string]string `json:"settings,omitempty"`
+	Default  string            `json:"default"`
+	Verdict  Verdict           `json:"verdict"`
+	Metric   cost.Metric       `json:"metric"`
+	Test     *Test             `json:"test,omitempty"`  // nil if the verdict is Unchanged
+	Wrong    []WrongRun        `json:"wrong,omitempty"` // the first of each variant that had any
+
+	Runs           int    `json:"runs"`
+	Variants       int    `json:"variants"`
+	TrainingBoards int    `json:"training_boards"`
+	Folder         string `json:"folder"`
+}
+
+// A Test compares the winner with the defaults on boards that the search has not seen.
+type Test struct {
+	Boards int `json:"boards"`
+	Runs   int `json:"runs"` // of each side
+	// Ratio is the geometric mean over boards of the defaults' cost over the winner's.
+	Ratio    float64   `json:"ratio"`
+	Interval []float64 `json:"interval,omitempty"` // 95%, given enough boards
+	Winner   Side      `json:"winner"`
+	Default  Side      `json:"default"`
+}
+
+// A Side is how one of the two did.
+type Side struct {
+	Cost    float64 `json:"cost"` // the geometric mean
+	Decided int     `json:"decided"`
+}
+
+// A WrongRun is a false answer.
+type WrongRun struct {
+	record.Key
+	Reason string `json:"reason"`
+}
+
+// compare takes the runs of the defaults and then of the winner, each by board and then by seed.
+func (r *Result) compare(runs []record.Run, seeds int) {
+	half, logs := len(runs)/2, r.Metric.Logs(runs)
+	side := func(from int) Side {
+		decided := slices.DeleteFunc(slices.Clone(runs[from:from+half]), func(run record.Run) bool { return !run.Status.Decided() })
+		return Side{Cost: math.Exp(stat.Mean(logs[from:from+half], nil)), Decided: len(decided)}
+	}
+	var gains []float64 // the board is the sample, and not the run
+	for i := 0; i < half; i += seeds {
+		gains = append(gains, stat.Mean(logs[i:][:seeds], nil)-stat.Mean(logs[half+i:][:seeds], nil))
+	}
+	r.Verdict, r.Test = Unclear, &Test{Boards: len(gains), Runs: half, Ratio: math.Exp(stat.Mean(gains, nil)), Default: side(0), Winner: side(half)}
+	if len(gains) < fewestBoards {
+		return
+	}
+	low, high := stats.Interval(gains)
+	r.Test.Interval = []float64{math.Exp(low), math.Exp(high)}
+	if low > 0 {
+		r.Verdict = Better
+	} else if high < 0 {
+		r.Verdict = Worse
+	}
+}
+
+// Text words the result for people. Its first line is the winner alone.
+func (r *Result) Text() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\nTried %s in %s, training on %s. The cost is %s.\n", r.Strategy,
+		units.Count(r.Variants, "variant"), units.Count(r.Runs, "run"), units.Count(r.TrainingBoards, "board"), r.Metric)
+	if r.Wrong != nil {
+		first := r.Wrong[0]
+		fmt.Fprintf(&text, "Wrong answers came from %s, such as %s on %q with seed %d: %s.\n",
+			units.Count(len(r.Wrong), "variant"), first.Strategy, first.Instance, first.Seed, first.Reason)
+	}
+	t := r.Test
+	if t == nil {
+		return text.String() + "None was found to be better than the defaults.\n"
+	}
+	fmt.Fprintf(&text, "On %s that it has not trained on, as geometric means:\n", units.Count(t.Boards, "board"))
+	fmt.Fprintf(&text, "  the winner    %s, and decided %d of %d runs\n", r.Metric.Format(t.Winner.Cost), t.Winner.Decided, t.Runs)
+	fmt.Fprintf(&text, "  the defaults  %s, and decided %d of %d runs\n", r.Metric.Format(t.Default.Cost), t.Default.Decided, t.Runs)
+	interval := fmt.Sprintf("an interval needs %d boards", fewestBoards)
+	if t.Interval != nil {
+		interval = fmt.Sprintf("95%% interval %s to %s", units.Number(t.Interval[0]), units.Number(t.Interval[1]))
+	}
+	verdicts := map[Verdict]string{Better: "The winner is better", Worse: "Keep the defaults", Unclear: "The data cannot tell which is better"}
+	fmt.Fprintf(&text, "%s: the defaults cost %s times as much (%s).\nThe test's runs are in %s.\n", verdicts[r.Verdict], units.Number(t.Ratio), interval, shell.Quote(r.Folder))
+	return text.String()
+}
