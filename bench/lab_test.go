@@ -42,6 +42,18 @@ func outside(name, input string, args ...string) string {
 	return fmt.Sprintf("\n[[external]]\nname = %q\ninput = %q\ncommand = %s\n", name, input, command)
 }
 
+// entrant takes a strategy's name, or the table of an outside solver called x. It skips
+// the test if that is CaDiCaL and is not installed.
+func entrant(t *testing.T, solver string) (strategy, table string) {
+	if _, err := exec.LookPath("cadical"); err != nil && strings.Contains(solver, "cadical") {
+		t.Skip(err)
+	}
+	if strings.Contains(solver, "[[external]]") {
+		return "x", solver
+	}
+	return solver, ""
+}
+
 func (l lab) path(name string) string { return filepath.Join(l.dir, name) }
 
 func (l lab) check(err error) {

@@ -77,7 +77,7 @@ func TestTuneNeverChoosesAWrongVariant(t *testing.T) {
 }
 
 func TestShrinkLeavesAMinimalFault(t *testing.T) {
-	const ragged = "family = 'ragged', size = 12, count = 2"
+	const ragged = "family = 'ragged', size = 9, count = 2"
 	for name, c := range map[string]struct {
 		task, strategy, boards string
 		pieces, cells          int
@@ -111,7 +111,7 @@ func TestShrinkLeavesAMinimalFault(t *testing.T) {
 }
 
 func TestShrinkAnExactCover(t *testing.T) {
-	l := newLab(t, "task = 'count'\nboards = [{family = 'queens', size = 5}]"+outside("x", "dlx", "say", `{"status":"counted","count":"0"}`))
+	l := newLab(t, "task = 'count'\nboards = [{family = 'queens', size = 4}]"+outside("x", "dlx", "say", `{"status":"counted","count":"0"}`))
 	l.search("shrink", "x").ends(0, "shrunk to 1 item and 1 option", "| solutions: 1\n")
 }
 

@@ -45,6 +45,7 @@ func TestSlurm(t *testing.T) {
 		t.Errorf("the queue holds %q after a second submission", got)
 	}
 	l.start("--slurm", "--tasks", "2").ends(2, "still queued")
+	l.start("--slurm", "--rerun", "gate").ends(2, "still queued")
 
 	slurm("scancel", job+"_2")
 	l.await("the second task has ended", func() bool { return slurm("squeue", "--noheader", "--jobs", job+"_2") == "" })
@@ -61,6 +62,13 @@ func TestSlurm(t *testing.T) {
 	submit("6/6")
 	if !drained() || !exists(l.path("out/slurm/"+job+"_2.log")) {
 		t.Error("a complete experiment was submitted, or a task left no log")
+	}
+
+	submit("go on without --rerun", "--rerun", "gate")
+	l.await("the runs are made again", drained)
+	l.complete(6)
+	if n := len(l.replaced("1").Runs); n != 6 || exists(l.path("out/replaced/2")) {
+		t.Errorf("%d runs were set aside, or the tasks set aside more", n)
 	}
 }
 

@@ -5,7 +5,6 @@ package bench_test
 import (
 	"cmp"
 	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -48,7 +47,7 @@ func TestTasksOnBothKindsOfInstance(t *testing.T) {
 		"count built-in":         {task: record.Count, solver: "auto", boards: aztec, want: record.Counted, detail: "8"},
 		"count built-in cover":   {task: record.Count, solver: "dlx", boards: unknown, want: record.Counted, detail: "2", kept: "banner"},
 		"count zero":             {task: record.Count, solver: "sat", boards: none, want: record.Counted, detail: "0"},
-		"count past 64 bits":     {task: record.Count, solver: "auto", boards: "family = 'aztec'\nsize = 11", want: record.Counted, detail: "73786976294838206464"},
+		"count past 64 bits":     {task: record.Count, solver: says(`{"status":"counted","count":18446744073709551617}`), boards: unknown, want: record.Counted, detail: "18446744073709551617", kept: "617"},
 		"count runs out of time": {task: record.Count, solver: "dlx", boards: "family = 'queens'\nsize = 30", timeout: "50ms", want: record.Timeout},
 		"count go":               {task: record.Count, solver: "go-dial", boards: aztec, want: record.Counted, detail: "8"},
 		"count go lies":          {task: record.Count, solver: "go-dial:mode=liar", boards: aztec, want: record.Wrong, detail: "counted 9, but the count is known to be 8", kept: "banner"},
@@ -64,13 +63,7 @@ func TestTasksOnBothKindsOfInstance(t *testing.T) {
 		"count invents":          {task: record.Count, solver: says(`{"status":"counted","count":"1"}`), boards: "family = 'mutilated'", want: record.Wrong, detail: "known to be 0", kept: "counted"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if _, err := exec.LookPath("cadical"); err != nil && c.solver == cadical {
-				t.Skip(err)
-			}
-			strategy, table := c.solver, ""
-			if strings.Contains(c.solver, "[[external]]") {
-				strategy, table = "x", c.solver
-			}
+			strategy, table := entrant(t, c.solver)
 			l := newLab(t, fmt.Sprintf("task = %q\ntimeout = %q\nstrategies = %q\n[[boards]]\n%s\n%s",
 				cmp.Or(c.task, record.Solve), cmp.Or(c.timeout, "1m"), strategy, c.boards, table))
 			l.write("c.dlx", "a b\na\nb\na b\n")

@@ -5,7 +5,6 @@ package bench_test
 import (
 	"cmp"
 	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -75,13 +74,7 @@ func TestVerdicts(t *testing.T) {
 		"cadical proof":      {solver: cadical, board: untileable, want: record.Infeasible},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if _, err := exec.LookPath("cadical"); err != nil && c.solver == cadical {
-				t.Skip(err)
-			}
-			strategy, table := c.solver, ""
-			if strings.Contains(c.solver, "[[external]]") {
-				strategy, table = "x", c.solver
-			}
+			strategy, table := entrant(t, c.solver)
 			l := newLab(t, fmt.Sprintf("timeout = %q\nmemory = '160MiB'\nstrategies = %q\n[[boards]]\nfile = 'b.json'\n%s",
 				cmp.Or(c.timeout, "1m"), strategy, table))
 			l.write("b.json", cmp.Or(c.board, tileable))

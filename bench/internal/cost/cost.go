@@ -26,7 +26,7 @@ const (
 	Work   Metric = "work"
 )
 
-// Choose returns the metric of that name, if some run in a sample has a figure for it.
+// Choose returns the metric of that name, unless a sample of runs shows that it has no figures.
 // Without a name it prefers work on one thread, which a busy machine does not change.
 func Choose(name string, sample []record.Run) (Metric, error) {
 	counters := map[string]int64{}
@@ -41,6 +41,8 @@ func Choose(name string, sample []record.Run) (Metric, error) {
 		return Time, nil
 	case slices.ContainsFunc(sample, m.measures):
 		return m, nil
+	case !slices.ContainsFunc(sample, func(run record.Run) bool { return run.Status.Decided() }):
+		return m, nil // a solver that is killed reports no counters
 	}
 	known := append([]string{string(Time), string(CPU), string(Memory)}, slices.Sorted(maps.Keys(counters))...)
 	return "", fmt.Errorf("no run has a figure for %q; the metrics are %s", name, strings.Join(known, ", "))

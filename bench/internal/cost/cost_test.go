@@ -33,9 +33,12 @@ func TestChoose(t *testing.T) {
 		{"", "work", 1, Work}, {"", "work", 2, Time}, {"", "nodes", 1, Time},
 		{"time", "work", 1, Time}, {"nodes", "nodes", 2, "nodes"}, {"work", "nodes", 1, ""}, {"memory", "work", 1, ""},
 	} {
-		got, err := Choose(c.name, []record.Run{{Stats: puzzle.Stats{c.counter: 0}, Limits: record.Limits{Threads: c.threads}}})
+		got, err := Choose(c.name, []record.Run{{Status: record.Solved, Stats: puzzle.Stats{c.counter: 0}, Limits: record.Limits{Threads: c.threads}}})
 		if got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%+v gave %q, %v", c, got, err)
 		}
+	}
+	if got, err := Choose("nodes", []record.Run{{Status: record.Timeout}}); got != "nodes" {
+		t.Errorf("a timeout alone gave %q, %v", got, err)
 	}
 }

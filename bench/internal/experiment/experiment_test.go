@@ -353,6 +353,7 @@ func TestErrorsOfTasksSettingsAndTypes(t *testing.T) {
 		x + "settings.a = {value = ['b']}":                                `unknown key "value" in the setting a`,
 		x + "settings.seed = {values = [1]}":                              "fills that in",
 		x + "settings.a = 1":                                              "must be a table",
+		someBoards + "[[external]]":                                       "[[external]] 1 has no name",
 		"timeout = ['1s', '2s']":                                          "a list is not a time",
 		"threads = {a = 1}":                                               "a table is not a whole number",
 		"seeds = [[1]]":                                                   "a list is not a whole number",

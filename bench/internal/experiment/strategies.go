@@ -99,7 +99,10 @@ func (e *Experiment) addSolvers(extra []Solver, outside []external) error {
 		}
 		others = append(others, e.goSolver(record.Strategy{Base: own.Name, Program: filepath.Base(os.Args[0])}, own.Solver))
 	}
-	for _, x := range outside {
+	for i, x := range outside {
+		if x.Name == "" {
+			return fmt.Errorf("[[external]] %d has no name", i+1)
+		}
 		others = append(others, &solver{plain: record.Strategy{Base: x.Name}, external: &x})
 	}
 	for _, s := range others {
