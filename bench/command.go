@@ -92,7 +92,7 @@ func (b *benchmark) run(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	}
-	return b.summarize()
+	return b.summarize(e)
 }
 
 // configure completes the options from the command line.
@@ -115,14 +115,18 @@ func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
 }
 
 // summarize prints the table. A shard has only a part of it, so it just looks for wrong runs.
-func (b *benchmark) summarize() error {
-	if b.Shard.Count > 0 {
-		if err := Report(io.Discard, []string{b.Out}, ReportOptions{Brief: true}); errors.Is(err, ErrWrongRun) {
-			return fmt.Errorf("%w; packlab report shows it", err)
-		}
-		return nil
+func (b *benchmark) summarize(e *experiment.Experiment) error {
+	if b.Shard.Count == 0 {
+		return Report(b.stdout, []string{b.Out}, ReportOptions{Brief: true})
 	}
-	return Report(b.stdout, []string{b.Out}, ReportOptions{Brief: true})
+	folder, err := runner.ReadShard(e, b.Options)
+	if err != nil || len(folder.Runs) == 0 {
+		return err
+	}
+	if _, err := recordsIn(folder); errors.Is(err, ErrWrongRun) {
+		return fmt.Errorf("%w; packlab report shows it", err)
+	}
+	return nil
 }
 
 func (b *benchmark) count(e *experiment.Experiment) error {
@@ -151,7 +155,7 @@ func (b *benchmark) submit(ctx context.Context, e *experiment.Experiment) error 
 		return err
 	}
 	if s.Missing == 0 && !b.dryRun {
-		return b.summarize()
+		return b.summarize(e)
 	}
 	text := fmt.Sprintf("runs to make in %s: %d\n", b.Out, s.Missing)
 	if len(s.Queued) > 0 {

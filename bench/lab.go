@@ -91,14 +91,15 @@ func (l *Lab) Run(ctx context.Context, experimentFile string, options RunOptions
 	if err := runner.Run(ctx, e, p.Options, options.Progress); err != nil {
 		return nil, err
 	}
-	return readRecords(p.Out)
-}
-
-func readRecords(dir string) (records []Record, err error) {
-	folder, err := record.Read(dir)
+	folder, err := record.Read(p.Out)
 	if err != nil {
 		return nil, err
 	}
+	return recordsIn(folder)
+}
+
+// recordsIn judges a folder's runs as a report does.
+func recordsIn(folder *record.Folder) (records []Record, err error) {
 	s, err := study.New([]*study.Source{{Folder: folder}}, study.Options{})
 	if err != nil {
 		return nil, err

@@ -205,3 +205,28 @@ func TestOverlappingShardsAreRefused(t *testing.T) {
 	l.check(os.Remove(l.path("closed")))
 	first.ends(0)
 }
+
+func TestShardReadsOnlyWhatItMust(t *testing.T) {
+	l := newLab(t, "strategies = ['dlx']\nboards = [{family = 'full', size = 3, count = 4}]")
+	l.start("--shard", "1/2").ends(0, "out: 2")
+	records := l.read("out/runs-1-of-2.jsonl")
+	l.write("out/runs-1-of-2.jsonl", `{"version": 99}`) // which no reader gets past
+	l.start("--shard", "2/2").ends(0, "out: 2")
+	l.start().ends(2, "later packlab")
+	l.write("out/runs-1-of-2.jsonl", records)
+
+	// A board in front gives each shard the boards whose runs are in the other's file.
+	l.edit("boards = [", "boards = [{file = 'b.json'}, ")
+	l.start("--shard", "1/2").ends(0, "out: 1")
+	l.start("--shard", "2/2").ends(0, "out: 0")
+	l.start("--shard", "1/3").ends(0, "out: 0")
+	l.start("--shard", "2/3").ends(0, "out: 0")
+	l.complete(5)
+}
+
+func TestShardAnswersForItsOwnRuns(t *testing.T) {
+	l := newLab(t, "strategies = ['dlx', 'go-overlap']\nboards = [{file = 'b.json'}]")
+	l.start("--shard", "2/2").ends(1, "wrong")
+	l.start("--shard", "2/2").ends(1, "wrong", "out: 0")
+	l.start("--shard", "1/2").ends(0)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 // A Manifest is the resolved experiment. The runs it asks for are every
@@ -26,6 +27,18 @@ type Manifest struct {
 	// runs now stand. With --rerun a user names the strategies that a new build has
 	// changed, and so vouches for the runs of the others.
 	KeptBuilds map[string]string `json:"kept_builds,omitempty"`
+
+	Shards *Shards `json:"shards,omitempty"` // nil unless the folder was last set up for shards
+}
+
+// Shards is what a bench that has read all records leaves for the shards that come
+// after it, so that they need read only their own.
+type Shards struct {
+	// For is a digest of the experiment, the build and the number of shards that the
+	// records were found to suit.
+	For string `json:"for"`
+	// Mixed lists the shards whose files hold runs that are now another shard's.
+	Mixed []int `json:"mixed,omitempty"`
 }
 
 // A Task is the question that every run of an experiment answers.
@@ -57,19 +70,22 @@ type Machine struct {
 }
 
 // Keys lists the runs that m asks for, by instance, then strategy, then seed.
-func (m *Manifest) Keys() []Key {
-	var keys []Key
+func (m *Manifest) Keys() []Key { return slices.Collect(m.EachKey) }
+
+// EachKey yields the Keys, of which there may be millions.
+func (m *Manifest) EachKey(yield func(Key) bool) {
 	for _, instance := range m.Instances {
 		for _, strategy := range m.Strategies {
 			if !strategy.Takes(instance) {
 				continue
 			}
 			for _, seed := range m.Seeds {
-				keys = append(keys, Key{instance.Name, strategy.Name, seed})
+				if !yield(Key{instance.Name, strategy.Name, seed}) {
+					return
+				}
 			}
 		}
 	}
-	return keys
 }
 
 // A versionError refuses a format that this program does not know.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -51,6 +52,7 @@ type Folder struct {
 	Path     string
 	Manifest *Manifest // nil if there is none
 	Files    []string  // the names of the runs files
+	Lengths  []int     // how many of the Runs each of those gave
 	Runs     []Run     // in the order of file names, then of lines
 	Damaged  []string  // "file:line: cause" for each line that is no run, such as a torn last one
 }
@@ -58,24 +60,49 @@ type Folder struct {
 // Read reads the manifest and all runs in dir, which may hold neither. It is
 // safe while a bench appends to them.
 func Read(dir string) (*Folder, error) {
+	manifest, err := ReadManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	return ReadPart(dir, manifest, Part{})
+}
+
+// A Part is some of a folder's runs. The zero value is all of them.
+type Part struct {
+	Skips     func(file string) bool // if not nil, names files that are not even opened
+	Instances map[string]bool        // if not nil, only runs on these are read
+}
+
+// ReadPart is Read for a caller that has the manifest, and needs only some runs.
+func ReadPart(dir string, manifest *Manifest, part Part) (*Folder, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	folder := &Folder{Path: dir}
-	if folder.Manifest, err = ReadManifest(dir); err != nil {
-		return nil, err
-	}
+	folder := &Folder{Path: dir, Manifest: manifest}
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, "runs") && strings.HasSuffix(name, ".jsonl") && !entry.IsDir() {
-			folder.Files = append(folder.Files, name)
-			if err := folder.readRuns(name); err != nil {
-				return nil, err
-			}
+		name := entry.Name()
+		if !strings.HasPrefix(name, "runs") || !strings.HasSuffix(name, ".jsonl") || entry.IsDir() || part.Skips != nil && part.Skips(name) {
+			continue
 		}
+		before := len(folder.Runs)
+		if err := folder.readRuns(name, part); err != nil {
+			return nil, err
+		}
+		folder.Files, folder.Lengths = append(folder.Files, name), append(folder.Lengths, len(folder.Runs)-before)
 	}
 	return folder, nil
 }
+
+// rulesOut reports whether a line is plainly of another instance. It knows only the
+// form that Append writes, and is far quicker than parsing.
+func (p Part) rulesOut(line []byte) bool {
+	rest, usual := bytes.CutPrefix(line, lineStart)
+	name, _, _ := bytes.Cut(rest, []byte(`"`))
+	return p.Instances != nil && usual && bytes.IndexByte(name, '\\') < 0 && !p.Instances[string(name)]
+}
+
+var lineStart = fmt.Appendf(nil, `{"version":%d,"instance":"`, Version)
 
 // ReadManifest returns the manifest in dir, or nil if there is none.
 func ReadManifest(dir string) (*Manifest, error) {
@@ -106,13 +133,14 @@ func ReadManifest(dir string) (*Manifest, error) {
 	return manifest, nil
 }
 
-func (f *Folder) readRuns(name string) error {
+func (f *Folder) readRuns(name string, part Part) error {
 	path, number := filepath.Join(f.Path, name), 0
 	for line, err := range lines(path) {
 		if err != nil {
 			return err
 		}
-		if number++; len(line) == 0 {
+		number++
+		if len(line) == 0 || part.rulesOut(line) {
 			continue
 		}
 		run, err := parseRun(line)
@@ -121,7 +149,7 @@ func (f *Folder) readRuns(name string) error {
 			return fmt.Errorf("%s:%d: %w", path, number, err)
 		case err != nil:
 			f.Damaged = append(f.Damaged, fmt.Sprintf("%s:%d: %v", name, number, err))
-		default:
+		case part.Instances == nil || part.Instances[run.Instance]:
 			f.Runs = append(f.Runs, run)
 		}
 	}
@@ -184,6 +212,7 @@ func ReadCover(dir string, instance Instance) (*cover.Problem, error) {
 }
 
 // lines yields the lines of a file, of any length, without the space around them.
+// Each is valid until the next.
 func lines(path string) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		file, err := os.Open(path)
@@ -192,15 +221,15 @@ func lines(path string) iter.Seq2[[]byte, error] {
 			return
 		}
 		defer file.Close()
-		for reader := bufio.NewReader(text.NewReader(file)); ; {
-			line, err := reader.ReadBytes('\n')
-			if err != nil && err != io.EOF {
-				yield(nil, err)
+		scanner := bufio.NewScanner(text.NewReader(file))
+		scanner.Buffer(make([]byte, 64<<10), math.MaxInt)
+		for scanner.Scan() {
+			if !yield(bytes.TrimSpace(scanner.Bytes()), nil) {
 				return
 			}
-			if !yield(bytes.TrimSpace(line), nil) || err == io.EOF {
-				return
-			}
+		}
+		if err := scanner.Err(); err != nil {
+			yield(nil, err)
 		}
 	}
 }

@@ -1,9 +1,12 @@
 package record
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,7 +62,7 @@ func TestFolderReadsBackAsWritten(t *testing.T) {
 			Stats: puzzle.Stats{"work": 5}, Solution: puzzle.Solution{{}}})
 		appendRun(t, filepath.Join(dir, RunsFile(i+1, 2)), runs[i])
 	}
-	want := &Folder{Path: dir, Manifest: &manifest, Files: []string{"runs-1-of-2.jsonl", "runs-2-of-2.jsonl"}, Runs: runs}
+	want := &Folder{Path: dir, Manifest: &manifest, Files: []string{"runs-1-of-2.jsonl", "runs-2-of-2.jsonl"}, Lengths: []int{1, 1}, Runs: runs}
 	if got := read(t, dir); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
@@ -141,4 +144,41 @@ func TestCoverKeepsItsHashInTheFolder(t *testing.T) {
 			t.Errorf("%q in place of %q keeps the hash", change[1], change[0])
 		}
 	}
+}
+
+func TestDetachedWriterDoesNoHarm(t *testing.T) {
+	dir := folderWith(t, "runs.jsonl", minimal+"\n")
+	path, run := filepath.Join(dir, "runs.jsonl"), read(t, dir).Runs[0]
+	late, err := OpenLog(path)
+	check(t, err)
+	defer late.Close()
+	if err := Detach(path); err != nil && runtime.GOOS == "windows" {
+		t.Skip(err)
+	}
+	run.Seed = 2
+	appendRun(t, path, run)
+	want := read(t, dir)
+	run.Seed = 333
+	check(t, late.Append(run))
+	if got := read(t, dir); len(got.Runs) != 2 || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// A part has the same runs as the whole has on its instances, however they are written.
+func FuzzReadPart(f *testing.F) {
+	f.Add("a", "b")
+	f.Add(`<"é\`, `<`)
+	f.Fuzz(func(t *testing.T, wanted, other string) {
+		dir := folderWith(t, "runs.jsonl", strings.ReplaceAll(minimal, ":", ": ")+"\n"+strings.Replace(minimal, `"a"`, `"\u0061"`, 1)+"\n")
+		for _, name := range []string{wanted, other} {
+			appendRun(t, filepath.Join(dir, "runs.jsonl"), Run{Key: Key{Instance: cmp.Or(name, "a"), Strategy: "s"}, Status: Timeout})
+		}
+		part, err := ReadPart(dir, nil, Part{Instances: map[string]bool{wanted: true}})
+		check(t, err)
+		want := slices.DeleteFunc(read(t, dir).Runs, func(run Run) bool { return run.Instance != wanted })
+		if len(part.Runs) != len(want) || len(want) > 0 && !reflect.DeepEqual(part.Runs, want) {
+			t.Errorf("got %+v, want %+v", part.Runs, want)
+		}
+	})
 }

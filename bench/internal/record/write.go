@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -77,6 +78,18 @@ func replace(path string, data []byte) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// Detach puts a copy in the place of a runs file. Whatever is still written by a
+// process that has the file open then goes nowhere.
+func Detach(path string) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return replace(path, data)
 }
 
 // A Log appends runs to a file. The caller sees to it that the file has one

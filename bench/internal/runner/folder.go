@@ -1,101 +1,15 @@
 package runner
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"time"
 
-	"github.com/gofrs/flock"
-
-	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/puzzle"
 )
-
-// Benches share a folder through the locks in lockFolder, which the kernel
-// releases however a process ends. A bench holds the lock of its shard for as
-// long as it runs. It holds setUpLock while it takes that lock and writes the
-// manifest and the boards.
-const (
-	lockFolder = ".locks"
-	setUpLock  = "set-up"
-	shardLock  = "shard-%d-of-%d"
-)
-
-// Lock waits for the lock of that name in the folder out.
-func Lock(ctx context.Context, out, name string) (unlock func() error, err error) {
-	if err := os.MkdirAll(filepath.Join(out, lockFolder), 0o777); err != nil {
-		return nil, err
-	}
-	lock := newLock(out, name)
-	_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
-	return lock.Unlock, err
-}
-
-func newLock(out, name string) *flock.Flock {
-	// NFS locks only a file that is open for writing.
-	return flock.New(filepath.Join(out, lockFolder, name), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-}
-
-// Prepare writes the experiment into its folder, for shards that will run later.
-func Prepare(ctx context.Context, e *experiment.Experiment, options Options) (*Plan, error) {
-	plan, _, err := setUp(ctx, e, options, false)
-	return plan, err
-}
-
-// setUp writes the experiment into its folder. If claim is set, it returns
-// holding the lock of options.Shard.
-func setUp(ctx context.Context, e *experiment.Experiment, options Options, claim bool) (*Plan, *flock.Flock, error) {
-	unlock, err := Lock(ctx, options.Out, setUpLock)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer unlock()
-	busy, err := busyShards(options.Out)
-	if err != nil {
-		return nil, nil, err
-	}
-	if claim && slices.ContainsFunc(busy, func(other Shard) bool { return !other.disjoint(options.Shard) }) {
-		return nil, nil, fmt.Errorf("another bench is running in %s; wait for it, or choose another folder with --out", options.Out)
-	}
-	plan, err := NewPlan(e, options)
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(busy) > 0 && !plan.unchanged() {
-		return nil, nil, fmt.Errorf("another bench is running in %s, with another experiment or build", options.Out)
-	}
-	if err := plan.setAside(busy); err != nil {
-		return nil, nil, err
-	}
-	if err := plan.write(); err != nil || !claim {
-		return plan, nil, err
-	}
-	own := newLock(options.Out, fmt.Sprintf(shardLock, options.Shard.Index, options.Shard.Count))
-	return plan, own, own.Lock()
-}
-
-func busyShards(out string) (busy []Shard, err error) {
-	entries, err := os.ReadDir(filepath.Join(out, lockFolder))
-	for _, entry := range entries {
-		var shard Shard
-		if _, err := fmt.Sscanf(entry.Name(), shardLock, &shard.Index, &shard.Count); err != nil {
-			continue
-		}
-		lock := newLock(out, entry.Name())
-		if free, err := lock.TryLock(); err != nil {
-			return nil, err
-		} else if !free {
-			busy = append(busy, shard)
-		}
-		lock.Unlock()
-	}
-	return busy, err
-}
 
 // unchanged reports whether the folder is already set up for the same runs.
 func (p *Plan) unchanged() bool {

@@ -32,10 +32,12 @@ type Plan struct {
 	*experiment.Experiment
 	Options
 
-	runs     []record.Run // those that stay
-	replaced map[record.Key]bool
-	before   *record.Manifest // nil in a new folder
-	after    record.Manifest  // the experiment, and whatever else has records
+	folder     *record.Folder // all of it; nil for a shard that has joined
+	runs       []record.Run   // those that stay
+	replaced   map[record.Key]bool
+	before     *record.Manifest // nil in a new folder
+	after      record.Manifest  // the experiment, and whatever else has records
+	commandDir string           // where outside solvers start, as seen from the folder
 }
 
 // NewPlan reads the folder and changes nothing. It fails if the records there
@@ -47,19 +49,15 @@ func NewPlan(e *experiment.Experiment, options Options) (*Plan, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	e = withNamesOf(folder.Manifest, e)
-	p := &Plan{Experiment: e, Options: options, runs: folder.Runs, before: folder.Manifest, after: e.Manifest}
+	p, err := draftPlan(e, options, folder.Manifest)
+	if err != nil {
+		return nil, err
+	}
+	p.folder, p.runs = folder, folder.Runs
 	if err := p.checkRerun(); err != nil {
 		return nil, err
 	}
 	p.chooseReplaced()
-	p.after.Version, p.after.Build, p.after.Machine, p.after.Jobs = record.Version, options.Build, thisMachine(), options.Jobs
-	if err := p.locateCommands(); err != nil {
-		return nil, err
-	}
-	if p.before != nil {
-		p.after.Machine = p.before.Machine // each record names its own processor
-	}
 	if len(p.runs) == 0 {
 		return p, nil
 	}
@@ -68,6 +66,17 @@ func NewPlan(e *experiment.Experiment, options Options) (*Plan, error) {
 		return nil, *conflict
 	}
 	return p, nil
+}
+
+// draftPlan returns the plan for a folder that has a manifest, or nil, and no runs.
+func draftPlan(e *experiment.Experiment, options Options, before *record.Manifest) (*Plan, error) {
+	e = withNamesOf(before, e)
+	p := &Plan{Experiment: e, Options: options, before: before, after: e.Manifest}
+	p.after.Version, p.after.Build, p.after.Machine, p.after.Jobs = record.Version, options.Build, thisMachine(), options.Jobs
+	if before != nil {
+		p.after.Machine = before.Machine // each record names its own processor
+	}
+	return p, p.locateCommands()
 }
 
 // withNamesOf returns e with its strategies spelt as a folder has them, where that
@@ -118,7 +127,8 @@ func (p *Plan) locateCommands() error {
 	p.after.Strategies = slices.Clone(p.after.Strategies)
 	for i, strategy := range p.after.Strategies {
 		if strategy.Command != nil {
-			p.after.Strategies[i].Dir = filepath.ToSlash(dir)
+			p.commandDir = filepath.ToSlash(dir)
+			p.after.Strategies[i].Dir = p.commandDir
 		}
 	}
 	return nil
@@ -134,15 +144,11 @@ func (p *Plan) merge() *ConflictError {
 		return &ConflictError{Cause: fmt.Sprintf("of another task (%s, not %s)", p.before.Task, p.after.Task)}
 	}
 	p.after.KeptBuilds = p.keptBuilds()
+	if conflict := p.checkRuns(); conflict != nil {
+		return conflict
+	}
 	boards, strategies, seeds := map[string]bool{}, map[string]bool{}, map[uint64]bool{}
 	for _, run := range p.runs {
-		if run.Limits != p.after.Limits {
-			return &ConflictError{Cause: fmt.Sprintf("under other limits (%s, not %s)", describe(run.Limits), describe(p.after.Limits))}
-		}
-		if p.after.BuildOf(run) != p.Build.ID && !p.MixBuilds {
-			return &ConflictError{Cause: fmt.Sprintf("of another build (%s, not %s)", run.Build, p.Build.ID),
-				Remedy: "name the strategies that have changed with --rerun, or keep the builds apart with --mix-builds"}
-		}
 		boards[run.Instance], strategies[run.Strategy], seeds[run.Seed] = true, true, true
 	}
 	after := &p.after
@@ -182,6 +188,20 @@ func (p *Plan) merge() *ConflictError {
 	return nil
 }
 
+// checkRuns finds a run that could not be compared with the new ones.
+func (p *Plan) checkRuns() *ConflictError {
+	for _, run := range p.runs {
+		if run.Limits != p.after.Limits {
+			return &ConflictError{Cause: fmt.Sprintf("under other limits (%s, not %s)", describe(run.Limits), describe(p.after.Limits))}
+		}
+		if p.after.BuildOf(run) != p.Build.ID && !p.MixBuilds {
+			return &ConflictError{Cause: fmt.Sprintf("of another build (%s, not %s)", run.Build, p.Build.ID),
+				Remedy: "name the strategies that have changed with --rerun, or keep the builds apart with --mix-builds"}
+		}
+	}
+	return nil
+}
+
 func indexOf(strategies []record.Strategy, name string) int {
 	return slices.IndexFunc(strategies, func(s record.Strategy) bool { return s.Name == name })
 }
@@ -200,10 +220,24 @@ func describe(limits record.Limits) string {
 }
 
 // HoldsMore reports whether the folder has runs that the experiment does not ask for.
-func (p *Plan) HoldsMore() bool { return len(p.after.Keys()) > len(p.Manifest.Keys()) }
+func (p *Plan) HoldsMore() bool { return countKeys(&p.after) > countKeys(&p.Manifest) }
+
+func countKeys(m *record.Manifest) (n int) {
+	for range m.EachKey {
+		n++
+	}
+	return n
+}
 
 // Pending returns the runs of this plan's shard that have no record.
-func (p *Plan) Pending() []record.Key { return p.Missing(p.Shard.Count)[p.Shard.Index] }
+func (p *Plan) Pending() (keys []record.Key) {
+	for index, key := range p.Missing(p.Shard.Count) {
+		if index == p.Shard.Index {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
 
 // WorstCase returns the time that some runs spend if all time out.
 func (p *Plan) WorstCase(runs []record.Key) time.Duration {

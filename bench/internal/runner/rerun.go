@@ -38,8 +38,8 @@ func (p *Plan) chooseReplaced() {
 		return
 	}
 	own := map[record.Key]bool{}
-	for _, key := range p.deal(p.Shard.Count)[p.Shard.Index] {
-		own[key] = true
+	for index, key := range p.deal(p.Shard.Count) {
+		own[key] = index == p.Shard.Index
 	}
 	named, changed := map[string]bool{}, map[string]bool{}
 	for _, old := range p.before.Strategies {
@@ -52,7 +52,7 @@ func (p *Plan) chooseReplaced() {
 			p.replaced[run.Key] = true
 		}
 	}
-	p.runs = slices.DeleteFunc(p.runs, func(run record.Run) bool { return p.replaced[run.Key] })
+	p.runs = slices.DeleteFunc(slices.Clone(p.runs), func(run record.Run) bool { return p.replaced[run.Key] })
 }
 
 // Replaced returns the number of runs that --rerun sets aside.

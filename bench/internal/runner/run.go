@@ -7,9 +7,8 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
-
 	"github.com/packlab/packlab/bench/internal/experiment"
+	"github.com/packlab/packlab/bench/internal/lock"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/trial"
 )
@@ -55,28 +54,31 @@ func (p *Plan) trials() (trials []trial.Trial) {
 // A Session holds a folder, or one shard of it, and adds runs to it.
 type Session struct {
 	plan *Plan
-	lock *flock.Flock
+	lock *lock.Lock
 	book *book
 	pool *trial.Pool
 }
 
 // Open writes the experiment into its folder, and takes the lock of options.Shard.
 func Open(ctx context.Context, e *experiment.Experiment, options Options) (*Session, error) {
-	plan, lock, err := setUp(ctx, e, options, true)
+	plan, own, err := enter(ctx, e, options)
 	if err != nil {
 		return nil, err
 	}
+	if err := own.Renew(); err != nil { // opening may shorten the file
+		return nil, errors.Join(err, own.Release())
+	}
 	log, err := record.OpenLog(filepath.Join(options.Out, options.Shard.file()))
 	if err != nil {
-		return nil, errors.Join(err, lock.Unlock())
+		return nil, errors.Join(err, own.Release())
 	}
-	return &Session{plan, lock, newBook(plan, log), trial.NewPool(options.Jobs, options.SelfArgs)}, nil
+	return &Session{plan, own, newBook(plan, log), trial.NewPool(options.Jobs, options.SelfArgs)}, nil
 }
 
 // Close gives the folder up.
 func (s *Session) Close() error {
 	s.pool.Close()
-	return errors.Join(s.book.log.Close(), s.lock.Unlock())
+	return errors.Join(s.book.log.Close(), s.lock.Release())
 }
 
 // Make returns the run of each trial. It makes those that have no record, and calls
@@ -92,7 +94,11 @@ func (s *Session) Make(ctx context.Context, trials []trial.Trial, made func()) (
 	}
 	rand.Shuffle(len(missing), func(i, j int) { missing[i], missing[j] = missing[j], missing[i] })
 	err := s.pool.Run(ctx, missing, func(_ int, result trial.Result) error {
-		if err := s.book.add(result); err != nil {
+		err := s.lock.Renew()
+		if err == nil {
+			err = s.book.add(result)
+		}
+		if err != nil {
 			return fmt.Errorf("cannot record a run: %w", err)
 		}
 		made()

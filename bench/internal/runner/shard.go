@@ -2,7 +2,7 @@ package runner
 
 import (
 	"fmt"
-	"slices"
+	"iter"
 	"strconv"
 	"strings"
 
@@ -28,39 +28,43 @@ func (s Shard) file() string { return record.RunsFile(s.Index, s.Count) }
 // disjoint reports whether two benches can work side by side.
 func (s Shard) disjoint(other Shard) bool { return s.Count == other.Count && s.Index != other.Index }
 
-// deal divides the experiment's runs among count shards, by Index. Whole boards
-// are dealt if there are enough, so that the times that a report pairs come from one machine.
-func (p *Plan) deal(count int) map[int][]record.Key {
+// deal yields each of the experiment's runs with the Index of its shard among count. Whole
+// boards are dealt if there are enough, so that the times that a report pairs come from one machine.
+func (p *Plan) deal(count int) iter.Seq2[int, record.Key] {
 	boards := map[string]int{}
 	for i, instance := range p.Manifest.Instances {
 		boards[instance.Name] = i
 	}
-	hands := map[int][]record.Key{}
-	for i, key := range p.Manifest.Keys() {
-		index := 0
-		switch {
-		case count == 0:
-		case len(boards) >= count:
-			index = boards[key.Instance]%count + 1
-		default:
-			index = i%count + 1
+	return func(yield func(int, record.Key) bool) {
+		dealt := 0
+		for key := range p.Manifest.EachKey {
+			index := 0
+			switch {
+			case count == 0:
+			case len(boards) >= count:
+				index = boards[key.Instance]%count + 1
+			default:
+				index = dealt%count + 1
+			}
+			if !yield(index, key) {
+				return
+			}
+			dealt++
 		}
-		hands[index] = append(hands[index], key)
 	}
-	return hands
 }
 
-// Missing returns, for the Index of each of count shards that has any, its runs that have no record.
-func (p *Plan) Missing(count int) map[int][]record.Key {
+// Missing yields each run that has no record, with the Index of its shard among count.
+func (p *Plan) Missing(count int) iter.Seq2[int, record.Key] {
 	done := make(map[record.Key]bool, len(p.runs))
 	for _, run := range p.runs {
 		done[run.Key] = true
 	}
-	missing := map[int][]record.Key{}
-	for index, keys := range p.deal(count) {
-		if keys = slices.DeleteFunc(keys, func(key record.Key) bool { return done[key] }); len(keys) > 0 {
-			missing[index] = keys
+	return func(yield func(int, record.Key) bool) {
+		for index, key := range p.deal(count) {
+			if !done[key] && !yield(index, key) {
+				return
+			}
 		}
 	}
-	return missing
 }

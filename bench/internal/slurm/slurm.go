@@ -71,11 +71,11 @@ func Submit(ctx context.Context, e *experiment.Experiment, options Options) (s S
 		if _, err := exec.LookPath("sbatch"); err != nil {
 			return s, fmt.Errorf("--slurm needs Slurm's commands: %w", err)
 		}
-		unlock, err := runner.Lock(ctx, options.Out, "slurm")
+		lock, err := options.Locks().Queue(ctx, "slurm", nil)
 		if err != nil {
 			return s, err
 		}
-		defer unlock()
+		defer lock.Release()
 	}
 	// The queue is read before the records, or a task that ends between the two
 	// would seem lost.
@@ -89,22 +89,29 @@ func Submit(ctx context.Context, e *experiment.Experiment, options Options) (s S
 	if len(s.Queued) > 0 && len(options.Rerun) > 0 {
 		return s, errors.New("tasks are still queued; wait for them or cancel them before --rerun")
 	}
-	plan, err := options.plan(ctx, e)
+	var plan *runner.Plan
+	err = options.prepare(ctx, e, func(p *runner.Plan) (int, error) {
+		pending := p.Pending()
+		plan, s.Missing = p, len(pending)
+		switch s.Tasks = options.Tasks; {
+		case len(s.Queued) > 0 && s.Tasks != 0 && s.Tasks != last.Tasks:
+			return 0, fmt.Errorf("tasks of an array of %d are still queued, so --tasks cannot change yet", last.Tasks)
+		case len(s.Queued) > 0:
+			s.Tasks = last.Tasks
+		case s.Tasks == 0:
+			s.Tasks = max(last.Tasks, min(int(plan.WorstCase(pending)/taskLength)+1, s.Missing, maxTasks))
+		}
+		return s.Tasks, nil
+	})
 	if err != nil {
 		return s, err
 	}
-	pending := plan.Pending()
-	s.Missing = len(pending)
-	switch s.Tasks = options.Tasks; {
-	case len(s.Queued) > 0 && s.Tasks != 0 && s.Tasks != last.Tasks:
-		return s, fmt.Errorf("tasks of an array of %d are still queued, so --tasks cannot change yet", last.Tasks)
-	case len(s.Queued) > 0:
-		s.Tasks = last.Tasks
-	case s.Tasks == 0:
-		s.Tasks = max(last.Tasks, min(int(plan.WorstCase(pending)/taskLength)+1, s.Missing, maxTasks))
+	missing := map[int][]record.Key{}
+	for task, key := range plan.Missing(s.Tasks) {
+		missing[task] = append(missing[task], key)
 	}
 	var longest []record.Key
-	for task, runs := range plan.Missing(s.Tasks) {
+	for task, runs := range missing {
 		if !slices.Contains(s.Queued, task) {
 			s.New = append(s.New, task)
 			if plan.WorstCase(runs) > plan.WorstCase(longest) {
@@ -136,11 +143,15 @@ var (
 	jobID    = regexp.MustCompile(`(?m)^\d+(;\S+)?$`)
 )
 
-func (o Options) plan(ctx context.Context, e *experiment.Experiment) (*runner.Plan, error) {
-	if o.DryRun {
-		return runner.NewPlan(e, o.Options)
+func (o Options) prepare(ctx context.Context, e *experiment.Experiment, choose func(*runner.Plan) (int, error)) error {
+	if !o.DryRun {
+		return runner.Prepare(ctx, e, o.Options, choose)
 	}
-	return runner.Prepare(ctx, e, o.Options)
+	plan, err := runner.NewPlan(e, o.Options)
+	if err == nil {
+		_, err = choose(plan)
+	}
+	return err
 }
 
 // dropEnded forgets the jobs that Slurm has done with, and returns the tasks of the others.

@@ -1,0 +1,146 @@
+package runner
+
+// A thousand shards may start at once, and if each read every record, the cost would
+// grow with the square of the experiment. So the first to come reads them all, or the
+// submission to Slurm does, and notes in the manifest what it has set the folder up
+// for. A shard that finds itself meant there reads only the runs of its own boards,
+// and does not open the files of its siblings.
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/packlab/packlab/bench/internal/experiment"
+	"github.com/packlab/packlab/bench/internal/lock"
+	"github.com/packlab/packlab/bench/internal/record"
+)
+
+// join is enter for a shard that the folder is already set up for. It returns no
+// plan if that is not so.
+func (in entrance) join(ctx context.Context) (*Plan, *lock.Lock, error) {
+	if in.Shard.Count == 0 || len(in.Rerun) > 0 {
+		return nil, nil, nil
+	}
+	for {
+		version := in.manifestVersion()
+		manifest, err := record.ReadManifest(in.Out)
+		if err != nil {
+			return nil, nil, err
+		}
+		plan, err := draftPlan(in.experiment, in.Options, manifest)
+		if err != nil || !plan.expected() {
+			return nil, nil, err
+		}
+		own, err := in.lockShard(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		// A later set-up will see our lock and leave us in peace. An earlier one may not have.
+		if err := in.locks.Await(ctx, setUpLock); err != nil {
+			return nil, nil, errors.Join(err, own.Release())
+		}
+		if now := in.manifestVersion(); !os.SameFile(version, now) || !version.ModTime().Equal(now.ModTime()) {
+			if err := own.Release(); err != nil {
+				return nil, nil, err
+			}
+			continue
+		}
+		folder, err := record.ReadPart(in.Out, manifest, plan.part())
+		if err != nil {
+			return nil, nil, errors.Join(err, own.Release())
+		}
+		plan.runs, plan.after = folder.Runs, *manifest
+		if plan.checkRuns() != nil { // someone has brought in records, and a set-up will say what is amiss
+			return nil, nil, own.Release()
+		}
+		return plan, own, nil
+	}
+}
+
+// manifestVersion changes whenever the manifest is replaced. It is nil if there is none.
+func (in entrance) manifestVersion() os.FileInfo {
+	file, err := os.Open(filepath.Join(in.Out, record.ManifestFile)) // NFS would answer a bare Stat from its cache
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, _ := file.Stat()
+	return info
+}
+
+// expected reports whether the folder was last set up for this plan's shards.
+func (p *Plan) expected() bool {
+	m := p.before
+	return m != nil && m.Shards != nil && m.Jobs >= p.Jobs && m.Shards.For == p.digest(p.Shard.Count)
+}
+
+// digest identifies all that decides whether so many shards may add to a folder's records.
+func (p *Plan) digest(shards int) string {
+	hash := sha256.New()
+	json.NewEncoder(hash).Encode([]any{p.Manifest, p.commandDir, p.Build.ID, p.MixBuilds, shards}) // writing the manifest reports any error
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
+}
+
+// survey returns what so many shards need to know of a folder that was read whole.
+func (p *Plan) survey(count int) *record.Shards {
+	if count == 0 {
+		return nil
+	}
+	owners := map[record.Key]int{}
+	for index, key := range p.deal(count) {
+		owners[key] = index
+	}
+	mixed := map[int]bool{}
+	runs := p.folder.Runs
+	for i, file := range p.folder.Files {
+		index, of := record.Shard(file)
+		for _, run := range runs[:p.folder.Lengths[i]] {
+			if owner := owners[run.Key]; of == count && owner != 0 && owner != index && !p.replaced[run.Key] {
+				mixed[index] = true
+			}
+		}
+		runs = runs[p.folder.Lengths[i]:]
+	}
+	return &record.Shards{For: p.digest(count), Mixed: slices.Sorted(maps.Keys(mixed))}
+}
+
+// part returns what this plan's shard must read to find all its runs.
+func (p *Plan) part() record.Part {
+	part := record.Part{Instances: map[string]bool{}}
+	for index, key := range p.deal(p.Shard.Count) {
+		if index == p.Shard.Index {
+			part.Instances[key.Instance] = true
+		}
+	}
+	if p.expected() {
+		part.Skips = func(file string) bool {
+			index, count := record.Shard(file)
+			return p.Shard.disjoint(Shard{index, count}) && !slices.Contains(p.before.Shards.Mixed, index)
+		}
+	}
+	return part
+}
+
+// ReadShard returns the folder as far as it concerns options.Shard: its boards, and its runs on them.
+func ReadShard(e *experiment.Experiment, options Options) (*record.Folder, error) {
+	manifest, err := record.ReadManifest(options.Out)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := draftPlan(e, options, manifest)
+	if err != nil {
+		return nil, err
+	}
+	part := plan.part()
+	if manifest != nil {
+		manifest.Instances = slices.DeleteFunc(manifest.Instances, func(i record.Instance) bool { return !part.Instances[i.Name] })
+	}
+	return record.ReadPart(options.Out, manifest, part)
+}
