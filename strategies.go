@@ -7,6 +7,7 @@ import (
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/axis"
 	"github.com/packlab/packlab/exact/bitboard"
+	"github.com/packlab/packlab/heuristic/bestfit"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
 	"github.com/packlab/packlab/heuristic/refute"
@@ -42,6 +43,8 @@ var table = []Strategy{
 		Summary: "a Boolean formula, decided by the CDCL solver gini"},
 	{Name: "refute", solver: refute.Solver{}, Proves: true,
 		Summary: "only proves that there is no tiling, by a hole or a colouring"},
+	{Name: "bestfit", solver: bestfit.Solver{}, Finds: true,
+		Summary: "fills each gap with the piece that matches it best; for puzzles with waste"},
 	{Name: "greedy", solver: greedy.Solver{}, Finds: true,
 		Summary: "the largest piece that fits the first open cell, never taken back"},
 }

@@ -10,8 +10,12 @@ import (
 // may be copied and shared freely.
 type Board struct {
 	height, width, area int
-	words               []uint64 // the rows, one after another, as AppendRow gives them
+	words               []uint64 // the rows, one after another, as AppendRow gives them; nil if vast
 }
+
+// vast reports whether b is past MaxSide. Only Puzzle.In makes such a board, and
+// all its cells are open.
+func (b Board) vast() bool { return b.words == nil && b.height > 0 }
 
 // NewBoard returns a board whose open cells are those for which open returns
 // true. If open is nil, all are.
@@ -68,12 +72,20 @@ func (b Board) Width() int { return b.width }
 
 // Open reports whether a cell is open. No cell outside the board is.
 func (b Board) Open(row, col int) bool {
-	return uint(row) < uint(b.height) && uint(col) < uint(b.width) && b.words[row*b.stride()+col>>6]>>(col&63)&1 != 0
+	return uint(row) < uint(b.height) && uint(col) < uint(b.width) && (b.words == nil || b.words[row*b.stride()+col>>6]>>(col&63)&1 != 0)
 }
 
 // AppendRow appends one row as machine words, (Width+63)/64 of them. Bit col%64
 // of word col/64 is set if that cell is open.
-func (b Board) AppendRow(words []uint64, row int) []uint64 { return append(words, b.row(row)...) }
+func (b Board) AppendRow(words []uint64, row int) []uint64 {
+	if !b.vast() {
+		return append(words, b.row(row)...)
+	}
+	for col := 0; col < b.width; col += 64 {
+		words = append(words, ^uint64(0)>>max(0, col+64-b.width))
+	}
+	return words
+}
 
 // Area returns the number of open cells.
 func (b Board) Area() int { return b.area }

@@ -55,7 +55,7 @@ func WriteSVG(w io.Writer, pictures ...Picture) error {
 // plain returns what there is to draw, and refuses what cannot be drawn truthfully.
 func (pic Picture) plain() (draw.Picture, error) {
 	p, solved := pic.Puzzle, pic.Result.Status == Solved
-	err := p.Validate()
+	err := p.validateAnySize()
 	if solved {
 		err = Verify(p, pic.Result.Solution)
 	}

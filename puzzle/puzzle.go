@@ -15,6 +15,9 @@ import (
 const (
 	MaxSide   = 4096    // cells along a side of a board or a piece
 	MaxPieces = 100_000 // pieces in a puzzle
+
+	// maxVast limits the sides in Puzzle.In. It is more than all pieces end to end.
+	maxVast = 1_000_000_000
 )
 
 // A Piece is a rectangle H cells high and W wide. In JSON it is [h, w].
@@ -63,13 +66,18 @@ func (p *Puzzle) Spare() int {
 }
 
 // In returns the puzzle of packing p's pieces, with waste, into an open rectangle.
-// It is what an answer of packlab.Minimize solves.
+// It is what an answer of packlab.Minimize solves. A side may be past MaxSide, up to
+// a billion cells. Such a puzzle can be verified and drawn, but not solved or counted.
 func (p *Puzzle) In(height, width int) (*Puzzle, error) {
 	if p.Board.Height() == 0 && p.Width != 0 && width != p.Width {
 		return nil, fmt.Errorf("the strip is %d wide, not %d", p.Width, width)
 	}
 	board, err := NewBoard(height, width, nil)
-	if err != nil {
+	if max(height, width) > maxVast {
+		return nil, fmt.Errorf("a rectangle of %d x %d is past the limit of %d cells a side", height, width, maxVast)
+	} else if min(height, width) > 0 && max(height, width) > MaxSide {
+		board = Board{height: height, width: width, area: height * width}
+	} else if err != nil {
 		return nil, err
 	}
 	return &Puzzle{Name: p.Name, Board: board, Pieces: p.Pieces, NoRotate: p.NoRotate, Waste: true, Upright: p.Upright, Placed: p.Placed}, nil
@@ -88,6 +96,13 @@ type Solution []Placement
 // Validate reports what makes p no puzzle at all, or one past the limits.
 // A puzzle without a tiling is valid.
 func (p *Puzzle) Validate() error {
+	if p.Board.vast() {
+		return fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", p.Board.height, p.Board.width, MaxSide)
+	}
+	return p.validateAnySize()
+}
+
+func (p *Puzzle) validateAnySize() error {
 	if p.Board.Height() == 0 {
 		return errors.New("the puzzle has no board")
 	}

@@ -27,7 +27,12 @@ type Solver interface {
 type Flexible interface{ Takes() Rules }
 
 // Rules name the fields of a Puzzle that change what a tiling is.
-type Rules struct{ Waste, Upright bool }
+type Rules struct {
+	Waste, Upright bool
+	// Vast lets packlab.Minimize hand over the boards past MaxSide that Puzzle.In
+	// makes. Nothing is reduced on those, so their pieces may be Placed too.
+	Vast bool
+}
 
 // A Lister is a solver that can list. It passes each tiling to visit once, until
 // that returns false; visit does not keep the rectangles. Tilings that differ only

@@ -1,19 +1,27 @@
 package puzzle
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
 
 // Verify returns nil if solution is a tiling of p, and otherwise its first
-// fault. It paints the pieces cell by cell and shares no code with any solver.
+// fault. It paints the pieces cell by cell, unless the board is past MaxSide, and
+// shares no code with any solver.
 // Messages count pieces from 1, and rows and columns from 0 as a Placement does.
 func Verify(p *Puzzle, solution Solution) error {
-	if err := p.Validate(); err != nil {
+	if err := p.validateAnySize(); err != nil {
 		return err
 	}
 	if len(solution) != len(p.Pieces) {
 		return fmt.Errorf("%d placements for %d pieces", len(solution), len(p.Pieces))
 	}
 	height, width := p.Board.Height(), p.Board.Width()
-	covered := make([]bool, height*width)
+	var covered []bool
+	if !p.Board.vast() {
+		covered = make([]bool, height*width)
+	}
 	for i, at := range solution {
 		h, w := p.Pieces[i].H, p.Pieces[i].W
 		if at.Turned {
@@ -31,7 +39,7 @@ func Verify(p *Puzzle, solution Solution) error {
 		if at.Row < 0 || at.Col < 0 || at.Row > height-h || at.Col > width-w {
 			return fmt.Errorf("piece %d at row %d, column %d leaves the board", i+1, at.Row, at.Col)
 		}
-		for row := at.Row; row < at.Row+h; row++ {
+		for row := at.Row; row < at.Row+h && covered != nil; row++ {
 			for col := at.Col; col < at.Col+w; col++ {
 				if !p.Board.Open(row, col) {
 					return fmt.Errorf("piece %d covers the solid cell at row %d, column %d", i+1, row, col)
@@ -43,10 +51,45 @@ func Verify(p *Puzzle, solution Solution) error {
 			}
 		}
 	}
+	if p.Board.vast() {
+		return sweep(p, p.Rects(solution))
+	}
 	for cell, done := range covered {
 		if row, col := cell/width, cell%width; !done && !p.Waste && p.Board.Open(row, col) {
 			return fmt.Errorf("the cell at row %d, column %d stays open", row, col)
 		}
+	}
+	return nil
+}
+
+// sweep checks rectangles on an open board without looking at cells. A line moves
+// down the board, and keeps the rectangles that it crosses in order from left to
+// right. If a new one overlaps any of those, it overlaps a neighbour in that order.
+func sweep(p *Puzzle, rects []Rect) error {
+	type event struct{ row, starts, col, piece int }
+	events := make([]event, 0, 2*len(rects))
+	for i, r := range rects {
+		// Ends go first and from the right, so that few rectangles have to be moved along.
+		events = append(events, event{r.Row, 1, r.Col, i}, event{r.Row + r.H, 0, -r.Col, i})
+	}
+	slices.SortFunc(events, func(a, b event) int { return cmp.Or(a.row-b.row, a.starts-b.starts, a.col-b.col, a.piece-b.piece) })
+	var crossed []int
+	for _, e := range events {
+		r := rects[e.piece]
+		at, _ := slices.BinarySearchFunc(crossed, r.Col, func(i, col int) int { return rects[i].Col - col })
+		if e.starts == 0 {
+			crossed = slices.Delete(crossed, at, at+1)
+			continue
+		}
+		for _, i := range crossed[max(at-1, 0):min(at+1, len(crossed))] {
+			if other := rects[i]; other.Col < r.Col+r.W && r.Col < other.Col+other.W {
+				return fmt.Errorf("piece %d overlaps an earlier piece at row %d, column %d", max(i, e.piece)+1, r.Row, max(r.Col, other.Col))
+			}
+		}
+		crossed = slices.Insert(crossed, at, e.piece)
+	}
+	if spare := p.Spare(); spare > 0 && !p.Waste {
+		return fmt.Errorf("%d cells stay open", spare)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package puzzle_test
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"testing"
 
@@ -50,5 +51,32 @@ func TestShapesGroupPiecesAndAssignMapsBack(t *testing.T) {
 	p.NoRotate = true
 	if _, err := p.Assign(rects); err == nil || len(p.Shapes()) != 3 {
 		t.Errorf("without turning, 2x1 and 1x2 are one shape: %v, %v", p.Shapes(), err)
+	}
+}
+
+// The same pieces are judged on a board that is painted, and on a vast one.
+func TestTheSweepAgreesWithThePaint(t *testing.T) {
+	valid := 0
+	for seed := range uint64(5000) {
+		rng, p, solution := rand.New(rand.NewPCG(seed, 0)), &puzzle.Puzzle{}, puzzle.Solution{}
+		for range 2 + rng.IntN(6) {
+			p.Pieces = append(p.Pieces, puzzle.Piece{H: 1 + rng.IntN(4), W: 1 + rng.IntN(4)})
+			solution = append(solution, puzzle.Placement{Row: rng.IntN(9), Col: rng.IntN(9), Turned: rng.IntN(2) == 0})
+		}
+		small, _ := p.In(12, 11)
+		vast, err := p.In(1_000_000_000, 11)
+		if err != nil || vast.Validate() == nil {
+			t.Fatalf("a vast puzzle gives the error %v, and must not be valid for a solver", err)
+		}
+		painted, swept := puzzle.Verify(small, solution), puzzle.Verify(vast, solution)
+		if (painted == nil) != (swept == nil) {
+			t.Fatalf("%v at %v: %v by paint, and %v by the sweep", p.Pieces, solution, painted, swept)
+		}
+		if painted == nil {
+			valid++
+		}
+	}
+	if valid < 500 || valid > 4500 {
+		t.Errorf("the sample is lopsided: %d are valid", valid)
 	}
 }

@@ -20,8 +20,9 @@ import (
 
 // An answer is one line of solve --format json.
 type answer struct {
-	Name     string          `json:"name"`
-	Status   string          `json:"status"`
+	Name   string `json:"name"`
+	Status string `json:"status"`
+	*box
 	Solution puzzle.Solution `json:"solution,omitzero"`
 	Reason   string          `json:"reason,omitempty"`
 	Strategy string          `json:"strategy,omitempty"`
@@ -38,6 +39,7 @@ type answerWriter struct {
 	format, strategy string
 	text             puzzle.TextOptions
 	pictures         []puzzle.Picture
+	box              *box // of the next answer, if it is a packing from minimize
 	written          bool
 	status           exitStatus
 }
@@ -76,7 +78,7 @@ func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64
 	}
 	switch w.format {
 	case "json":
-		return writeJSON(w.cmd, answer{p.Name, result.Status.String(), result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats})
+		return writeJSON(w.cmd, answer{p.Name, result.Status.String(), w.box, result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats})
 	case "svg":
 		if len(w.pictures) == mostPictures {
 			return cmp.Or(puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...),
@@ -110,6 +112,8 @@ func (w *answerWriter) writeText(pic puzzle.Picture, index int64) error {
 	text.WriteString(labelled(pic.Puzzle.Name, result.Status.String()))
 	if result.Status != puzzle.Solved {
 		text.WriteString(": " + result.Reason)
+	} else if w.box != nil {
+		text.WriteString(": " + w.box.String())
 	} else if index > 0 {
 		fmt.Fprintf(&text, ", tiling %d", index)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -132,33 +131,13 @@ func (f *countFlags) write(cmd *cobra.Command, a countAnswer) (err error) {
 	return err
 }
 
-// showCountProgress prints the last estimate given to report, until stop is
-// called: on a terminal in place, and elsewhere in lines that come ever more rarely.
+// showCountProgress shows the last estimate given to report, until stop is called.
 func showCountProgress(stderr io.Writer, name string) (report func(float64), stop func()) {
-	const clearLine = "\r\x1b[K"
 	var fraction atomic.Uint64
-	var showing sync.WaitGroup
-	start, done, width := time.Now(), make(chan struct{}), terminalWidth(stderr)
-	showing.Go(func() {
-		for wait, shown := time.Second, false; ; shown = true {
-			select {
-			case <-done:
-				if shown && width > 0 {
-					fmt.Fprint(stderr, clearLine)
-				}
-				return
-			case <-time.After(wait):
-			}
-			line := labelled(name, describeProgress(math.Float64frombits(fraction.Load()), time.Since(start)))
-			if width > 0 {
-				fmt.Fprintf(stderr, "%s%.*s", clearLine, width-1, line)
-			} else {
-				fmt.Fprintln(stderr, line)
-				wait = min(2*wait, time.Minute)
-			}
-		}
+	stop = showProgress(stderr, name, func(spent time.Duration) string {
+		return describeProgress(math.Float64frombits(fraction.Load()), spent)
 	})
-	return func(f float64) { fraction.Store(math.Float64bits(f)) }, func() { close(done); showing.Wait() }
+	return func(f float64) { fraction.Store(math.Float64bits(f)) }, stop
 }
 
 func describeProgress(fraction float64, spent time.Duration) string {

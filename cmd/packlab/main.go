@@ -22,7 +22,7 @@ func main() {
 }
 
 var commands = []func() *cobra.Command{
-	solveCommand, countCommand, verifyCommand, genCommand, encodeCommand, coverCommand,
+	solveCommand, minimizeCommand, countCommand, verifyCommand, genCommand, encodeCommand, coverCommand,
 	jigsawCommand, missingCommand, benchCommand, reportCommand, tuneCommand, shrinkCommand, huntCommand,
 	strategiesCommand,
 }

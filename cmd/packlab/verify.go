@@ -139,6 +139,9 @@ func (v *verifier) judge(i int, a *puzzle.Answer) error {
 
 // checkPacking returns the first fault of an answer that has a solution.
 func (v *verifier) checkPacking(name string, p *puzzle.Puzzle, a *puzzle.Answer) error {
+	if p.Board.Height()+len(p.Pieces)+len(a.Solution) == 0 {
+		return nil // no pieces need no cells
+	}
 	solved, err := solvedBy(p, a)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/primitive/sums"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -61,7 +62,7 @@ type frame struct {
 func frameOf(p *puzzle.Puzzle) frame {
 	f, turning := frame{}, false
 	for i, piece := range p.Pieces {
-		f.down, f.across = gcd(f.down, piece.H), gcd(f.across, piece.W)
+		f.down, f.across = sums.GCD(f.down, piece.H), sums.GCD(f.across, piece.W)
 		turning = turning || p.MayTurn(i)
 	}
 	var first grid.Corner
@@ -70,22 +71,15 @@ func frameOf(p *puzzle.Puzzle) frame {
 		if first.Sign == 0 {
 			first = c
 		}
-		f.down, f.across = gcd(f.down, c.Row-first.Row), gcd(f.across, max(c.Col-first.Col, first.Col-c.Col))
+		f.down, f.across = sums.GCD(f.down, c.Row-first.Row), sums.GCD(f.across, max(c.Col-first.Col, first.Col-c.Col))
 		left, bottom, right = min(left, c.Col), c.Row, max(right, c.Col)
 	}
 	if turning {
-		f.down = gcd(f.down, f.across)
+		f.down = sums.GCD(f.down, f.across)
 		f.across = f.down
 	}
 	if first.Sign != 0 {
 		f.Rect = puzzle.Rect{Row: first.Row, Col: left, H: (bottom - first.Row) / f.down, W: (right - left) / f.across}
 	}
 	return f
-}
-
-func gcd(a, b int) int {
-	for a != 1 && b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }

@@ -191,3 +191,22 @@ func (g Grid) All(yield func(row, col int) bool) {
 		}
 	}
 }
+
+// RunEnd returns the first column after col at which a row changes between set and
+// clear, or limit if that comes sooner. The row is clear outside the grid.
+func (g Grid) RunEnd(row, col, limit int) int {
+	if row >= g.H || col >= g.W {
+		return limit
+	}
+	words := g.Row(row)
+	same := -(words[col>>6] >> (col & 63) & 1)
+	for ; col < limit && col < g.W; col = col | 63 + 1 {
+		if differ := (words[col>>6] ^ same) >> (col & 63); differ != 0 {
+			return min(col+bits.TrailingZeros64(differ), limit)
+		}
+	}
+	if same != 0 {
+		return min(g.W, limit)
+	}
+	return limit
+}

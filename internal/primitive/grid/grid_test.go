@@ -31,6 +31,13 @@ func TestWordOperationsMatchCellByCell(t *testing.T) {
 			for i := range size.H * size.W {
 				fits = fits && set[[2]int{row + i/size.W, col + i%size.W}]
 			}
+			end, limit := col, col+1+rng.IntN(width+70)
+			for end < limit && g.At(row, end) == g.At(row, col) {
+				end++
+			}
+			if got := g.RunEnd(row, col, limit); got != end {
+				t.Fatalf("the run from row %d, column %d ends at %d, not %d", row, col, end, got)
+			}
 			if g.At(row, col) != set[[2]int{row, col}] || anchors.At(row, col) != fits || g.Holds(puzzle.Rect{Row: row, Col: col, H: size.H, W: size.W}) != fits {
 				t.Fatalf("wrong at row %d, column %d for %dx%d", row, col, size.H, size.W)
 			}

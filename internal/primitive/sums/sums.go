@@ -92,3 +92,11 @@ func (s Set) Floor(total int) int {
 	}
 	return i<<6 + bits.Len64(s[i]) - 1
 }
+
+// GCD returns the greatest common divisor of two sides, which divides all their sums.
+func GCD(a, b int) int {
+	for a != 1 && b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}

@@ -23,12 +23,12 @@ type Solver struct {
 const explainWork = 5000
 
 // Takes implements puzzle.Flexible.
-func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true, Vast: true} }
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	if p.Waste {
-		return reduce.Padded(ctx, s, p, options)
+		return s.wasteSchedule(p).Solve(ctx, p, options)
 	}
 	return reduce.Scaled(ctx, scaled(s), p, options)
 }

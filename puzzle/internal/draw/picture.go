@@ -69,6 +69,9 @@ func (pic Picture) covered() int {
 
 // solidBlocks covers the solid cells with runs, and joins equal runs of successive rows.
 func solidBlocks(b Board) []Rect {
+	if b.Area() == b.Height()*b.Width() {
+		return nil
+	}
 	var blocks []Rect
 	latest := make([]int, b.Width()) // 1 + the last block that starts in each column
 	for row := range b.Height() {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,7 @@ func Text(w io.Writer, pic Picture, columns int, color bool) error {
 	const tallest = 200
 	widest, board, out := (columns-1)/3, pic.Board, bufio.NewWriter(w)
 	tight := pic.Solved && len(pic.Tiles) > 0 && (board.Height() > tallest || board.Width() > widest)
-	rows, cols := pic.lines(tight)
+	rows, cols := pic.lines(tight, max(tallest, widest)+1)
 	if len(rows) > tallest || len(cols) > widest {
 		fmt.Fprintf(out, "(%d x %d is too large to draw as text; SVG shows it)\n", board.Height(), board.Width())
 		return out.Flush()
@@ -42,31 +43,27 @@ func Text(w io.Writer, pic Picture, columns int, color bool) error {
 
 const emptySign = "·"
 
-// lines returns the rows and the columns to draw: all of them, or if tight only
-// those that differ from the one before.
-func (pic Picture) lines(tight bool) (rows, cols []int) {
-	newRow, newCol := make([]bool, pic.Board.Height()+1), make([]bool, pic.Board.Width()+1)
-	cut := func(r Rect) {
+// lines returns the rows and the columns to draw: all of them up to some number, or
+// if tight only those that differ from the one before.
+func (pic Picture) lines(tight bool, most int) (rows, cols []int) {
+	blocks := []Rect{{H: pic.Board.Height(), W: pic.Board.Width()}}
+	if tight {
+		blocks = append(blocks, solidBlocks(pic.Board)...)
+		for _, t := range pic.Tiles {
+			blocks = append(blocks, t.Rect)
+		}
+	} else {
+		for i := range most {
+			blocks = append(blocks, Rect{Row: min(i, pic.Board.Height()), Col: min(i, pic.Board.Width())})
+		}
+	}
+	newRow, newCol := map[int]bool{}, map[int]bool{}
+	for _, r := range blocks {
 		newRow[r.Row], newRow[r.Row+r.H] = true, true
 		newCol[r.Col], newCol[r.Col+r.W] = true, true
 	}
-	if tight {
-		for _, t := range pic.Tiles {
-			cut(t.Rect)
-		}
-		for _, r := range solidBlocks(pic.Board) {
-			cut(r)
-		}
-	}
-	keep := func(differs []bool) (lines []int) {
-		for i := range len(differs) - 1 {
-			if i == 0 || !tight || differs[i] {
-				lines = append(lines, i)
-			}
-		}
-		return lines
-	}
-	return keep(newRow), keep(newCol)
+	// The last of each is the board's far edge.
+	return slices.Sorted(maps.Keys(newRow))[:len(newRow)-1], slices.Sorted(maps.Keys(newCol))[:len(newCol)-1]
 }
 
 // A sheet is a drawing in characters. Cell (i, j) is the two glyphs from column

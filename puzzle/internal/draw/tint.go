@@ -32,8 +32,11 @@ func tintTiles(board Board, tiles []Tile) []tint {
 		return cmp.Compare(tiles[b].H+tiles[b].W, tiles[a].H+tiles[a].W)
 	})
 	// Each tile writes 1 + its tint on its rim. The array has a margin of one cell.
-	stride := board.Width() + 2
-	rims := make([]uint8, (board.Height()+2)*stride)
+	// Along a vast side, one of its cells stands for several of the board's.
+	const longest = 4096
+	down, across := 1+(board.Height()-1)/longest, 1+(board.Width()-1)/longest
+	stride := board.Width()/across + 3
+	rims := make([]uint8, (board.Height()/down+3)*stride)
 	walk := func(top, left, bottom, right int, visit func(cell *uint8)) {
 		for col := left; col <= right; col++ {
 			visit(&rims[top*stride+col])
@@ -46,7 +49,8 @@ func tintTiles(board Board, tiles []Tile) []tint {
 	}
 	tints := make([]tint, len(tiles))
 	for turn, i := range order {
-		r := tiles[i]
+		r := tiles[i].Rect
+		r = Rect{r.Row / down, r.Col / across, max(r.H/down, 1), max(r.W/across, 1)}
 		var taken [1 + len(pieceTints)]bool
 		walk(r.Row, r.Col, r.Row+r.H+1, r.Col+r.W+1, func(cell *uint8) { taken[*cell] = true })
 		choice := turn % len(pieceTints)
