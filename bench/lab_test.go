@@ -43,10 +43,12 @@ func outside(name, input string, args ...string) string {
 }
 
 // entrant takes a strategy's name, or the table of an outside solver called x. It skips
-// the test if that is CaDiCaL and is not installed.
+// the test if that is a SAT solver that is not installed.
 func entrant(t *testing.T, solver string) (strategy, table string) {
-	if _, err := exec.LookPath("cadical"); err != nil && strings.Contains(solver, "cadical") {
-		t.Skip(err)
+	for _, program := range []string{"cadical", "minisat", "picosat"} {
+		if _, err := exec.LookPath(program); err != nil && strings.Contains(solver, program) {
+			t.Skip(err)
+		}
 	}
 	if strings.Contains(solver, "[[external]]") {
 		return "x", solver

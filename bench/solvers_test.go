@@ -156,9 +156,17 @@ func fake(behaviour string, args []string) {
 		fmt.Println("starting\n{\"progress\": 0.5}")
 		answer(args, "  ")
 		fmt.Println("{\"done\": true}\nbye")
+	case "burier":
+		fmt.Print("50%\r")
+		answer(args, "")
+		for range 34 {
+			fmt.Println(strings.Repeat("y", 1<<20))
+		}
 	case "linger":
 		answer(args, "")
-		time.Sleep(time.Hour)
+		for range time.Tick(100 * time.Millisecond) {
+			fmt.Println("still here")
+		}
 	case "say":
 		fmt.Print(strings.Join(args, "\n"))
 	case "units": // works the more, the more pieces are 1 x 1

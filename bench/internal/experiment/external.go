@@ -53,9 +53,6 @@ func (c *command) UnmarshalTOML(data any) error {
 	return nil
 }
 
-// supplied are the placeholders that the harness fills in for each run.
-var supplied = []string{"file", "seed", "timeout", "threads"}
-
 var placeholder = regexp.MustCompile(`^(?:[^$]*=)?\{([a-z_]+)\}$`)
 
 // rules are those that a solver of the first release's JSON would misread.
@@ -85,10 +82,14 @@ func (x external) checkCommand() error {
 		return errors.New("it has no command")
 	}
 	settings := slices.Sorted(maps.Keys(x.Settings))
-	known := slices.Concat(supplied, settings)
+	known := slices.Concat(record.Placeholders, settings)
 	for _, arg := range x.Command {
-		if match := placeholder.FindStringSubmatch(arg); match != nil && !slices.Contains(known, match[1]) {
+		switch match := placeholder.FindStringSubmatch(arg); {
+		case match == nil:
+		case !slices.Contains(known, match[1]):
 			return fmt.Errorf("{%s} is none of {%s}", match[1], strings.Join(known, "}, {"))
+		case match[1] == "result" && x.Input != "cnf":
+			return errors.New(`{result} is only for input = "cnf"; other solvers print their answer`)
 		}
 	}
 	for _, name := range settings {

@@ -31,7 +31,7 @@ func declare(declarations map[string]declaration) (settings []setting.Setting, e
 		switch d := declarations[name]; {
 		case !settingName.MatchString(name):
 			err = errors.New("a name is letters, digits, _ and -")
-		case slices.Contains(supplied, name):
+		case slices.Contains(record.Placeholders, name):
 			err = errors.New("packlab fills that in itself")
 		case d.Values != nil && d.Min == nil && d.Max == nil:
 			s, err = d.choice(name)

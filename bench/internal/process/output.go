@@ -3,28 +3,72 @@ package process
 import (
 	"bufio"
 	"io"
+	"regexp"
 	"strings"
 	"time"
+
+	"github.com/packlab/packlab/bench/internal/sieve"
 )
 
 const (
-	stdoutKept = 16 << 20 // ten times the longest answer
-	stderrKept = 400      // at each end
-	stderrTail = 256 << 10
+	replyKept  = 16 << 20  // of a worker's standard output: ten times the longest reply
+	streamKept = 256 << 10 // of any other stream
+	stderrKept = 400       // at each end
 )
+
+// An output takes in what a program writes.
+type output struct {
+	stdout, stderr         io.Writer
+	stdoutTail, stderrTail tail
+	excerpt                Excerpt
+	sieves                 []*sieve.Sieve // the first that has an answer counts
+}
+
+func newOutput(r Request) (*output, error) {
+	o := &output{stdoutTail: tail{size: streamKept}, stderrTail: tail{size: streamKept}}
+	o.stdout, o.stderr = &o.stdoutTail, io.MultiWriter(&o.stderrTail, &o.excerpt)
+	switch {
+	case r.Self:
+		o.stdoutTail.size = replyKept
+	case r.Pattern == "":
+		o.stdout = o.sift(o.stdout, sieve.Objects())
+	default:
+		pattern, err := regexp.Compile(r.Pattern)
+		if err != nil {
+			return nil, err
+		}
+		o.stdout = o.sift(o.stdout, sieve.Matches(pattern))
+		o.stderr = o.sift(o.stderr, sieve.Matches(pattern))
+	}
+	return o, nil
+}
+
+func (o *output) sift(stream io.Writer, s *sieve.Sieve) io.Writer {
+	o.sieves = append(o.sieves, s)
+	return io.MultiWriter(stream, s)
+}
+
+func (o *output) fill(outcome *Outcome, start time.Time) {
+	outcome.Stdout, outcome.StderrTail, outcome.Stderr = o.stdoutTail.bytes(), o.stderrTail.bytes(), o.excerpt.String()
+	for _, s := range o.sieves {
+		if answer := s.Last(); answer != nil {
+			outcome.Answer = &Answer{answer.Text, answer.Time.Sub(start)}
+			return
+		}
+	}
+}
 
 // A tail keeps the end of a stream, so that a flood costs bounded memory.
 type tail struct {
-	size    int
-	data    []byte
-	written time.Time
+	size int
+	data []byte
 }
 
 func (t *tail) Write(p []byte) (int, error) {
 	if len(t.data) > 2*t.size {
 		t.data = append(t.data[:0], t.bytes()...)
 	}
-	t.data, t.written = append(t.data, p...), time.Now()
+	t.data = append(t.data, p...)
 	return len(p), nil
 }
 

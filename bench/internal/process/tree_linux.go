@@ -1,7 +1,6 @@
 package process
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"strconv"
@@ -17,10 +16,10 @@ func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0,
 
 // A tree is all that descends from this process.
 type tree struct {
-	root *exec.Cmd
-	ours map[int]bool // for each process at the last look, whether it is in the tree
-	peak int64        // the largest high-water mark seen in one process
-	last int64        // the resident bytes at the last sample
+	root   *exec.Cmd
+	ours   map[int]bool // for each process at the last look, whether it is in the tree
+	memory memoryGauge
+	cpu    cpuGauge
 }
 
 func startTree(cmd *exec.Cmd) (*tree, error) {
@@ -70,16 +69,11 @@ func (t *tree) members() (pids []int) {
 	return pids
 }
 
-// memory returns the tree's resident bytes.
-func (t *tree) memory() (total int64) {
-	for _, pid := range t.members() {
-		kibibytes := status(pid, "VmRSS", "VmHWM")
-		total, t.peak = total+kibibytes[0]<<10, max(t.peak, kibibytes[1]<<10)
-	}
-	// Between fork and exec a child shows its parent's pages as its own, so a sum
-	// counts only once it has lasted for two samples.
-	total, t.last = min(total, t.last), total
-	return max(total, t.peak)
+// sample takes the tree's measure, and returns the most bytes that it has had resident.
+func (t *tree) sample(memoryLimit int64) int64 {
+	pids := t.members()
+	t.cpu.sample(pids)
+	return t.memory.sample(pids, memoryLimit)
 }
 
 func (t *tree) kill() {
@@ -101,11 +95,12 @@ func (t *tree) finish() (cpu time.Duration, peak int64) {
 		}
 	}
 	count(t.root.ProcessState.SysUsage().(*syscall.Rusage))
+reaping:
 	for giveUp := time.Now().Add(10 * time.Second); time.Now().Before(giveUp); { // on one that we may not signal
 		var usage syscall.Rusage
 		switch pid, err := syscall.Wait4(-1, nil, syscall.WNOHANG, &usage); {
 		case err == syscall.ECHILD:
-			return cpu, peak
+			break reaping
 		case pid > 0:
 			count(&usage)
 		default:
@@ -114,20 +109,5 @@ func (t *tree) finish() (cpu time.Duration, peak int64) {
 			time.Sleep(time.Millisecond)
 		}
 	}
-	return cpu, peak
-}
-
-// PeakMemory returns the most bytes that this process has had resident.
-func PeakMemory() int64 { return status(os.Getpid(), "VmHWM")[0] << 10 }
-
-// status returns numbers from /proc/PID/status, with 0 for any that is absent.
-func status(pid int, names ...string) []int64 {
-	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
-	values := make([]int64, len(names))
-	for i, name := range names {
-		_, rest, _ := bytes.Cut(text, []byte("\n"+name+":"))
-		line, _, _ := bytes.Cut(rest, []byte("\n"))
-		values[i], _ = strconv.ParseInt(string(bytes.Trim(line, " \tkB")), 10, 64)
-	}
-	return values
+	return max(cpu, t.cpu.total), peak // either may have missed a process, and neither counts one twice
 }

@@ -21,8 +21,8 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	return &tree{cmd}, cmd.Start()
 }
 
-// memory returns the group's resident bytes.
-func (t *tree) memory() (total int64) {
+// sample returns the group's resident bytes, with shared pages counted for each process.
+func (t *tree) sample(int64) (total int64) {
 	table, _ := exec.Command("ps", "-A", "-o", "pgid=", "-o", "rss=").Output()
 	for line := range strings.Lines(string(table)) {
 		var group, kibibytes int64

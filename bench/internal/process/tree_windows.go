@@ -36,8 +36,8 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	return &tree{cmd, job}, nil
 }
 
-// memory returns the most bytes that the job has had committed.
-func (t *tree) memory() int64 {
+// sample returns the most bytes that the job has had committed.
+func (t *tree) sample(int64) int64 {
 	var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	windows.QueryInformationJobObject(t.job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)), nil)
@@ -53,7 +53,7 @@ func (t *tree) kill() {
 func (t *tree) finish() (cpu time.Duration, peak int64) {
 	defer windows.CloseHandle(t.job)
 	t.kill()
-	return t.root.ProcessState.UserTime() + t.root.ProcessState.SystemTime(), t.memory()
+	return t.root.ProcessState.UserTime() + t.root.ProcessState.SystemTime(), t.sample(0)
 }
 
 // PeakMemory returns 0, since the warden knows the peak exactly.

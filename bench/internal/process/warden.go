@@ -47,6 +47,9 @@ type Request struct {
 	Stdin   []byte
 	Timeout time.Duration
 	Memory  int64 // resident bytes of all its processes together
+	// Pattern is a regular expression whose group is the answer, in standard output or
+	// else in standard error. Without one, the answer is a JSON object with a status.
+	Pattern string
 }
 
 // A Limit is what a warden stopped a program for.
@@ -62,13 +65,19 @@ const (
 // An Outcome is what became of a program and its children, all of which are dead.
 type Outcome struct {
 	Exceeded   Limit
-	Exit       string // such as "exit status 1", or why it could not start
-	Stdout     []byte // the last stdoutKept bytes
-	Stderr     string // shortened to its start and end
-	StderrTail []byte // its last stderrTail bytes, as they were written
+	Exit       string  // such as "exit status 1", or why it could not start
+	Stdout     []byte  // its end
+	Stderr     string  // shortened to its start and end
+	StderrTail []byte  // its end, as it was written
+	Answer     *Answer // the last, or nil; a worker's is not looked for
 	Wall, CPU  time.Duration
-	LastOutput time.Duration // when it last wrote to Stdout
-	PeakMemory int64         // 0 if it was too small and too brief to measure
+	PeakMemory int64 // 0 if it was too small and too brief to measure
+}
+
+// An Answer is the part of a program's output that its Request asked for.
+type Answer struct {
+	Text  []byte
+	After time.Duration // from the program's start
 }
 
 // A Warden runs one program at a time.

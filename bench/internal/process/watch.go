@@ -27,9 +27,11 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	var stderr Excerpt
-	stdout, rawStderr := tail{size: stdoutKept}, tail{size: stderrTail}
-	drain, err := connect(cmd, request.Stdin, &stdout, io.MultiWriter(&stderr, &rawStderr))
+	output, err := newOutput(request)
+	if err != nil {
+		return Outcome{}, err
+	}
+	drain, err := connect(cmd, request.Stdin, output.stdout, output.stderr)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -59,7 +61,8 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 			tree.kill()
 		case <-time.After(sampleEvery):
 			samples++
-			if outcome.PeakMemory = max(outcome.PeakMemory, tree.memory()); outcome.PeakMemory > request.Memory {
+			outcome.PeakMemory = max(outcome.PeakMemory, tree.sample(request.Memory))
+			if outcome.PeakMemory > request.Memory {
 				tree.kill()
 			}
 		}
@@ -72,8 +75,8 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 	} else if peak == 0 && samples < fewestSamples && !request.Self { // a worker adds its own peak
 		outcome.PeakMemory = 0
 	}
-	outcome.Exit, outcome.Stdout, outcome.Stderr = cmd.ProcessState.String(), stdout.bytes(), stderr.String()
-	outcome.StderrTail, outcome.LastOutput = rawStderr.bytes(), max(0, stdout.written.Sub(start))
+	outcome.Exit = cmd.ProcessState.String()
+	output.fill(&outcome, start)
 	return outcome, nil
 }
 

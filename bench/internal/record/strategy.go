@@ -2,6 +2,7 @@ package record
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ type Strategy struct {
 	Declared []Setting         `json:"declared,omitempty"` // all that the solver offers; the first release wrote none
 
 	// An outside solver has an Input, "json", "cnf" or "dlx", and a Command in which
-	// its settings are filled in, and {file}, {seed}, {timeout} and {threads} not yet.
+	// its settings are filled in, and the Placeholders not yet.
 	Input   string   `json:"input,omitempty"`
 	Command []string `json:"command,omitempty"`
 	// Answer is a regular expression whose group is the count in the solver's output.
@@ -43,6 +44,27 @@ type Strategy struct {
 func (s Strategy) Takes(instance Instance) bool {
 	lacks := func(feature Feature) bool { return slices.Contains(s.Lacks, feature) }
 	return s.Skipped == "" && !slices.Contains(s.Skips, instance.Family) && !slices.ContainsFunc(instance.Features(), lacks)
+}
+
+// Placeholders are what a Command may have in braces, beside its settings.
+var Placeholders = []string{"file", "result", "seed", "timeout", "whole_timeout", "threads"}
+
+// Mentions reports whether the Command has a placeholder.
+func (s Strategy) Mentions(placeholder string) bool {
+	return slices.ContainsFunc(s.Command, func(arg string) bool { return strings.Contains(arg, "{"+placeholder+"}") })
+}
+
+// CommandFor returns the Command of one run, with only its files still to be filled in.
+func (s Strategy) CommandFor(seed uint64, threads int, timeout float64) (args []string) {
+	fill := strings.NewReplacer(
+		"{seed}", strconv.FormatUint(seed, 10),
+		"{timeout}", strconv.FormatFloat(timeout, 'f', -1, 64),
+		"{whole_timeout}", strconv.FormatFloat(math.Ceil(timeout), 'f', 0, 64),
+		"{threads}", strconv.Itoa(threads))
+	for _, arg := range s.Command {
+		args = append(args, fill.Replace(arg))
+	}
+	return args
 }
 
 // A Setting is a choice that a solver offers: one of some Values, or a number in a Range.

@@ -103,19 +103,15 @@ func replayOutside(run *study.Run, board, folder string) string {
 	if setup.Encoding != "" {
 		board += " " + shell.Quote("--encoding", setup.Encoding)
 	}
-	fill := strings.NewReplacer("{seed}", fmt.Sprint(run.Seed), "{threads}", fmt.Sprint(run.Threads), "{timeout}", exactly(run.Entrant.Cutoff))
 	var words []string
-	for _, arg := range setup.Command {
-		words = append(words, quoteAroundFiles(fill.Replace(arg)))
+	for _, arg := range setup.CommandFor(run.Seed, run.Threads, run.Entrant.Cutoff) {
+		words = append(words, quoteAroundFiles(arg))
 	}
 	solver := strings.Join(words, " ")
-	mentions := func(placeholder string) bool {
-		return slices.ContainsFunc(setup.Command, func(arg string) bool { return strings.Contains(arg, placeholder) })
-	}
-	if !mentions("{file}") {
+	if !setup.Mentions("file") {
 		solver += ` < "$f"`
 	}
-	if mentions("{result}") {
+	if setup.Mentions("result") {
 		solver += `; cat "$f.result"`
 	}
 	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s%s)`, shell.Quote("puzzle."+setup.Input), board, goToSolver(run, folder), solver)

@@ -1,10 +1,8 @@
 package trial
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
@@ -22,42 +20,19 @@ type answer struct {
 	object json.RawMessage // all of it, for the task to find its claim in
 }
 
-// findAnswer looks for a JSON answer or, given a pattern, for a count.
-func findAnswer(outcome process.Outcome, pattern string) (answer, bool) {
-	if pattern == "" {
-		return lastAnswer(outcome.Stdout)
+// readAnswer reads what the warden found: a JSON answer or, given a pattern, a count.
+func readAnswer(outcome process.Outcome, pattern string) (a answer, ok bool) {
+	switch {
+	case outcome.Answer == nil:
+		return a, false
+	case pattern == "":
+		a.object = outcome.Answer.Text
+		err := json.Unmarshal(a.object, &a)
+		return a, err == nil
 	}
+	object, _ := json.Marshal(map[string]string{"count": string(outcome.Answer.Text)}) // strings always have a JSON form
 	// A solver that was stopped may have printed only its count so far.
-	if outcome.Exceeded != process.NoLimit {
-		return answer{}, false
-	}
-	count := regexp.MustCompile(pattern) // the experiment has checked it
-	for _, stream := range [][]byte{outcome.Stdout, outcome.StderrTail} {
-		if matches := count.FindAllSubmatch(stream, -1); matches != nil {
-			object, _ := json.Marshal(map[string]string{"count": string(matches[len(matches)-1][1])}) // strings always have a JSON form
-			return answer{Status: string(record.Counted), object: object}, true
-		}
-	}
-	return answer{}, false
-}
-
-// lastAnswer finds the last object that starts a line and has a status, so that
-// a solver may log around its answer.
-func lastAnswer(output []byte) (answer, bool) {
-	output = bytes.TrimPrefix(output, []byte("\ufeff"))
-	attempts := 1000 // each may read to the end
-	for end := len(output); end > 0 && attempts > 0; {
-		start := bytes.LastIndexByte(output[:end-1], '\n') + 1
-		if bytes.HasPrefix(bytes.TrimSpace(output[start:end]), []byte("{")) {
-			var a answer
-			if json.NewDecoder(bytes.NewReader(output[start:])).Decode(&a.object) == nil && json.Unmarshal(a.object, &a) == nil && a.Status != "" {
-				return a, true
-			}
-			attempts--
-		}
-		end = start
-	}
-	return answer{}, false
+	return answer{Status: string(record.Counted), object: object}, outcome.Exceeded == process.NoLimit
 }
 
 // fill gives run the answer's status and claim. asked says how the solver was asked.

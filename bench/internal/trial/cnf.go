@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +9,6 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/packlab/packlab/encode/cover"
@@ -117,41 +114,17 @@ func (s satProgram) ask(ctx context.Context, file *os.File, options int) (puzzle
 	}
 	go func() {
 		cmd.Wait() // cmd.ProcessState says how it ended
-		writer.CloseWithError(errors.New(noAnswer(cmd.ProcessState.String(), stderr.String())))
+		writer.Close()
 	}()
-	return readVerdict(io.TeeReader(output, os.Stdout), options)
-}
-
-// readVerdict reads the "s" and "v" lines of the SAT competitions, and returns
-// the true variables among the first so many. If r ends before the answer does,
-// the error is r's.
-func readVerdict(r io.Reader, variables int) (status puzzle.Status, model []cnf.Lit, err error) {
-	satisfiable, complete := false, false
-	for reader := bufio.NewReader(r); !satisfiable || !complete; {
-		if err != nil {
-			return puzzle.Unknown, nil, err
-		}
-		var line string
-		line, err = reader.ReadString('\n')
-		switch fields := strings.Fields(line); {
-		case len(fields) < 2:
-		case fields[0] == "s" && fields[1] == "UNSATISFIABLE":
-			return puzzle.Infeasible, nil, nil
-		case fields[0] == "s" && fields[1] == "UNKNOWN":
-			return puzzle.Unknown, nil, nil
-		case fields[0] == "s" && fields[1] == "SATISFIABLE":
-			satisfiable = true
-		case fields[0] == "v":
-			for _, field := range fields[1:] {
-				literal, err := strconv.Atoi(field)
-				if err != nil {
-					return puzzle.Unknown, nil, fmt.Errorf("%.40q in a v line is no literal", field)
-				}
-				if complete = literal == 0; 0 < literal && literal <= variables {
-					model = append(model, cnf.Lit(literal))
-				}
-			}
-		}
+	v := verdict{variables: options}
+	if err := v.read(io.TeeReader(output, os.Stdout)); err != nil || v.final() {
+		return v.status(err), v.model, err
 	}
-	return puzzle.Solved, model, nil
+	err := v.finish(resultFile(file.Name()), cmd.ProcessState.ExitCode())
+	if errors.Is(err, errNoVerdict) {
+		err = errors.New(noAnswer(cmd.ProcessState.String(), stderr.String()))
+	} else if err != nil {
+		err = fmt.Errorf("%w (%v)", err, cmd.ProcessState)
+	}
+	return v.status(err), v.model, err
 }

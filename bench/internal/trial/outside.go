@@ -43,7 +43,7 @@ func (t Trial) outside(ctx context.Context, warden *process.Warden, question tas
 	}
 	file := t.inputFile(warden.Scratch)
 	args, named := t.command(file)
-	request := process.Request{Args: args, Dir: t.Dir, Timeout: t.timeout() + Grace(t.Strategy) - in.encoding, Memory: t.Limits.Memory}
+	request := process.Request{Args: args, Dir: t.Dir, Timeout: t.timeout() + Grace(t.Strategy) - in.encoding, Memory: t.Limits.Memory, Pattern: t.Strategy.Answer}
 	if !named {
 		request.Stdin = in.text
 	} else if err := os.WriteFile(file, in.text, 0o666); err != nil {
@@ -54,9 +54,9 @@ func (t Trial) outside(ctx context.Context, warden *process.Warden, question tas
 		return Result{}, err
 	}
 	result := unanswered(outcome)
-	if a, ok := findAnswer(outcome, t.Strategy.Answer); ok {
+	if a, ok := readAnswer(outcome, t.Strategy.Answer); ok {
 		if outcome.Exceeded == process.TimeLimit { // it answered, and then hung
-			result.Seconds = outcome.LastOutput.Seconds()
+			result.Seconds = outcome.Answer.After.Seconds()
 		}
 		a.fill(&result.Run, question, task.Answer{Cover: t.Strategy.Input == "dlx", Tiling: in.tiling})
 		a.fillCosts(&result.Run, t.Strategy.OwnClock)

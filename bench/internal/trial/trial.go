@@ -7,8 +7,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -141,16 +139,18 @@ func duration(seconds float64) time.Duration { return time.Duration(seconds*1e9 
 // command fills in an outside solver's command. The second result says whether
 // it names the file: if not, it must be given the content as standard input.
 func (t Trial) command(file string) (args []string, named bool) {
-	fill := strings.NewReplacer(
-		"{file}", file,
-		"{seed}", strconv.FormatUint(t.Seed, 10),
-		"{timeout}", strconv.FormatFloat(t.Limits.Timeout, 'f', -1, 64),
-		"{threads}", strconv.Itoa(t.Limits.Threads))
-	for _, arg := range t.Strategy.Command {
+	files := []string{"{file}", file}
+	if t.Strategy.Input == "cnf" {
+		files = append(files, "{result}", resultFile(file))
+	}
+	fill := strings.NewReplacer(files...)
+	for _, arg := range t.Strategy.CommandFor(t.Seed, t.Limits.Threads, t.Limits.Timeout) {
 		args = append(args, fill.Replace(arg))
 	}
-	return args, slices.ContainsFunc(t.Strategy.Command, func(arg string) bool { return strings.Contains(arg, "{file}") })
+	return args, t.Strategy.Mentions("file")
 }
+
+func resultFile(inputFile string) string { return inputFile + ".result" }
 
 func (t Trial) inputFile(scratch string) string {
 	return filepath.Join(scratch, "puzzle."+t.Strategy.Input)

@@ -2,14 +2,11 @@ package trial
 
 import (
 	"math/big"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/task"
-	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -69,7 +66,7 @@ func TestSolversClock(t *testing.T) {
 		{`"seconds": -1`, true, 5, 0, 0},
 		{`"seconds": "few"`, true, 5, 0, 0},
 	} {
-		a, _ := lastAnswer([]byte(`{"status": "unknown", ` + c.times + "}"))
+		a, _ := readAnswer(found(`{"status": "unknown", `+c.times+"}"), "")
 		run := record.Run{Seconds: 5}
 		if a.fillCosts(&run, c.own); run.Seconds != c.seconds || run.EncodingSeconds != c.encoding || run.SearchSeconds != c.search {
 			t.Errorf("%+v gave %+v", c, run)
@@ -77,30 +74,18 @@ func TestSolversClock(t *testing.T) {
 	}
 }
 
-func TestModelSpansLines(t *testing.T) {
-	status, model, err := readVerdict(strings.NewReader("c s UNSATISFIABLE\r\nv -1 2\r\nv 3 4 0\r\ns SATISFIABLE"), 3)
-	if status != puzzle.Solved || !slices.Equal(model, []cnf.Lit{2, 3}) || err != nil {
-		t.Errorf("got %v, %v, %v", status, model, err)
-	}
-	for _, broken := range []string{"", "s SATISFIABLE\nv 1 2", "v 1 0", "s SATISFIABLE\nv 1 x 0", "UNSATISFIABLE"} {
-		if status, _, err := readVerdict(strings.NewReader(broken), 3); status != puzzle.Unknown || err == nil {
-			t.Errorf("%q gave %v, %v", broken, status, err)
-		}
-	}
+func found(text string) process.Outcome {
+	return process.Outcome{Answer: &process.Answer{Text: []byte(text)}}
 }
 
 func FuzzOutput(f *testing.F) {
-	f.Add("c hello\ns SATISFIABLE\nv 1 -2 3 0\n")
-	f.Add("log\n" + `{"status": "solved", "solution": [[0, 0, 1]], "seconds": 0.5, "stats": {"nodes": 3}}`)
-	f.Add(`{"status": "counted", "count": "007"}` + "\nAltogether 12 solutions")
+	f.Add(`{"status": "solved", "solution": [[0, 0, 1]], "seconds": 0.5, "stats": {"nodes": 3}}`)
+	f.Add(`{"status": "counted", "count": "007"}`)
+	f.Add("12")
 	f.Fuzz(func(t *testing.T, output string) {
-		_, model, _ := readVerdict(strings.NewReader(output), 2)
-		if slices.ContainsFunc(model, func(l cnf.Lit) bool { return l < 1 || l > 2 }) {
-			t.Errorf("the model %v has no such variables", model)
-		}
 		for name, pattern := range map[record.Task]string{record.Solve: "", record.Count: `(\S*) solutions`} {
 			for _, pattern := range []string{"", pattern} {
-				a, ok := findAnswer(process.Outcome{Stdout: []byte(output)}, pattern)
+				a, ok := readAnswer(found(output), pattern)
 				if !ok {
 					continue
 				}
