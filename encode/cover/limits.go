@@ -1,6 +1,9 @@
 package cover
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // The limits of Knuth's DLX3 as he publishes it. Of his programs, it is the one
 // that takes both multiplicities and colours.
@@ -13,7 +16,7 @@ const (
 )
 
 // CheckDLX3 returns the first limit of Knuth's DLX3 that p is past, as Write
-// writes it, or nil. Of the limit on a solution's size, it finds only plain cases.
+// writes it, or nil. Of the limit on a solution's size, it finds the cases that counting shows.
 func (p *Problem) CheckDLX3() error {
 	past := func(what string, have, limit int) error {
 		return fmt.Errorf("%s is %d, past the limit of %d in Knuth's DLX3", what, have, limit)
@@ -35,7 +38,7 @@ func (p *Problem) CheckDLX3() error {
 	if line := p.longestLine(); line > dlx3Line {
 		return past("the length of a line", line, dlx3Line)
 	}
-	if depth := p.leastOptions(); depth > dlx3Depth {
+	if depth := max(p.separateDemand(), p.sharedDemand()); depth > dlx3Depth {
 		return past("the least number of options in a solution", depth, dlx3Depth)
 	}
 	return nil
@@ -65,9 +68,9 @@ func (p *Problem) longestLine() int {
 	return longest
 }
 
-// leastOptions is a lower bound on the size of a solution: the demand of some
+// separateDemand is a lower bound on the size of a solution: the demand of some
 // items of which no option has two. Of each option's, it keeps the most wanted.
-func (p *Problem) leastOptions() (least int) {
+func (p *Problem) separateDemand() (least int) {
 	demand := make([]int, p.Items())
 	for item := range p.primary {
 		demand[item] = p.primary[item].Min
@@ -87,4 +90,31 @@ func (p *Problem) leastOptions() (least int) {
 		least += n
 	}
 	return least
+}
+
+// sharedDemand is another such bound: 1,600 cells take 800 dominoes. Each use of an
+// item costs 1/k, where k is the most wanted items that any of its options has. No
+// option then costs more than 1, and a solution must pay for every item.
+func (p *Problem) sharedDemand() int {
+	wanted := func(item int32) bool { return int(item) < len(p.primary) && p.primary[item].Min > 0 }
+	widest := make([]int, p.Items())
+	for option := range p.Options() {
+		width := 0
+		for _, entry := range p.Option(option) {
+			if wanted(entry.Item) {
+				width++
+			}
+		}
+		for _, entry := range p.Option(option) {
+			widest[entry.Item] = max(widest[entry.Item], width)
+		}
+	}
+	cost := 0.0
+	for item, primary := range p.primary {
+		if widest[item] > 0 {
+			cost += float64(primary.Min) / float64(widest[item])
+		}
+	}
+	const rounding = 1e-9 // relative, and far more than the sum can have gathered
+	return int(math.Ceil(min(cost*(1-rounding), math.MaxInt32)))
 }

@@ -29,6 +29,14 @@ func TestCheckDLX3(t *testing.T) {
 			primary := "aaaaaaaa b" + strings.Repeat("b", past)
 			return primary + " |" + numbered(" %08d", items) + "\n" + primary + numbered(" %08d:r", items)
 		},
+		"least number of options": func(past int) string { // three items to an option, all around a ring
+			n := 3 * (dlx3Depth + past)
+			text := numbered(" x%d", n)
+			for i := range n {
+				text += fmt.Sprintf("\nx%d x%d x%d", i, (i+1)%n, (i+2)%n)
+			}
+			return text
+		},
 		"options in a solution": func(past int) string {
 			n := dlx3Depth + past
 			return fmt.Sprint(n, "|a", numbered(" x%d", n), numbered("\nx%d a", n))
@@ -52,5 +60,26 @@ func TestCheckDLX3(t *testing.T) {
 				t.Errorf("%s: DLX3 said %.200s", want, output)
 			}
 		}
+	}
+}
+
+func TestDominoesAreTooDeepForDLX3(t *testing.T) {
+	const side = 40
+	var text strings.Builder
+	text.WriteString(numbered(" c%d", side*side))
+	for cell := range side * side {
+		if cell%side > 0 {
+			fmt.Fprintf(&text, "\nc%d c%d", cell, cell-1)
+		}
+		if cell >= side {
+			fmt.Fprintf(&text, "\nc%d c%d", cell, cell-side)
+		}
+	}
+	p, err := read(text.String())
+	if err == nil {
+		err = p.CheckDLX3()
+	}
+	if err == nil || !strings.Contains(err.Error(), "solution is 800") {
+		t.Errorf("got %v", err)
 	}
 }
