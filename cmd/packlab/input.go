@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/packlab/packlab/internal/input/turning"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -97,23 +98,8 @@ func (in *puzzleInput) applyRules(p *puzzle.Puzzle) {
 	if in.waste && !p.Waste {
 		p.Waste, p.Expect, p.Tilings = true, puzzle.Unknown, nil
 	}
-	if in.noRotate && !p.NoRotate {
-		forbidTurning(p)
-		p.Expect, p.Tilings, p.Optimum = puzzle.Unknown, nil, 0
-	}
-}
-
-// forbidTurning spares the pieces that are placed turned in advance: how those
-// lie is part of the puzzle, and no solver's choice.
-func forbidTurning(p *puzzle.Puzzle) {
-	p.Upright = map[int]bool{}
-	for i := range p.Pieces {
-		if !p.Placed[i].Turned {
-			p.Upright[i] = true
-		}
-	}
-	if len(p.Upright) == len(p.Pieces) {
-		p.NoRotate, p.Upright = true, nil
+	if in.noRotate {
+		turning.Forbid(p)
 	}
 }
 

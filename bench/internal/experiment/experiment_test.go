@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -148,6 +149,19 @@ func TestForbiddingTurnsForgetsTheVerdict(t *testing.T) {
 	e, err := load(t, "[[boards]]\nfile = 'b.json'\nrotate = false", "b.json", `{"height": 2, "width": 1, "pieces": [[1, 2]], "expect": "solved"}`)
 	if err != nil || !e.Problems[0].Puzzle.NoRotate || e.Problems[0].Expect != 0 {
 		t.Errorf("got %+v, %v", e, err)
+	}
+}
+
+func TestRotateOverridesEachPieceButThePlaced(t *testing.T) {
+	const board = `{"height": 2, "width": 3, "pieces": [{"size": [1, 2], "at": [0, 0, 1]}, {"size": [1, 2], "rotate": false}, [1, 2]]}`
+	for rotate, want := range map[string]string{"false": "map[1:true 2:true]", "true": "map[]"} {
+		e, err := load(t, "[[boards]]\nfile = 'b.json'\nrotate = "+rotate, "b.json", board)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p := e.Problems[0].Puzzle; p.Validate() != nil || p.NoRotate || fmt.Sprint(p.Upright) != want || !p.Placed[0].Turned {
+			t.Errorf("rotate = %s gave %+v: %v", rotate, p, p.Validate())
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/input/text"
+	"github.com/packlab/packlab/internal/input/turning"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -123,9 +124,12 @@ func (s boardSet) read(ctx context.Context, b boards, path string) (problems []r
 			return nil, err
 		}
 		p.Name = strings.ToValidUTF8(cmp.Or(p.Name, fmt.Sprintf("%s-%d", stem(path), len(problems)+1)), "?")
-		if b.Rotate != nil && p.NoRotate == *b.Rotate {
-			// What was known of the puzzle was known under the other rule.
-			p.NoRotate, p.Expect, p.Tilings, p.Optimum = !*b.Rotate, puzzle.Unknown, nil, 0
+		switch {
+		case b.Rotate == nil:
+		case *b.Rotate:
+			turning.Allow(p)
+		default:
+			turning.Forbid(p)
 		}
 		problems = append(problems, record.PuzzleProblem(p, "", nil))
 		if len(problems) > s.limit || b.Count > 0 && len(problems) > int(b.Count) {
