@@ -12,7 +12,6 @@ import (
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
-	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/slurm"
 )
 
@@ -51,6 +50,7 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 	flags.StringVar(&b.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
 	flags.BoolVar(&b.slurm, "slurm", false, "submit the missing shards as a Slurm job array; options after -- go to sbatch")
 	flags.IntVar(&b.tasks, "tasks", 0, "the number of shards for --slurm (default one for each 10 minutes at worst)")
+	flags.IntVar(&b.throttle, "throttle", 0, "the most tasks that Slurm may run at once (default any number)")
 	cmd.MarkFlagDirname("out")
 	return cmd
 }
@@ -58,11 +58,12 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 // A benchmark is one use of the command.
 type benchmark struct {
 	program
-	shard  string
-	dryRun bool
-	slurm  bool
-	tasks  int
-	sbatch []string
+	shard    string
+	dryRun   bool
+	slurm    bool
+	tasks    int
+	throttle int
+	sbatch   []string
 }
 
 func (b *benchmark) run(cmd *cobra.Command, args []string) error {
@@ -104,6 +105,8 @@ func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
 	case err != nil:
 	case cmd.Flags().Changed("tasks") && (b.tasks < 1 || !b.slurm):
 		return errors.New("--tasks is 1 or more, and needs --slurm")
+	case cmd.Flags().Changed("throttle") && (b.throttle < 1 || !b.slurm):
+		return errors.New("--throttle is 1 or more, and needs --slurm")
 	case b.slurm && b.shard != "":
 		return errors.New("--slurm chooses the shards itself; leave out --shard")
 	case b.slurm && b.file == "-":
@@ -150,26 +153,18 @@ func (b *benchmark) count(e *experiment.Experiment) error {
 }
 
 func (b *benchmark) submit(ctx context.Context, e *experiment.Experiment) error {
-	s, err := slurm.Submit(ctx, e, slurm.Options{Options: b.Options, File: b.file, Quick: b.quick, Tasks: b.tasks, Sbatch: b.sbatch, DryRun: b.dryRun})
-	if err != nil {
-		return err
-	}
-	if s.Missing == 0 && !b.dryRun {
+	s, err := slurm.Submit(ctx, e, slurm.Options{Options: b.Options, File: b.file, Quick: b.quick,
+		Tasks: b.tasks, Throttle: b.throttle, Sbatch: b.sbatch, DryRun: b.dryRun})
+	if err == nil && s.Missing == 0 && !b.dryRun {
 		return b.summarize(e)
 	}
-	text := fmt.Sprintf("runs to make in %s: %d\n", b.Out, s.Missing)
-	if len(s.Queued) > 0 {
-		text += fmt.Sprintf("still queued or running: tasks %s of %d\n", slurm.Ranges(s.Queued), s.Tasks)
+	text := s.String()
+	if s.Submitted() && b.Rerun != nil {
+		text += afterRerun + "\n"
 	}
-	switch {
-	case s.Job != "":
-		text += fmt.Sprintf("submitted as job %s: tasks %s of %d\n", s.Job, slurm.Ranges(s.New), s.Tasks)
-		if b.Rerun != nil {
-			text += afterRerun + "\n"
-		}
-	case len(s.New) > 0:
-		text += fmt.Sprintf("would submit: %s\n", shell.Quote(s.Command...))
+	_, writeErr := io.WriteString(b.stdout, text)
+	if err == nil && len(s.Left) > 0 {
+		err = unfinished("the cluster takes no more of your jobs for now; give the same command when some have ended")
 	}
-	_, err = io.WriteString(b.stdout, text)
-	return err
+	return errors.Join(err, writeErr)
 }

@@ -5,7 +5,8 @@
 #
 # Needs Debian's slurmctld, slurmd, slurm-client and munge. The daemons run as the
 # caller, keep all their files in a temporary folder, and listen on loopback only,
-# on SLURM_TEST_PORT (default 16817) and the port after it.
+# on SLURM_TEST_PORT (default 16817) and the port after it. Its limits are low, for
+# tests to meet them: an array's indices end at 4, and the partition "brief" allows 5 minutes.
 set -eu
 [ $# -gt 0 ] || { echo "usage: $0 COMMAND [ARGUMENT...]" >&2; exit 2; }
 PATH=$PATH:/usr/sbin
@@ -40,12 +41,12 @@ await() {
 	done
 	return 1
 }
-node_is_idle() { [ "$(sinfo --noheader --format=%t 2>/dev/null)" = idle ]; }
+node_is_idle() { [ "$(sinfo --partition=test --noheader --format=%t 2>/dev/null)" = idle ]; }
 queue_is_empty() { [ -z "$(squeue --noheader 2>/dev/null)" ]; }
 
 stop() {
 	set +e
-	[ -e "$dir/up" ] && scancel --partition=test && await queue_is_empty
+	[ -e "$dir/up" ] && scancel --me && await queue_is_empty
 	for pid in $daemons; do
 		kill "$pid" 2>/dev/null && wait "$pid"
 	done
@@ -80,10 +81,12 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
-SchedulerParameters=batch_sched_delay=0
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+MaxArraySize=5
 SlurmdParameters=config_overrides
 NodeName=node NodeHostname=${host%%.*} NodeAddr=127.0.0.1 CPUs=2 RealMemory=8192
 PartitionName=test Nodes=node Default=YES State=UP
+PartitionName=brief Nodes=node MaxTime=5 State=UP
 CONF
 
 mungekey --create --keyfile="$dir/munge.key"

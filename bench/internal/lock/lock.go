@@ -88,6 +88,7 @@ func (f *Folder) Queue(ctx context.Context, name string, needless func() (bool, 
 
 // Await waits until nobody holds a lock.
 func (f *Folder) Await(ctx context.Context, name string) error {
+	start, warned := time.Now(), false
 	for pause := newPause(); ; {
 		claims, err := f.look(only(name))
 		if err != nil {
@@ -95,6 +96,10 @@ func (f *Folder) Await(ctx context.Context, name string) error {
 		}
 		if len(claims[alive])+len(claims[unsure]) == 0 {
 			return f.evict(claims[silent])
+		}
+		if len(claims[alive]) > 0 && time.Since(start) > 2*heartbeat && !warned {
+			warned = true
+			f.Warn(fmt.Sprintf("waiting for %s, which holds the lock %q", claims[alive][0].holder(), name))
 		}
 		if err := pause.wait(ctx); err != nil {
 			return err

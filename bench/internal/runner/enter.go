@@ -70,22 +70,18 @@ func enter(ctx context.Context, e *experiment.Experiment, options Options) (plan
 
 // Prepare writes the experiment into its folder, for shards that will run later.
 // How many they will be is for choose to say.
-func Prepare(ctx context.Context, e *experiment.Experiment, options Options, choose func(*Plan) (shards int, err error)) error {
+func Prepare(ctx context.Context, e *experiment.Experiment, options Options, choose func(*Plan) (shards int)) (*Plan, error) {
 	in := entrance{options, e, options.Locks(), false}
 	setUp, err := in.locks.Queue(ctx, setUpLock, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer setUp.Release()
 	plan, err := NewPlan(e, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	shards, err := choose(plan)
-	if err != nil {
-		return err
-	}
-	return in.install(ctx, plan, shards, setUp)
+	return plan, in.install(ctx, plan, choose(plan), setUp)
 }
 
 func (in entrance) lockShard(ctx context.Context) (*lock.Lock, error) {

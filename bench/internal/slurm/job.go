@@ -15,75 +15,111 @@ import (
 	"github.com/packlab/packlab/bench/internal/shell"
 )
 
-// requests returns the sbatch options for tasks, of which the longest has these runs.
-func requests(plan *runner.Plan, tasks []int, runs []record.Key) []string {
+// A job is what the arrays of one submission have in common.
+type job struct {
+	Options
+	extras extras
+	state  state
+	needs  needs
+}
+
+// needs are what each task asks for.
+type needs struct {
+	name               string
+	cores              int
+	mebibytes, minutes float64
+}
+
+// needsOf returns enough for any of some tasks, which lack these runs, among so many in all.
+func needsOf(plan *runner.Plan, lacking map[int][]record.Key, tasks int) needs {
 	const (
-		perRun  = 0.5       // seconds to start a run, and to stop it
-		perTask = 120       // seconds to make the boards
-		harness = 256 << 20 // bytes, with room for a run to be caught past its limit
+		secondsPerRun  = 0.5 // to start it, and to stop it
+		secondsPerTask = 120 // to make the boards, and to outwait the lock of a task that died
+
+		bytesPerTask  = 128 << 20 // for slurmstepd, which Slurm may charge to the job, and for bench itself
+		bytesPerJob   = 256 << 20 // for a warden, with room for a run to be caught past its limit
+		bytesPerBoard = 6 << 10   // beside its cells and pieces
+		bytesPerRun   = 4 << 10   // for its record
 	)
-	limits := plan.Manifest.Limits
-	seconds := plan.WorstCase(runs).Seconds()*1.05 + float64(len(runs))*perRun + perTask
-	memory := float64(plan.Jobs) * (float64(limits.Memory) + harness)
-	for _, instance := range plan.Manifest.Instances {
-		memory += float64(2048 + instance.Height*instance.Width + 64*instance.Pieces)
+	seconds := 0.0
+	for _, runs := range lacking {
+		seconds = max(seconds, plan.WorstCase(runs).Seconds()*1.05+float64(len(runs))*secondsPerRun)
+	}
+	m := plan.Manifest
+	memory := bytesPerTask + float64(plan.Jobs)*(float64(m.Memory)+bytesPerJob)
+	memory += float64(len(m.Instances)*len(m.Strategies)*len(m.Seeds)) / float64(tasks) * bytesPerRun
+	for _, instance := range m.Instances {
+		memory += float64(bytesPerBoard + instance.Height*instance.Width + 64*instance.Pieces)
 	}
 	for _, problem := range plan.Problems {
 		if problem.Cover != nil {
 			memory += float64(64*problem.Items + 32*problem.Cover.Entries())
 		}
 	}
-	logs := strings.ReplaceAll(filepath.Join(plan.Out, folder), "%", "%%")
-	return []string{
-		"--parsable",
-		"--job-name=packlab-" + plan.Manifest.Name,
-		"--array=" + Ranges(tasks),
-		"--ntasks=1",
-		fmt.Sprint("--cpus-per-task=", plan.Jobs*limits.Threads),
-		fmt.Sprintf("--mem=%.0fM", math.Ceil(memory/(1<<20))),
-		fmt.Sprintf("--time=%.0f", math.Ceil(seconds/60)),
-		"--output=" + filepath.Join(logs, "%A_%a.log"),
-	}
+	return needs{m.Name, plan.Jobs * m.Threads, math.Ceil(memory / (1 << 20)), math.Ceil((seconds + secondsPerTask) / 60)}
 }
 
-// Ranges writes sorted numbers as Slurm does: 1-3,7.
-func Ranges(numbers []int) string {
-	var ranges []string
-	for len(numbers) > 0 {
-		n := 1
-		for n < len(numbers) && numbers[n] == numbers[0]+n {
-			n++
-		}
-		text := strconv.Itoa(numbers[0])
-		if n > 1 {
-			text += "-" + strconv.Itoa(numbers[n-1])
-		}
-		ranges, numbers = append(ranges, text), numbers[n:]
+// command returns what submits an array.
+func (j *job) command(a array) []string {
+	indices := ranges(a.indices())
+	if j.Throttle > 0 {
+		indices += fmt.Sprint("%", j.Throttle)
 	}
-	return strings.Join(ranges, ",")
+	command := []string{"sbatch", "--parsable", "--job-name=packlab-" + j.needs.name, "--array=" + indices, "--ntasks=1"}
+	// These do not yield to the user's other ways of saying the same.
+	if !j.extras.has("cpus-per-gpu") {
+		command = append(command, fmt.Sprint("--cpus-per-task=", j.needs.cores))
+	}
+	if !j.extras.has("mem-per-cpu", "mem-per-gpu") {
+		command = append(command, fmt.Sprintf("--mem=%.0fM", j.needs.mebibytes))
+	}
+	logs := strings.ReplaceAll(filepath.Join(j.Out, folder), "%", "%%")
+	command = append(command, fmt.Sprintf("--time=%.0f", j.needs.minutes), "--output="+filepath.Join(logs, "%A_%a.log"))
+	return slices.Concat(command, j.extras.args, j.dependency())
 }
 
-// script returns what each of so many tasks runs.
-func (o Options) script(tasks int) (string, error) {
-	program, err := o.keepProgram()
+// dependency makes an array wait for those before it if there is a throttle, which
+// Slurm applies to each array alone.
+func (j *job) dependency() []string {
+	if j.Throttle == 0 || len(j.state.Jobs) == 0 {
+		return nil
+	}
+	after := "afterany"
+	for _, earlier := range j.state.Jobs {
+		after += ":" + jobNumber(earlier)
+	}
+	// Slurm cannot join ours to the user's "any of these". The earlier arrays wait for that too.
+	if own, found := j.extras.find("dependency"); found && own.value != "" && !strings.Contains(own.value, "?") {
+		after = own.value + "," + after
+	}
+	return []string{"--dependency=" + after}
+}
+
+// script returns what the tasks of an array run.
+func (j *job) script(offset int) (string, error) {
+	program, err := j.keepProgram()
 	if err != nil {
 		return "", err
 	}
-	command := slices.Concat([]string{program}, o.SelfArgs, []string{"--out", o.Out, "--jobs", strconv.Itoa(o.Jobs)})
-	if o.MixBuilds {
+	command := slices.Concat([]string{program}, j.SelfArgs, []string{"--out", j.Out, "--jobs", strconv.Itoa(j.Jobs)})
+	if j.MixBuilds {
 		command = append(command, "--mix-builds")
 	}
-	if o.Quick {
+	if j.Quick {
 		command = append(command, "--quick")
 	}
-	if o.File != "" {
-		file, err := filepath.Abs(o.File)
+	if j.File != "" {
+		file, err := filepath.Abs(j.File)
 		if err != nil {
 			return "", err
 		}
 		command = append(command, file)
 	}
-	return fmt.Sprintf("#!/bin/sh\nexec %s --shard \"$SLURM_ARRAY_TASK_ID/%d\"\n", shell.Quote(command...), tasks), nil
+	task := "$SLURM_ARRAY_TASK_ID"
+	if offset > 0 {
+		task = fmt.Sprintf("$((SLURM_ARRAY_TASK_ID + %d))", offset)
+	}
+	return fmt.Sprintf("#!/bin/sh\nexec %s --shard \"%s/%d\"\n", shell.Quote(command...), task, j.state.Tasks), nil
 }
 
 // keepProgram copies this program into the folder, where the nodes can see it
@@ -98,14 +134,19 @@ func (o Options) keepProgram() (string, error) {
 		return "", err
 	}
 	data, err := os.ReadFile(self)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o777)
-	}
-	if err == nil {
-		err = os.WriteFile(path+".partial", data, 0o777)
-	}
 	if err != nil {
 		return "", err
 	}
-	return path, os.Rename(path+".partial", path)
+	return path, writeWhole(path, data, 0o777)
+}
+
+// writeWhole leaves no part of a file. The caller holds the folder's lock for Slurm.
+func writeWhole(path string, data []byte, mode os.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".partial", data, mode); err != nil {
+		return err
+	}
+	return os.Rename(path+".partial", path)
 }
