@@ -1,6 +1,7 @@
 package packlab_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -39,7 +40,7 @@ func TestAutoOnSeveralThreads(t *testing.T) {
 }
 
 func TestAutoWithOneMethodOrNone(t *testing.T) {
-	const others = "auto:dive=off,backtrack=off,restart=off,skyline=off,refute=off,bitboard=off,axis=off,axis_beam=off"
+	const others = "auto:dive=off,backtrack=off,restart=off,skyline=off,refute=off,bitboard=off,axis=off,axis_beam=off,outline=off"
 	p := fromJSON(t, `{"height": 1, "width": 2, "pieces": [[1,2]]}`)
 	for spec, want := range map[string]puzzle.Status{others: puzzle.Solved, others + ",greedy=off": puzzle.Unknown} {
 		if result := solved(t, p, packlab.Options{Strategy: spec}); result.Status != want {
@@ -135,5 +136,33 @@ func TestAColouringThatIsShownProves(t *testing.T) {
 	}
 	if colourings < 10 {
 		t.Errorf("only %d colourings were seen", colourings)
+	}
+}
+
+// magnified returns p with each cell made a block, inside a solid margin.
+func magnified(p *puzzle.Puzzle, down, across int) *puzzle.Puzzle {
+	const margin = 37
+	q := &puzzle.Puzzle{NoRotate: p.NoRotate}
+	q.Board, _ = puzzle.NewBoard(down*p.Board.Height()+2*margin, across*p.Board.Width()+margin, func(row, col int) bool {
+		return row >= margin && col >= margin && p.Board.Open((row-margin)/down, (col-margin)/across)
+	})
+	for _, piece := range p.Pieces {
+		q.Pieces = append(q.Pieces, puzzle.Piece{H: down * piece.H, W: across * piece.W})
+	}
+	return q
+}
+
+func TestScaleAndMarginCostNoWork(t *testing.T) {
+	for _, family := range []string{"holed", "full", "no-turning", "merged"} {
+		for _, p := range generated(t, gen.Spec{Family: family, Size: 16, Count: 5, Seed: 1}) {
+			across := 20
+			if p.NoRotate {
+				across = 7
+			}
+			small, large := solved(t, magnified(p, 1, 1), packlab.Options{Threads: 1}), solved(t, magnified(p, 20, across), packlab.Options{Threads: 1})
+			if small.Status != large.Status || !maps.Equal(small.Stats, large.Stats) {
+				t.Errorf("%s: %v with %v, and magnified %v with %v", p.Name, small.Status, small.Stats, large.Status, large.Stats)
+			}
+		}
 	}
 }

@@ -1,13 +1,16 @@
 package packlab
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
 	"time"
 
 	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/engine/tilings"
+	"github.com/packlab/packlab/internal/primitive/hash"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -27,6 +30,11 @@ type CountOptions struct {
 	// Limit, unless it is 0, ends the count at so many solutions. With 2, a count
 	// soon tells whether a solution is unique.
 	Limit int64
+
+	// Shards, unless it is 0, splits the count into so many shares, of which only
+	// Shard, from 1, is counted. With one release and strategy they add up, whatever
+	// the machines and budgets. Only auto also splits the work.
+	Shard, Shards int
 
 	// Progress, if not nil, is called now and then with an estimate, from 0 to 1,
 	// of how much of the search is done. It may fall as well as rise.
@@ -56,14 +64,11 @@ func (r CountResult) Stats() puzzle.Stats {
 func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountResult, error) {
 	return counting(ctx, options, func(c call) (*big.Int, puzzle.Stats, error) {
 		if !options.UpToSymmetry {
-			return c.countTilings(p, options.Limit, options.Progress)
-		}
-		if options.Limit > 0 {
-			return nil, nil, errors.New("a count up to symmetry cannot have a limit")
+			return c.countTilings(p, options)
 		}
 		// Symmetric tilings are few, so their part of the progress is small.
 		const part = 0.75
-		all, stats, err := c.countTilings(p, 0, options.progress(0, part))
+		all, stats, err := c.countTilings(p, CountOptions{Progress: options.progress(0, part)})
 		if err != nil || all.Sign() == 0 {
 			return all, stats, err
 		}
@@ -72,6 +77,21 @@ func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountRe
 		return classes, more.Add(stats), err
 	})
 }
+
+func (o CountOptions) check() error {
+	sharded := o.Shard != 0 || o.Shards != 0
+	switch {
+	case o.Limit < 0:
+		return errors.New("a limit cannot be negative")
+	case sharded && (o.Shard < 1 || o.Shard > o.Shards || o.Shards > maxShards):
+		return fmt.Errorf("there is no shard %d of %d: they count from 1, and may be up to %d", o.Shard, o.Shards, maxShards)
+	case o.UpToSymmetry && (sharded || o.Limit > 0), sharded && o.Limit > 0:
+		return errors.New("a count can be up to symmetry, have a limit or be a shard, but only one of these")
+	}
+	return nil
+}
+
+const maxShards = 1_000_000
 
 // progress reports a stage of the count as the part from one fraction to another.
 func (o CountOptions) progress(from, to float64) func(float64) {
@@ -85,10 +105,7 @@ func (o CountOptions) progress(from, to float64) func(float64) {
 func counting(ctx context.Context, options CountOptions, count func(call) (*big.Int, puzzle.Stats, error)) (CountResult, error) {
 	c, err := options.begin(ctx)
 	defer c.end()
-	if options.Limit < 0 {
-		err = errors.New("a limit cannot be negative")
-	}
-	if err != nil {
+	if err := cmp.Or(err, options.check()); err != nil {
 		return CountResult{}, err
 	}
 	n, stats, err := count(c)
@@ -106,15 +123,40 @@ func counting(ctx context.Context, options CountOptions, count func(call) (*big.
 	return result, nil
 }
 
-func (c call) countTilings(p *puzzle.Puzzle, limit int64, progress func(float64)) (*big.Int, puzzle.Stats, error) {
-	counter, ok := c.solver.(puzzle.Counter)
-	if !ok || limit > 0 {
-		return countByListing(limit, func(visit func(puzzle.Solution) bool) (puzzle.Stats, error) { return c.listTilings(p, visit) })
+// A sharder can count a share of the tilings with a share of the work.
+type sharder interface {
+	Shard(index, count int) puzzle.Counter
+}
+
+func (c call) countTilings(p *puzzle.Puzzle, options CountOptions) (*big.Int, puzzle.Stats, error) {
+	counter, _ := c.solver.(puzzle.Counter)
+	if options.Shards > 1 {
+		counter = nil
+		if s, ok := c.solver.(sharder); ok {
+			counter = s.Shard(options.Shard-1, options.Shards)
+		}
+	}
+	if counter == nil || options.Limit > 0 {
+		return countByListing(options.Limit, func(visit func(puzzle.Solution) bool) (puzzle.Stats, error) {
+			return c.listTilings(p, func(tiling puzzle.Solution) bool { return !options.inShard(p, tiling) || visit(tiling) })
+		})
 	}
 	if err := p.Validate(); err != nil {
 		return nil, nil, err
 	}
-	return reduce.Count(c.ctx, counter, p, puzzle.CountOptions{Options: c.budget, Progress: progress})
+	return reduce.Count(c.ctx, counter, p, puzzle.CountOptions{Options: c.budget, Progress: options.Progress})
+}
+
+// inShard shares out the tilings of a list by a hash that no order of pieces changes.
+func (o CountOptions) inShard(p *puzzle.Puzzle, tiling puzzle.Solution) bool {
+	if o.Shards < 2 {
+		return true
+	}
+	var sum uint64
+	for _, r := range p.Rects(tiling) {
+		sum += hash.Words([]uint64{uint64(r.Row), uint64(r.Col), uint64(r.H), uint64(r.W)})
+	}
+	return sum%uint64(o.Shards) == uint64(o.Shard-1)
 }
 
 // countByListing counts one by one, which would take centuries to overflow 64 bits.

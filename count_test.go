@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"testing"
 	"time"
@@ -183,6 +184,11 @@ func TestSomeStrategiesCannotList(t *testing.T) {
 	}
 }
 
+var calibronPieces = []puzzle.Piece{
+	{H: 28, W: 14}, {H: 21, W: 18}, {H: 21, W: 18}, {H: 17, W: 14}, {H: 10, W: 7}, {H: 21, W: 14},
+	{H: 21, W: 14}, {H: 14, W: 4}, {H: 28, W: 6}, {H: 32, W: 11}, {H: 32, W: 10}, {H: 28, W: 7},
+}
+
 // These searches are long enough for Solve to get its turns.
 func TestSolveHelpsAndChangesNoCount(t *testing.T) {
 	// Opposite corners have one colour, which no search of skylines can see.
@@ -195,10 +201,7 @@ func TestSolveHelpsAndChangesNoCount(t *testing.T) {
 	mutilated.Board, mutilated.Pieces = board, mutilated.Pieces[1:]
 
 	calibron := filled(t, 56, 56, 56, 56)
-	calibron.Pieces = nil
-	for _, sides := range [][2]int{{28, 14}, {21, 18}, {21, 18}, {17, 14}, {10, 7}, {21, 14}, {21, 14}, {14, 4}, {28, 6}, {32, 11}, {32, 10}, {28, 7}} {
-		calibron.Pieces = append(calibron.Pieces, puzzle.Piece{H: sides[0], W: sides[1]})
-	}
+	calibron.Pieces = calibronPieces
 	for want, p := range map[int]*puzzle.Puzzle{0: mutilated, 8: calibron} {
 		options := Options{MaxWork: 1 << 20}
 		tilings, classes := listed(t, p, options)
@@ -230,5 +233,30 @@ func TestSpareThreadsCostNoMemory(t *testing.T) {
 	options := CountOptions{Options: Options{Threads: 1_000_000, Memory: 1 << 20}, UpToSymmetry: true}
 	if got := counted(t, filled(t, 4, 4, 1, 2), options); got != "9" {
 		t.Errorf("got %s classes; want 9", got)
+	}
+}
+
+func TestShardsAddUp(t *testing.T) {
+	calibron := filled(t, 56, 56, 56, 56)
+	calibron.Pieces = calibronPieces
+	puzzles := []*puzzle.Puzzle{calibron, filled(t, 8, 8, 1, 2), filled(t, 40, 48, 4, 8), filled(t, 1, 1, 1, 1)}
+	for seed := range uint64(60) {
+		puzzles = append(puzzles, brute.WithRules(seed, 4))
+	}
+	for i, p := range puzzles {
+		total, shards, largest := new(big.Int), 2+i%4, new(big.Int)
+		for shard := range shards {
+			// The shards differ in all that may differ between the nodes of a cluster.
+			options := Options{Threads: 1 + shard%3, Memory: 64 << 20 << shard, Seed: uint64(shard)}
+			if i > 3 && i%5 == 0 {
+				options.Strategy = "dlx"
+			}
+			share, _ := new(big.Int).SetString(counted(t, p, CountOptions{Options: options, Shard: shard + 1, Shards: shards}), 10)
+			total.Add(total, share)
+			largest = slices.MaxFunc([]*big.Int{largest, share}, (*big.Int).Cmp)
+		}
+		if want := counted(t, p, CountOptions{}); total.String() != want || total.BitLen() > 10 && largest.Cmp(total) == 0 {
+			t.Errorf("puzzle %d: %d shards add up to %v, of which the largest has %v; want %s", i, shards, total, largest, want)
+		}
 	}
 }

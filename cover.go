@@ -42,11 +42,11 @@ func AllCovers(ctx context.Context, p *cover.Problem, options Options) iter.Seq2
 	return listing(ctx, options, func(c call, visit func([]int) bool) (puzzle.Stats, error) { return c.listCovers(p, visit) })
 }
 
-// CountCovers is Count for an exact-cover problem, which has no symmetries to count up to.
+// CountCovers is Count for an exact-cover problem, without symmetry and shards.
 func CountCovers(ctx context.Context, p *cover.Problem, options CountOptions) (CountResult, error) {
 	return counting(ctx, options, func(c call) (*big.Int, puzzle.Stats, error) {
-		if options.UpToSymmetry {
-			return nil, nil, errors.New("only tilings can be counted up to symmetry")
+		if options.UpToSymmetry || options.Shards > 1 {
+			return nil, nil, errors.New("only tilings can be counted up to symmetry, or in shards")
 		}
 		if counter, ok := c.solver.(cover.Counter); ok && options.Limit == 0 {
 			return counter.CountCovers(c.ctx, p, puzzle.CountOptions{Options: c.budget, Progress: options.Progress})

@@ -10,6 +10,7 @@ import (
 	"github.com/packlab/packlab/heuristic/bestfit"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
+	"github.com/packlab/packlab/heuristic/outline"
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
@@ -33,6 +34,8 @@ var table = []Strategy{
 		Summary: "searches on the outline of what is placed; for open rectangles of any scale"},
 	{Name: "axis", solver: axis.Solver{}, Finds: true, Proves: true, Complete: true,
 		Summary: "fixes the pieces along one axis first; for few large pieces"},
+	{Name: "outline", solver: outline.Solver{}, Finds: true,
+		Summary: "a beam search on the corners of what is open; for large pieces around holes"},
 	{Name: "restart", solver: restart.Solver{}, Finds: true, Proves: true, Complete: true,
 		Summary: "bitboard with noise, started again on the Luby schedule"},
 	{Name: "bitboard", solver: bitboard.Solver{}, Finds: true, Proves: true, Complete: true,

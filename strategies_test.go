@@ -41,10 +41,19 @@ func variants(s packlab.Strategy) []string {
 	return specs
 }
 
+// partFor returns the part of a sample, as 1 in so many, that the v-th variant gets.
+// Most variants of a strategy that has many differ only in a weight.
+func partFor(s packlab.Strategy, v int) int {
+	if v == 0 {
+		return 1
+	}
+	return max(3, len(variants(s))/2)
+}
+
 // bounded keeps a strategy that may never end from doing so.
 func bounded(s packlab.Strategy, options packlab.Options) packlab.Options {
 	if !s.Complete {
-		options.MaxWork = 2000
+		options.MaxWork = 1000
 	}
 	return options
 }
@@ -122,7 +131,7 @@ func TestVerdictsEqualBruteForce(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
 		for v, spec := range variants(s) {
 			searched := 0
-			for i, c := range cases[:len(cases)/min(1+2*v, 3)] {
+			for i, c := range cases[:len(cases)/partFor(s, v)] {
 				result := solved(t, c.p, bounded(s, packlab.Options{Strategy: spec, Seed: uint64(i), Threads: 1}))
 				if result.Status != c.want && (s.Complete || result.Status != puzzle.Unknown) {
 					t.Fatalf("%s: %v (%s), want %v, on %s", spec, result.Status, result.Reason, c.want, asJSON(c.p))

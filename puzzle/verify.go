@@ -3,12 +3,12 @@ package puzzle
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 )
 
 // Verify returns nil if solution is a tiling of p, and otherwise its first
-// fault. It paints the pieces cell by cell, unless the board is past MaxSide, and
-// shares no code with any solver.
+// fault. It shares no code with any solver.
 // Messages count pieces from 1, and rows and columns from 0 as a Placement does.
 func Verify(p *Puzzle, solution Solution) error {
 	if err := p.validateAnySize(); err != nil {
@@ -18,10 +18,6 @@ func Verify(p *Puzzle, solution Solution) error {
 		return fmt.Errorf("%d placements for %d pieces", len(solution), len(p.Pieces))
 	}
 	height, width := p.Board.Height(), p.Board.Width()
-	var covered []bool
-	if !p.Board.vast() {
-		covered = make([]bool, height*width)
-	}
 	for i, at := range solution {
 		h, w := p.Pieces[i].H, p.Pieces[i].W
 		if at.Turned {
@@ -39,27 +35,42 @@ func Verify(p *Puzzle, solution Solution) error {
 		if at.Row < 0 || at.Col < 0 || at.Row > height-h || at.Col > width-w {
 			return fmt.Errorf("piece %d at row %d, column %d leaves the board", i+1, at.Row, at.Col)
 		}
-		for row := at.Row; row < at.Row+h && covered != nil; row++ {
-			for col := at.Col; col < at.Col+w; col++ {
-				if !p.Board.Open(row, col) {
-					return fmt.Errorf("piece %d covers the solid cell at row %d, column %d", i+1, row, col)
-				}
-				if covered[row*width+col] {
-					return fmt.Errorf("piece %d overlaps an earlier piece at row %d, column %d", i+1, row, col)
-				}
-				covered[row*width+col] = true
-			}
-		}
 	}
 	if p.Board.vast() {
 		return sweep(p, p.Rects(solution))
 	}
-	for cell, done := range covered {
-		if row, col := cell/width, cell%width; !done && !p.Waste && p.Board.Open(row, col) {
-			return fmt.Errorf("the cell at row %d, column %d stays open", row, col)
+	return paint(p, p.Rects(solution))
+}
+
+// paint crosses out the cells of each rectangle, 64 at a time.
+func paint(p *Puzzle, rects []Rect) error {
+	free, stride := slices.Clone(p.Board.words), p.Board.stride()
+	for i, r := range rects {
+		for row := r.Row; row < r.Row+r.H; row++ {
+			for col := r.Col; col < r.Col+r.W; col = col&^63 + 64 {
+				word := &free[row*stride+col/64]
+				cells := ^uint64(0) >> (64 - min(r.Col+r.W-col, 64)) << (col % 64)
+				if taken := cells &^ *word; taken != 0 {
+					return clash(p.Board, i, row, col&^63+bits.TrailingZeros64(taken))
+				}
+				*word &^= cells
+			}
+		}
+	}
+	for i, word := range free {
+		if word != 0 && !p.Waste {
+			return fmt.Errorf("the cell at row %d, column %d stays open", i/stride, i%stride*64+bits.TrailingZeros64(word))
 		}
 	}
 	return nil
+}
+
+// clash words the fault of the i-th piece, which covers a cell that is not free.
+func clash(board Board, i, row, col int) error {
+	if !board.Open(row, col) {
+		return fmt.Errorf("piece %d covers the solid cell at row %d, column %d", i+1, row, col)
+	}
+	return fmt.Errorf("piece %d overlaps an earlier piece at row %d, column %d", i+1, row, col)
 }
 
 // sweep checks rectangles on an open board without looking at cells. A line moves

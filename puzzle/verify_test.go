@@ -80,3 +80,37 @@ func TestTheSweepAgreesWithThePaint(t *testing.T) {
 		t.Errorf("the sample is lopsided: %d are valid", valid)
 	}
 }
+
+// Verify works on words, so here it meets a judge that works on cells, on rows
+// of several words.
+func TestVerifyAgreesCellByCell(t *testing.T) {
+	rng, verdicts := rand.New(rand.NewPCG(1, 0)), map[bool]int{}
+	for range 3000 {
+		width, solid := 1+rng.IntN(200), rng.IntN(1500)
+		board, _ := puzzle.NewBoard(3, width, func(row, col int) bool { return row*width+col != solid })
+		p, solution := &puzzle.Puzzle{Board: board, Waste: rng.IntN(2) == 0}, puzzle.Solution{}
+		for col := 0; col < width; {
+			w := min(1+rng.IntN(150), width-col)
+			slip := []int{-1, 0, 0, 0, 0, 0, 0, 1}
+			p.Pieces = append(p.Pieces, puzzle.Piece{H: 3, W: max(1, w+slip[rng.IntN(8)])})
+			solution = append(solution, puzzle.Placement{Col: col + slip[rng.IntN(8)]})
+			col += w
+		}
+		want, painted := true, map[[2]int]bool{}
+		for _, r := range p.Rects(solution) {
+			for i := range r.H * r.W {
+				cell := [2]int{r.Row + i/r.W, r.Col + i%r.W}
+				want = want && board.Open(cell[0], cell[1]) && !painted[cell]
+				painted[cell] = true
+			}
+		}
+		want = want && (p.Waste || len(painted) == board.Area())
+		verdicts[want]++
+		if err := puzzle.Verify(p, solution); (err == nil) != want {
+			t.Fatalf("%v at %v on %q: %v", p.Pieces, solution, board.Rows(), err)
+		}
+	}
+	if min(verdicts[true], verdicts[false]) < 500 {
+		t.Errorf("the sample is lopsided: %v", verdicts)
+	}
+}

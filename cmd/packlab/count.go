@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/internal/input/quantity"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -19,6 +20,7 @@ type countFlags struct {
 	input   puzzleInput
 	options packlab.CountOptions
 	format  string
+	shard   string
 }
 
 // A countAnswer is one line of count --format json. The count is a string, as
@@ -30,6 +32,7 @@ type countAnswer struct {
 	Reason   string       `json:"reason,omitempty"`
 	Seconds  float64      `json:"seconds"`
 	Limited  bool         `json:"limited,omitempty"` // it stopped at --limit
+	Shard    string       `json:"shard,omitempty"`   // "I/N", if it is only that share
 	Strategy string       `json:"strategy,omitempty"`
 	Stats    puzzle.Stats `json:"stats,omitempty"`
 }
@@ -45,6 +48,9 @@ func newCountAnswer(cmd *cobra.Command, name string, options packlab.CountOption
 		a.Reason = errInterrupted.Error()
 	default:
 		a.Reason = result.Stop.Error()
+	}
+	if options.Shards > 1 {
+		a.Shard = fmt.Sprint(options.Shard, "/", options.Shards)
 	}
 	if a.Limited {
 		warner(cmd)(labelled(name, "the count stopped at --limit, and there may be more"))
@@ -70,14 +76,21 @@ packlab gen --size 6 --count 3 | packlab count --timeout 1m --format json`,
 	f.input.addFlags(cmd)
 	addSearchFlags(cmd, &f.options.Options)
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json")
+	cmd.Flags().StringVar(&f.shard, "shard", "", "count only share `I/N`, with I from 1; the N shares add up to the count")
 	cmd.Flags().Int64Var(&f.options.Limit, "limit", 0, "stop at this many tilings; 2 tells whether a tiling is unique")
 	cmd.Flags().BoolVar(&f.options.UpToSymmetry, "up-to-symmetry", false, "count as one the tilings that the board's rotations and reflections map to each other")
+	cmd.MarkFlagsMutuallyExclusive("shard", "limit", "up-to-symmetry")
 	return cmd
 }
 
-func (f *countFlags) run(cmd *cobra.Command, files []string) error {
-	if cmd.Flags().Changed("limit") && (f.options.Limit < 1 || f.options.UpToSymmetry) {
-		return errors.New("--limit must be at least 1, and cannot go with --up-to-symmetry")
+func (f *countFlags) run(cmd *cobra.Command, files []string) (err error) {
+	if cmd.Flags().Changed("limit") && f.options.Limit < 1 {
+		return errors.New("--limit must be at least 1")
+	}
+	if cmd.Flags().Changed("shard") {
+		if f.options.Shard, f.options.Shards, err = quantity.Shard(f.shard); err != nil {
+			return err
+		}
 	}
 	if err := checkSearchFlags(cmd, f.options.Options); err != nil {
 		return err

@@ -53,5 +53,5 @@ func (s Solver) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 
 // Count implements puzzle.Counter in the same way.
 func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
-	return tilings.Count(ctx, p, s, options)
+	return tilings.Count(ctx, p, s, tilings.Shard{}, options)
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/packlab/packlab/internal/primitive/memo"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -20,14 +19,11 @@ func BenchmarkIdeas(b *testing.B) {
 		change func(*schedule) // for an idea that Solver has no field for
 	}
 	var (
-		noBeam     = variant{name: "no-beam", solver: Solver{NoBeam: true}}
-		noLearn    = variant{name: "no-learn", solver: Solver{NoLearn: true}}
-		noGlue     = variant{name: "no-glue", solver: Solver{NoGlue: true}}
-		noPrune    = variant{name: "no-prune", solver: Solver{NoPrune: true}}
-		noRepair   = variant{name: "no-repair", change: func(t *schedule) { t.beams.repairs = false }}
-		onlyMixed  = variant{name: "only-mixed-glue", change: func(t *schedule) { t.kinds = []joins{{true, true}} }}
-		noMemory   = variant{name: "no-memory", change: func(t *schedule) { t.exact.dead = memo.New(0) }}
-		noDiagonal = variant{name: "no-diagonal", change: func(t *schedule) { t.exact.diagonal = false }}
+		noBeam    = variant{name: "no-beam", solver: Solver{NoBeam: true}}
+		noLearn   = variant{name: "no-learn", solver: Solver{NoLearn: true}}
+		noGlue    = variant{name: "no-glue", solver: Solver{NoGlue: true}}
+		noRepair  = variant{name: "no-repair", change: func(t *schedule) { t.beams.repairs = false }}
+		onlyMixed = variant{name: "only-mixed-glue", change: func(t *schedule) { t.kinds = []joins{{true, true}} }}
 	)
 	compare := func(kind string, build func(testing.TB, uint64) *puzzle.Puzzle, variants ...variant) {
 		for _, v := range append([]variant{{name: "all"}}, variants...) {
@@ -44,7 +40,7 @@ func BenchmarkIdeas(b *testing.B) {
 						if v.change != nil {
 							v.change(t)
 						}
-						if _, result := t.run(); result != interrupted {
+						if t.run() != nil {
 							decided++
 						}
 						runs, steps, logWork = runs+1, steps+float64(meter.Steps()), logWork+math.Log(float64(meter.Work()))
@@ -62,5 +58,4 @@ func BenchmarkIdeas(b *testing.B) {
 	on(dissection{height: 2000, width: 2000, pieces: 5000}, noRepair)
 	on(dissection{height: 4096, width: 4096, pieces: 60}, noGlue, onlyMixed)
 	on(dissection{height: 200, width: 200, pieces: 41, wheels: 1}, noGlue, onlyMixed)
-	compare("partridge6", func(t testing.TB, _ uint64) *puzzle.Puzzle { return partridge(t, 6) }, noPrune, noMemory, noDiagonal)
 }

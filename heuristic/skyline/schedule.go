@@ -1,7 +1,6 @@
 package skyline
 
 import (
-	"math/bits"
 	"math/rand/v2"
 
 	"github.com/packlab/packlab/puzzle"
@@ -10,24 +9,14 @@ import (
 
 // This file shares the work among the searches. Time passes in rounds, each a
 // quarter longer than the last. In a round the beam gets one slice of steps, and
-// each other search a multiple of it that depends on the pieces.
+// each glue search a part of it that depends on the pieces.
 
 const (
 	firstSlice = 20_000
 	// glueFrom is the slice from which gluing runs. Easy boards are done before it.
 	glueFrom = 100_000
-	// proveFrom is the slice by which a beam has usually tiled a small puzzle, if it can be tiled.
-	proveFrom = 2_000_000
-	// maxMemory caps the beam's states, and the exhaustive search's memory of dead ones.
+	// maxMemory caps the beam's states.
 	maxMemory = 64 << 20
-)
-
-type outcome int
-
-const (
-	interrupted outcome = iota
-	tiled
-	refuted
 )
 
 type schedule struct {
@@ -36,7 +25,6 @@ type schedule struct {
 	rng   *rand.Rand
 
 	beams *beams // nil if they are off
-	exact *exact // nil if it is off
 
 	kinds     []joins // the glue searches that are on
 	glues     []*glue // those that have started
@@ -50,9 +38,6 @@ func newSchedule(s Solver, b *box, meter *work.Meter, options puzzle.Options) *s
 	if !s.NoBeam {
 		t.beams = newBeams(b, meter, t.rng, !s.NoLearn, memory)
 	}
-	if !s.NoExact && b.pieces <= maxExactPieces {
-		t.exact = newExact(b, meter, !s.NoPrune, memory)
-	}
 	t.glueShare = glueShare(b)
 	if !s.NoGlue && t.glueShare > 0 {
 		t.kinds = []joins{{pairs: true}, {pairs: true, wheels: true}}
@@ -63,7 +48,7 @@ func newSchedule(s Solver, b *box, meter *work.Meter, options puzzle.Options) *s
 	return t
 }
 
-func (t *schedule) idle() bool { return t.beams == nil && t.exact == nil && t.kinds == nil }
+func (t *schedule) idle() bool { return t.beams == nil && t.kinds == nil }
 
 // glueShare is large where few pieces share a side. There equal sides are
 // evidence of a cut, and tilings are too rare for the beam to chance on one.
@@ -83,39 +68,17 @@ func glueShare(b *box) int64 {
 	return 0
 }
 
-// exactShare, in sixteenths of a slice, is large where the search can hope to
-// finish: where the pieces have few subsets.
-func (t *schedule) exactShare(slice int64) int64 {
-	subsets := 0 // their number's logarithm, rounded up
-	for _, l := range t.shapes {
-		subsets += bits.Len32(uint32(l.count))
-	}
-	switch {
-	case subsets <= 20 && slice >= proveFrom:
-		return 256
-	case subsets <= 32:
-		return 4
-	}
-	return 1
-}
-
-func (t *schedule) run() ([]puzzle.Rect, outcome) {
-	for slice := int64(firstSlice); t.meter.Spend(100); slice += slice / 4 {
+// run returns a tiling, or nil once the meter stops.
+func (t *schedule) run() (rects []puzzle.Rect) {
+	for slice := int64(firstSlice); rects == nil && t.meter.Spend(100); slice += slice / 4 {
 		if t.beams != nil {
-			if rects := t.beams.run(slice); rects != nil {
-				return rects, tiled
-			}
+			rects = t.beams.run(slice)
 		}
-		if t.exact != nil {
-			if rects, result := t.exact.run(slice * t.exactShare(slice) / 16); result != interrupted {
-				return rects, result
-			}
-		}
-		if rects := t.runGlue(slice); rects != nil {
-			return rects, tiled
+		if rects == nil {
+			rects = t.runGlue(slice)
 		}
 	}
-	return nil, interrupted
+	return rects
 }
 
 func (t *schedule) runGlue(slice int64) []puzzle.Rect {
@@ -141,9 +104,6 @@ func (t *schedule) stats() puzzle.Stats {
 	}
 	if t.beams != nil {
 		count("beam_nodes", t.beams.beam.nodes)
-	}
-	if t.exact != nil {
-		count("exact_nodes", t.exact.nodes)
 	}
 	for _, g := range t.glues {
 		count("glue_nodes", g.nodes)

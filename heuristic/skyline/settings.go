@@ -28,8 +28,8 @@ func (s *Solver) Settings() []setting.Setting {
 		setting.Bool("beam", &s.NoBeam, "on", "off", "run the beam search over skylines"),
 		setting.Bool("learn", &s.NoLearn, "on", "off", "place sooner the pieces that a beam left over"),
 		setting.Bool("glue", &s.NoGlue, "on", "off", "glue pieces whose sides agree into blocks"),
-		setting.Bool("exact", &s.NoExact, "on", "off", "run the exhaustive search, which can prove that there is no tiling"),
-		setting.Bool("prune", &s.NoPrune, "on", "off", "cut the exhaustive search by sums of sides, areas and symmetry"),
+		setting.Bool("exact", &s.NoExact, "on", "off", "run the exhaustive search of axis, which can prove that there is no tiling"),
+		setting.Retired("prune", "on", "off"),
 
 		setting.Number("load", &t.load, 0, 10, "the beam's cost for the size of the pieces left, as small ones finish best"),
 		setting.Number("variety", &t.variety, 0, 2, "for each different side among them, as equal sides fit together"),

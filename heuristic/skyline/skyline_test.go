@@ -34,7 +34,7 @@ func solve(t testing.TB, solver Solver, p *puzzle.Puzzle, options puzzle.Options
 }
 
 func boxOf(p *puzzle.Puzzle) *box {
-	return newBox(p, puzzle.Rect{H: p.Board.Height(), W: p.Board.Width()}, &defaults)
+	return newBox(p, &defaults)
 }
 
 // A dissection is a kind of puzzle made by cutting pieces, larger ones more often,

@@ -2,7 +2,11 @@
 // wrong, and tiny random puzzles to try it on. It shares no logic with a solver.
 package brute
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
 
 // A Puzzle is a board drawn with '0' for open cells, and pieces as {h, w}. It
 // marshals to the JSON of a puzzle.Puzzle.
@@ -119,6 +123,27 @@ func Random(seed uint64, side int) Puzzle {
 	}
 	for _, line := range board {
 		p.Board = append(p.Board, string(line))
+	}
+	return p
+}
+
+// Dissected cuts an open rectangle into a few pieces, often thick ones. One time in
+// three it then recuts a piece, which may leave no tiling.
+func Dissected(seed uint64) Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	height := 2 + rng.IntN(9)
+	width := []int{height, 2 + rng.IntN(9)}[rng.IntN(2)]
+	p := Puzzle{Board: slices.Repeat([]string{strings.Repeat("0", width)}, height), Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) > 0}
+	for range 3 + rng.IntN(7) {
+		i, side := rng.IntN(len(p.Pieces)), rng.IntN(2)
+		if part := p.Pieces[i]; part[side] > 1 {
+			part[side] = 1 + rng.IntN(part[side]-1)
+			p.Pieces[i][side] -= part[side]
+			p.Pieces = append(p.Pieces, part)
+		}
+	}
+	if piece := &p.Pieces[rng.IntN(len(p.Pieces))]; rng.IntN(3) == 0 && piece[0]%2 == 0 {
+		*piece = [2]int{piece[0] / 2, 2 * piece[1]}
 	}
 	return p
 }

@@ -1,12 +1,10 @@
 package runner
 
 import (
-	"fmt"
 	"iter"
-	"strconv"
-	"strings"
 
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/internal/input/quantity"
 )
 
 // A Shard is share Index, from 1, of Count. The zero value is everything.
@@ -14,13 +12,8 @@ type Shard struct{ Index, Count int }
 
 // ParseShard reads "I/N".
 func ParseShard(text string) (Shard, error) {
-	first, second, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.Atoi(first)
-	count, countErr := strconv.Atoi(second)
-	if indexErr != nil || countErr != nil || index < 1 || index > count {
-		return Shard{}, fmt.Errorf("a shard is I/N with I from 1 to N, not %q", text)
-	}
-	return Shard{index, count}, nil
+	index, count, err := quantity.Shard(text)
+	return Shard{index, count}, err
 }
 
 func (s Shard) file() string { return record.RunsFile(s.Index, s.Count) }

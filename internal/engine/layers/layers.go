@@ -41,6 +41,7 @@ type Search struct {
 type Options struct {
 	Threads int   // at least 1
 	Memory  int64 // in bytes
+	Share   Share
 	// Progress, if not nil, is called between layers with an estimate of the
 	// fraction of the work that is done.
 	Progress func(float64)
@@ -48,15 +49,21 @@ type Options struct {
 
 // A counter is one run of Count.
 type counter struct {
-	pool    *pool
-	shards  []shard
-	workers []*worker
-	stopped atomic.Bool // some worker's meter has
+	pool       *pool
+	shards     []shard
+	workers    []*worker
+	share      Share
+	shareDepth int         // -1 if all paths count
+	stopped    atomic.Bool // some worker's meter has
 }
 
 // Count returns the number of paths, or else the budget that ran out.
 func Count(ctx context.Context, search Search, options Options) (*big.Int, error) {
 	c := newCounter(ctx, search, options)
+	c.share, c.shareDepth = options.Share, -1
+	if c.share.Count > 1 {
+		c.shareDepth = c.share.depthOf(search, c.workers[0].meter)
+	}
 	root := c.pool.get(len(search.Root) + 2)
 	if root == nil {
 		return nil, c.pool.err()

@@ -34,7 +34,9 @@ func (w *worker) run(parent, next *layer, limit int64) {
 		for ; room && len(rest) > 0; taken++ {
 			var state []uint64
 			state, w.paths, rest = parent.first(rest)
-			w.expand(state, emit)
+			if parent.moves != w.shareDepth || w.share.has(state) {
+				w.expand(state, emit)
+			}
 			if !w.meter.Spend(10) {
 				w.stopped.Store(true)
 			}

@@ -5,8 +5,6 @@ package oneaxis
 // which must be one of the few that start in that row.
 
 import (
-	"slices"
-
 	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -21,34 +19,40 @@ type across struct {
 	rects    []puzzle.Rect
 	deadline int64 // in the meter's steps
 	calls    int64
+	visit    func([]puzzle.Rect) bool
 }
 
-// place returns a tiling of the board in which the pieces start as given, in the
-// order of their positions. It returns nil if it finds none in so many steps.
-func (a *across) place(starts []start, steps int64) []puzzle.Rect {
+// each passes to visit, until that returns false, the tilings in which the pieces
+// start as given, in the order of their positions. It gives up after so many steps.
+func (a *across) each(starts []start, steps int64, visit func([]puzzle.Rect) bool) {
 	if a.used == nil {
-		a.free, a.used, a.rects = a.open.Clone(), make([]bool, a.pieces), make([]puzzle.Rect, 0, a.pieces)
+		a.free, a.used = a.open.Clone(), make([]bool, a.pieces)
 	}
 	a.calls++
-	a.starts, a.rects, a.deadline = starts, a.rects[:0], a.meter.Steps()+steps
-	if !a.extend(0) {
-		return nil
-	}
-	for i, r := range a.rects {
-		if a.transposed {
-			a.rects[i] = grid.Transposed(r)
-		}
-	}
-	return a.rects
+	a.starts, a.deadline, a.visit = starts, a.meter.Steps()+steps, visit
+	a.extend(0)
 }
 
-// extend places the pieces from the first-th on, of which it may have used some.
+// place returns the first such tiling as it lies on the board, or nil.
+func (a *across) place(starts []start, steps int64) (tiling []puzzle.Rect) {
+	a.each(starts, steps, func(rects []puzzle.Rect) bool {
+		tiling = append([]puzzle.Rect{}, rects...)
+		return false
+	})
+	for i := 0; a.transposed && i < len(tiling); i++ {
+		tiling[i] = grid.Transposed(tiling[i])
+	}
+	return tiling
+}
+
+// extend places the pieces from the first-th on, of which it may have used some. It
+// returns false to end the search.
 func (a *across) extend(first int) bool {
 	for first < len(a.starts) && a.used[first] {
 		first++
 	}
 	if first == len(a.starts) {
-		return true
+		return a.visit(a.rects)
 	}
 	row, col, _ := a.free.Next(a.starts[first].at)
 	for i := first; i < len(a.starts) && a.starts[i].at == row; i++ {
@@ -63,11 +67,12 @@ func (a *across) extend(first int) bool {
 		}
 		a.free.Flip(r)
 		a.used[i], a.rects = true, append(a.rects, r)
-		if a.extend(first) {
-			return true
-		}
+		more := a.extend(first)
 		a.free.Flip(r)
-		a.used[i], a.rects = false, slices.Delete(a.rects, len(a.rects)-1, len(a.rects))
+		a.used[i], a.rects = false, a.rects[:len(a.rects)-1]
+		if !more {
+			return false
+		}
 	}
-	return false
+	return true
 }

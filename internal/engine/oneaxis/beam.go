@@ -48,8 +48,11 @@ type move struct {
 type link struct {
 	parent int32
 	at     int16
-	move   int16
+	move   int16 // twice the piece, plus its turn
 }
+
+// A sieve has the pieces whose length is at most some number, and those whose size is.
+type sieve struct{ length, size uint64 }
 
 type beam struct {
 	*projection
@@ -59,9 +62,9 @@ type beam struct {
 	nodes  int64
 	narrow bool // the last run had to drop states
 
-	moves   []move   // smallest size first
-	twins   uint64   // pieces that equal the one before, and so wait for it
-	tooLong []uint64 // by room: the pieces that are longer in every orientation
+	moves [2][maxBeamPieces]move // by turn and piece
+	twins uint64                 // pieces that equal the one before, and so wait for it
+	upTo  [2][]sieve             // by turn and length
 
 	level, next level
 	list        shortlist.List
@@ -74,9 +77,10 @@ func (b *beam) load(p *projection) {
 		return
 	}
 	b.projection, b.across = p, across{projection: p, meter: b.meter, calls: b.across.calls}
-	b.evaluator = evaluator{log: logarithm.Lengths(), length: p.length, ofLength: make([]uint64, p.length+1), ofSize: make([]uint64, p.open.W+1)}
-	b.moves, b.tooLong, b.links = b.moves[:0], append(b.tooLong[:0], 1<<p.pieces-1), slices.Grow(b.links[:0], p.pieces)[:p.pieces]
-	firstPiece := make([]int, len(p.shapes))
+	longest := max(p.length, p.open.W)
+	b.evaluator = evaluator{log: logarithm.Lengths(), length: p.length, ofLength: make([]uint64, longest+1), ofSize: make([]uint64, longest+1)}
+	b.upTo, b.links = [2][]sieve{make([]sieve, longest+1), make([]sieve, longest+1)}, slices.Grow(b.links[:0], p.pieces)[:p.pieces]
+	firstPiece, turns := make([]int, len(p.shapes)), make([]int, len(p.shapes))
 	for i, shape := range p.shapes {
 		firstPiece[i] = len(b.sides)
 		b.twins |= (1<<shape.Count - 2) << len(b.sides)
@@ -85,16 +89,27 @@ func (b *beam) load(p *projection) {
 		}
 	}
 	for _, o := range p.orientations {
+		turn := turns[o.shape]
+		turns[o.shape]++
 		for piece := firstPiece[o.shape]; piece < firstPiece[o.shape]+p.shapes[o.shape].Count; piece++ {
-			b.moves = append(b.moves, move{int16(o.length), int16(o.size), uint8(piece)})
+			b.moves[turn][piece] = move{int16(o.length), int16(o.size), uint8(piece)}
 			b.evaluator.ofLength[o.length] |= 1 << piece
 			b.ofSize[o.size] |= 1 << piece
+			b.upTo[turn][o.length].length |= 1 << piece
+			b.upTo[turn][o.size].size |= 1 << piece
 		}
 	}
-	for room := range p.length {
-		b.tooLong = append(b.tooLong, b.tooLong[room]&^b.evaluator.ofLength[room+1])
+	for _, sieves := range b.upTo {
+		for i := range longest {
+			sieves[i+1].length |= sieves[i].length
+			sieves[i+1].size |= sieves[i].size
+		}
 	}
-	b.meter.Spend(500 + 40*len(b.moves) + 5*(p.length+p.open.W))
+	for piece := range b.sides {
+		m := b.moves[0][piece]
+		b.sharing[piece] = [2]uint64{b.evaluator.ofLength[m.length], b.ofSize[m.size]}
+	}
+	b.meter.Spend(500 + 80*p.pieces + 10*longest)
 }
 
 func (b *beam) stats() puzzle.Stats {
@@ -108,7 +123,7 @@ func (b *beam) run(width int, w Weights) []puzzle.Rect {
 	b.narrow = false
 	for depth := range b.pieces {
 		// A level seldom has more children than this, and a wide list takes long to clear.
-		b.list.Reset(min(width, len(b.level.states)*len(b.moves)+1))
+		b.list.Reset(min(width, 2*len(b.level.states)*b.pieces+1))
 		b.rescale(w, b.level.states[0].left)
 		for i := range b.level.states {
 			if !b.meter.Spend(b.expand(i)) {
@@ -149,27 +164,27 @@ func (b *beam) expand(index int) (steps int) {
 	}
 	b.enter(events, s.left)
 	steps += 40*len(events) + 3*count
-	waiting := s.left << 1 & b.twins
-	for i, m := range b.moves {
-		if m.size > now.gap {
-			break
-		}
-		steps += 2
-		if (s.left&^waiting)>>(m.piece&63)&1 == 0 || int(m.length) > room ||
-			!sides.Has(int(now.gap-m.size)) || !sides.Has(room-int(m.length)) {
-			continue
-		}
-		left := s.left &^ (1 << (m.piece & 63))
-		cost, next, pending := b.after(m, left)
-		steps += 25
-		// Each event needs a piece to start at it.
-		if cost >= b.list.Threshold || pending >= count || left&b.tooLong[b.projection.length-next] != 0 {
-			continue
-		}
-		steps += 25
-		if b.list.IsNew(s.hash+m.hash(now.at)) || count == 1 {
-			b.list.Offer(shortlist.Candidate{Cost: cost, Parent: int32(index), Move: int32(i)})
-			steps += 30
+	ready := s.left &^ (s.left << 1 & b.twins)
+	for turn, upTo := range b.upTo {
+		for fit := ready & upTo[room].length & upTo[now.gap].size; fit != 0; fit &= fit - 1 {
+			m := b.moves[turn][bits.TrailingZeros64(fit)&63]
+			steps += 5
+			if !sides.Has(int(now.gap-m.size)) || !sides.Has(room-int(m.length)) {
+				continue
+			}
+			left := s.left &^ (fit & -fit)
+			cost, next, pending := b.after(m, left)
+			steps += 25
+			// Each event needs a piece to start at it, and each piece needs room.
+			beyond := b.projection.length - next
+			if cost >= b.list.Threshold || pending >= count || left&^(b.upTo[0][beyond].length|b.upTo[1][beyond].length) != 0 {
+				continue
+			}
+			steps += 25
+			if b.list.IsNew(s.hash+m.hash(now.at)) || count == 1 {
+				b.list.Offer(shortlist.Candidate{Cost: cost, Parent: int32(index), Move: int32(m.piece)<<1 | int32(turn)})
+				steps += 30
+			}
 		}
 	}
 	return steps
@@ -187,7 +202,7 @@ func (b *beam) advance(depth int) {
 	n.states, n.events = n.states[:0], n.events[:0]
 	b.links[depth] = slices.Grow(b.links[depth][:0], len(kept))
 	for _, c := range kept {
-		parent, m := &b.level.states[c.Parent], b.moves[c.Move]
+		parent, m := &b.level.states[c.Parent], b.moves[c.Move&1][c.Move>>1]
 		events, first := b.level.events[parent.first:parent.end], len(n.events)
 		now, ending := events[0], event{events[0].at + m.length, m.size}
 		if m.size < now.gap {
@@ -216,7 +231,7 @@ func (b *beam) finish() []puzzle.Rect {
 	starts := make([]start, b.pieces)
 	for i := range b.level.states {
 		for depth, links := range slices.Backward(b.links) {
-			m := b.moves[links[i].move]
+			m := b.moves[links[i].move&1][links[i].move>>1]
 			starts[depth], i = start{orientation{0, int(m.length), int(m.size)}, int(links[i].at)}, int(links[i].parent)
 		}
 		const patience = 1000 // steps for each piece and row

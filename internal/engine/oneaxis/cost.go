@@ -11,7 +11,6 @@ package oneaxis
 import (
 	"cmp"
 	"math/bits"
-	"math/rand/v2"
 
 	"github.com/packlab/packlab/internal/primitive/logarithm"
 	"github.com/packlab/packlab/puzzle/setting"
@@ -49,21 +48,15 @@ func Tune(weights **Weights) []setting.Setting {
 	}
 }
 
-// vary scales the weights of the pieces at random, so that no one misjudgement defeats every run.
-func (w *Weights) vary(rng *rand.Rand) {
-	for _, weight := range [...]*float32{&w.short, &w.long, &w.variety, &w.behind} {
-		*weight *= 0.7 + float32(0.6*rng.Float32())
-	}
-}
-
 // An evaluator prices the children of one state.
 type evaluator struct {
 	Weights
 	log    *logarithm.Table
 	length int
 
-	sides            [][2]int16 // by piece
-	ofLength, ofSize []uint64   // sets of pieces
+	sides            [][2]int16               // by piece
+	ofLength, ofSize []uint64                 // sets of pieces
+	sharing          [maxBeamPieces][2]uint64 // the pieces that have each side of a piece
 
 	// For the level at hand.
 	size      [maxBeamPieces]float32 // the cost of having each piece left
@@ -111,13 +104,9 @@ func (e *evaluator) enter(events []event, left uint64) {
 }
 
 // unshared is the cost of a piece's sides that none of some others has.
-func (e *evaluator) unshared(piece int, others uint64) (cost float32) {
-	for _, side := range e.sides[piece] {
-		if int(side) >= len(e.ofLength) || e.ofLength[side]&others == 0 {
-			cost += e.variety
-		}
-	}
-	return cost
+func (e *evaluator) unshared(piece int, others uint64) float32 {
+	sharing := &e.sharing[piece&63]
+	return float32(e.variety * float32(bits.TrailingZeros64(sharing[0]&others)>>6+bits.TrailingZeros64(sharing[1]&others)>>6))
 }
 
 func (e *evaluator) ofEvent(at int16, left uint64) float32 {

@@ -20,6 +20,7 @@ import (
 	"sync/atomic"
 
 	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/primitive/shortlist"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -29,16 +30,16 @@ import (
 func projectAll(p *puzzle.Puzzle, meter *work.Meter, memory int64) []*projection {
 	height, width := p.Board.Height(), p.Board.Width()
 	need := height*width/2 + 200*(height+width+len(p.Pieces))
-	if !meter.Afford(int64(2*need), memory) || !meter.Spend(2000+need/4) {
+	if !meter.Afford(int64(2*need), memory) || !meter.Spend(2000+height*width/16+30*(height+width+len(p.Pieces))) {
 		return nil
 	}
 	open, shapes := grid.From(p.Board), p.Shapes()
-	first, second := project(open, shapes, width > height), project(open, shapes, width <= height)
+	first := project(open, shapes, width > height)
 	turning := !slices.ContainsFunc(shapes, func(s puzzle.Shape) bool { return !s.Turns && s.H != s.W })
-	if turning && height == width && slices.Equal(first.open.Words, second.open.Words) {
+	if turning && height == width && slices.Equal(open.Words, open.Transposed().Words) {
 		return []*projection{first}
 	}
-	return []*projection{first, second}
+	return []*projection{first, project(open, shapes, width <= height)}
 }
 
 // Beams returns solvers that search one puzzle together, with ever wider beams.
@@ -65,14 +66,9 @@ func (bs *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 	for meter.Afford(1000, options.Memory) {
 		run := bs.runs.Add(1) - 1
 		b.load(projections[int(run)%len(projections)])
-		width, weights := int64(firstWidth), *bs.weights
-		for range min(run, 60) {
-			width += width / 2
-		}
-		if run > 0 {
-			weights.vary(rng)
-		}
-		if rects := b.run(int(max(1, min(width, maxWidth))), weights); rects != nil {
+		w := *bs.weights
+		shortlist.Vary(rng, &w.short, &w.long, &w.variety, &w.behind, &w.event)
+		if rects := b.run(shortlist.Width(int(run), maxWidth), w); rects != nil {
 			return puzzle.Tiled(p, rects, b.stats())
 		}
 		if !b.narrow && meter.Err() == nil {
@@ -81,5 +77,3 @@ func (bs *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 	}
 	return puzzle.Stopped(meter.Err(), b.stats()), nil
 }
-
-const firstWidth = 4

@@ -15,6 +15,7 @@ package oneaxis
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -78,9 +79,14 @@ func (pr *proof) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 		}
 		s, before := searches[r.axis], meter.Steps()
 		if pr.shared {
-			s.claim = r.claimer()
+			s.claim = claimer(&r.tickets, 0, 1)
 		}
-		tiling, exhaustive := s.run(r.lines)
+		var tiling []puzzle.Rect
+		s.complete = func() bool {
+			tiling = s.across.place(s.starts, math.MaxInt64/2)
+			return tiling != nil || meter.Err() != nil
+		}
+		exhaustive := s.run(r.lines)
 		switch {
 		case tiling != nil:
 			return puzzle.Tiled(p, tiling, stats())
@@ -92,13 +98,18 @@ func (pr *proof) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 	return puzzle.Stopped(meter.Err(), stats()), nil
 }
 
-// claimer numbers the subtrees as a search meets them, and takes the next that is free.
-func (r *round) claimer() func() bool {
-	var subtree, ticket int64
+// claimer numbers the subtrees as a search meets them. Of those that fall to one of
+// so many shards, it takes the next whose ticket no other search has drawn.
+func claimer(tickets *atomic.Int64, shard, shards int) func() bool {
+	var met, subtree, ticket int64
 	return func() bool {
+		met++
+		if met%int64(shards) != int64(shard) {
+			return false
+		}
 		subtree++
 		if ticket < subtree {
-			ticket = r.tickets.Add(1)
+			ticket = tickets.Add(1)
 		}
 		return ticket == subtree
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/packlab/packlab/internal/primitive/hash"
 	"github.com/packlab/packlab/internal/primitive/memo"
 	"github.com/packlab/packlab/internal/primitive/sums"
-	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -43,12 +42,13 @@ type search struct {
 	// claim is asked, for each event that is the first with splitDepth pieces
 	// started, whether its subtree is this search's. It may be nil.
 	claim func() bool
+	// complete is called at each complete first stage. It returns true to end the search.
+	complete func() bool
 
 	candidates []orientation // a stack, as is sums
 	sums       sums.Set
 	dead       memo.Set
 	key        []uint64
-	tiling     []puzzle.Rect
 }
 
 // splitDepth leaves thousands of subtrees to share, where there is anything to share.
@@ -75,15 +75,15 @@ func newSearch(p *projection, meter *work.Meter, memory int64) *search {
 	return s
 }
 
-// run looks for a tiling with at most so many lines. Unless it finds one or the
-// meter stops, it leaves the search as it was.
-func (s *search) run(lines int) (tiling []puzzle.Rect, exhaustive bool) {
+// run goes through the first stages with at most so many lines, and reports whether
+// that limit cut none. Unless it is ended early, it leaves the search as it was.
+func (s *search) run(lines int) (exhaustive bool) {
 	s.lines, s.earlyLines, s.cuts = lines, math.MaxInt32, 0
 	if s.mirrored { // a tiling or its mirror image has at most half of its lines in the first half
 		s.earlyLines = lines / 2
 	}
 	s.visit()
-	return s.tiling, s.cuts == 0
+	return s.cuts == 0
 }
 
 // visit searches on from the next event. It returns true if the search is over.
@@ -92,8 +92,7 @@ func (s *search) visit() bool {
 	at := s.events[last]
 	if len(s.starts) == s.pieces {
 		s.completed++
-		s.tiling = s.across.place(s.starts, math.MaxInt64/2)
-		return s.tiling != nil || s.meter.Err() != nil
+		return (s.claim == nil || s.claim()) && s.complete()
 	}
 	s.nodes++
 	if !s.meter.Spend(25 + 2*last) {

@@ -17,18 +17,11 @@ import (
 // outline or on each other, and so all lie at whole units.
 func Scaled(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	f := frameOf(p)
-	// A thin margin costs little, and is not worth a reason in other coordinates.
-	cells, whole := f.H*f.W, p.Board.Height()*p.Board.Width()
-	if cells == 0 || cells == whole || 2*cells > whole && cells > p.Board.Area() {
-		return solver.Solve(ctx, p, options)
+	small := f.apply(p)
+	result, err := solver.Solve(ctx, small, options)
+	if small == p {
+		return result, err
 	}
-	small := *p
-	small.Board, _ = puzzle.NewBoard(f.H, f.W, func(row, col int) bool { return p.Board.Open(f.Row+row*f.down, f.Col+col*f.across) })
-	small.Pieces = slices.Clone(p.Pieces)
-	for i, piece := range p.Pieces {
-		small.Pieces[i] = puzzle.Piece{H: piece.H / f.down, W: piece.W / f.across}
-	}
-	result, err := solver.Solve(ctx, &small, options)
 	for i, at := range result.Solution {
 		result.Solution[i].Row, result.Solution[i].Col = f.Row+at.Row*f.down, f.Col+at.Col*f.across
 	}
@@ -39,6 +32,24 @@ func Scaled(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options
 		result.Reason += f.note()
 	}
 	return result, err
+}
+
+// Small returns the puzzle that Scaled solves. Without waste, it has as many tilings as p.
+func Small(p *puzzle.Puzzle) *puzzle.Puzzle { return frameOf(p).apply(p) }
+
+func (f frame) apply(p *puzzle.Puzzle) *puzzle.Puzzle {
+	// A thin margin costs little, and is not worth a reason in other coordinates.
+	cells, whole := f.H*f.W, p.Board.Height()*p.Board.Width()
+	if cells == 0 || cells == whole || 2*cells > whole && cells > p.Board.Area() {
+		return p
+	}
+	small := *p
+	small.Board, _ = puzzle.NewBoard(f.H, f.W, func(row, col int) bool { return p.Board.Open(f.Row+row*f.down, f.Col+col*f.across) })
+	small.Pieces = slices.Clone(p.Pieces)
+	for i, piece := range p.Pieces {
+		small.Pieces[i] = puzzle.Piece{H: piece.H / f.down, W: piece.W / f.across}
+	}
+	return &small
 }
 
 // note tells how to read the numbers in a reason.

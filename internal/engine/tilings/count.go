@@ -23,15 +23,21 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
+// A Shard is one of the shares of a count. The zero value is all of it.
+type Shard = layers.Share
+
 // Count is puzzle.Counter's Count. Now and then it lets solver try to prove that
 // the count is 0, unless that is nil.
-func Count(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+func Count(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, shard Shard, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
 	r := &refuter{ctx: ctx, puzzle: p, solver: solver, options: options.Options, effort: firstEffort}
 	if solver != nil {
-		ctx = pause.With(ctx, pause.Hooks{Pause: r.pause})
+		outer := pause.From(ctx)
+		ctx = pause.With(ctx, pause.Hooks{Join: outer.Join, Pause: func(steps int64) error { return cmp.Or(r.pause(steps), outer.Call(steps)) }})
 	}
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	n, err := count(ctx, grid.From(p.Board), withWaste(p), layerOptions(options))
+	engine := layerOptions(options)
+	engine.Share = shard
+	n, err := count(ctx, grid.From(p.Board), withWaste(p), engine)
 	if solver != nil && errors.Is(err, work.ErrMemory) {
 		err = cmp.Or(r.try(lastEffort), err)
 	}
@@ -55,7 +61,7 @@ func layerOptions(o puzzle.CountOptions) layers.Options {
 
 func count(ctx context.Context, board grid.Grid, shapes []puzzle.Shape, options layers.Options) (*big.Int, error) {
 	if len(shapes) == 0 {
-		return big.NewInt(1), nil
+		return big.NewInt(int64(max(0, 1-options.Share.Index))), nil
 	}
 	p, err := newModel(board, shapes, options.Memory, work.NewMeter(ctx, 0))
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -31,24 +30,6 @@ func parse(t testing.TB, oracle brute.Puzzle) (grid.Grid, []puzzle.Shape) {
 
 func open(height, width int) []string {
 	return slices.Repeat([]string{strings.Repeat("0", width)}, height)
-}
-
-// dissected cuts an open rectangle into a few pieces, often thick ones, which
-// are what the bounds on lines and the weights of symmetry act on.
-func dissected(seed uint64) brute.Puzzle {
-	rng := rand.New(rand.NewPCG(seed, 1))
-	height := 2 + rng.IntN(9)
-	width := []int{height, 2 + rng.IntN(9)}[rng.IntN(2)]
-	p := brute.Puzzle{Board: open(height, width), Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) > 0}
-	for range 3 + rng.IntN(7) {
-		i, side := rng.IntN(len(p.Pieces)), rng.IntN(2)
-		if part := p.Pieces[i]; part[side] > 1 {
-			part[side] = 1 + rng.IntN(part[side]-1)
-			p.Pieces[i][side] -= part[side]
-			p.Pieces = append(p.Pieces, part)
-		}
-	}
-	return p
 }
 
 // mirrored doubles a puzzle about its right edge, and maybe about its bottom too.
@@ -92,7 +73,7 @@ func stretched(p brute.Puzzle, scale int) brute.Puzzle {
 func TestAgreesWithBruteForce(t *testing.T) {
 	const most = 1000
 	for name, make := range map[string]func(uint64) brute.Puzzle{
-		"random": func(seed uint64) brute.Puzzle { return brute.Random(seed, 5) }, "dissected": dissected, "mirrored": mirrored,
+		"random": func(seed uint64) brute.Puzzle { return brute.Random(seed, 5) }, "dissected": brute.Dissected, "mirrored": mirrored,
 	} {
 		for seed := range uint64(500) {
 			oracle := make(seed)

@@ -1,8 +1,10 @@
-// Package quantity reads times and sizes, alike in flags and in experiment files.
+// Package quantity reads times, sizes and shards, alike in flags and in experiment files.
 package quantity
 
 import (
+	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,4 +26,15 @@ func Bytes(text string) (bytes int64, ok bool) {
 	size, err := humanize.ParseBytes(text)
 	// humanize drops commas, which would read "1,5GiB" as 15.
 	return int64(size), err == nil && !strings.Contains(text, ",") && 0 < size && size <= math.MaxInt64
+}
+
+// Shard reads "I/N": share I, from 1, of N.
+func Shard(text string) (index, count int, err error) {
+	first, second, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(first)
+	count, countErr := strconv.Atoi(second)
+	if indexErr != nil || countErr != nil || index < 1 || index > count {
+		return 0, 0, fmt.Errorf("a shard is I/N with I from 1 to N, not %q", text)
+	}
+	return index, count, nil
 }

@@ -4,7 +4,6 @@ package auto
 
 import (
 	"context"
-	"math/big"
 
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/internal/engine/reduce"
@@ -14,8 +13,9 @@ import (
 
 // Solver is the auto strategy. The zero value has every method on.
 type Solver struct {
-	off    [methodCount]bool
-	shares *shares // nil for the defaults
+	off       [methodCount]bool
+	schedules *[kinds]schedule // nil for the defaults
+	shard     tilings.Shard
 }
 
 // explainWork is the least work that may go into finding a readable proof for a
@@ -56,14 +56,4 @@ func (s scaled) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	}
 	proof.Stats = result.Stats
 	return proof, nil
-}
-
-// List implements puzzle.Lister.
-func (s Solver) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
-	return tilings.List(ctx, p, s, options, visit)
-}
-
-// Count implements puzzle.Counter.
-func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
-	return tilings.Count(ctx, p, s, options)
 }

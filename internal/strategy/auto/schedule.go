@@ -2,16 +2,17 @@ package auto
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
+	"github.com/packlab/packlab/heuristic/outline"
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
 	"github.com/packlab/packlab/internal/engine/oneaxis"
 	"github.com/packlab/packlab/internal/engine/portfolio"
-	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
@@ -32,64 +33,109 @@ const (
 	byGreedy
 	byAxisBeam
 	byAxis
+	byOutline
 	methodCount
 )
 
-// The leads let the likeliest winner finish an easy board before another has started.
 var methods = [methodCount]method{
-	bySkyline:   {"run skyline on open rectangles", portfolio.Method{Name: "skyline", Solver: skyline.Solver{}, Lead: 500, Memory: 4, Seeded: true}},
-	byDive:      {"run dive", portfolio.Method{Name: "dive", Solver: dive.Solver{}, Lead: 1500, Memory: 4, Seeded: true}},
+	bySkyline:   {"run the beam and the glue of skyline", portfolio.Method{Name: "skyline", Solver: skyline.Solver{NoExact: true}, Memory: 4, Seeded: true}},
+	byDive:      {"run dive", portfolio.Method{Name: "dive", Solver: dive.Solver{}, Memory: 4, Seeded: true}},
 	byBacktrack: {"run dive:search=backtrack", portfolio.Method{Name: "backtrack", Solver: dive.Solver{Backtrack: true}, Memory: 4}},
 	byRestart:   {"run restart", portfolio.Method{Name: "restart", Solver: restart.Solver{}, Memory: 1, Seeded: true}},
 	byRefute:    {"run refute, and let it explain other proofs", portfolio.Method{Name: "refute", Solver: refute.Solver{}, Lead: -50, Memory: 4}},
 	byBitboard:  {"run bitboard", portfolio.Method{Name: "bitboard", Solver: bitboard.Solver{}, Lead: -250, Memory: 1}},
 	// Greedy is over in a moment, and wins on vast boards with small pieces to spare.
 	byGreedy:   {"run greedy", portfolio.Method{Name: "greedy", Solver: greedy.Solver{}, Lead: -2000}},
-	byAxisBeam: {"run the beam of axis on open rectangles", portfolio.Method{Name: "axis_beam", Parts: func(n int) []puzzle.Solver { return oneaxis.Beams(n, nil) }, Memory: 4}},
+	byAxisBeam: {"run the beam of axis", portfolio.Method{Name: "axis_beam", Parts: func(n int) []puzzle.Solver { return oneaxis.Beams(n, nil) }, Memory: 8}},
 	byAxis:     {"run the exhaustive search of axis", portfolio.Method{Name: "axis", Parts: oneaxis.Searches, Memory: 2}},
+	byOutline:  {"run outline", portfolio.Method{Name: "outline", Solver: outline.Solver{}, Memory: 8, Seeded: true}},
 }
 
-// shares are the methods' parts of the time on each kind of board. With no outline
-// to go by, the relaxation says least and costs most, the more so the larger the
-// pieces. Skyline does not pay by the cell.
-type shares struct{ holes, smallPieces, largePieces [methodCount]int64 }
+// A kind is a class of puzzles on which the same methods do well.
+type kind int
 
-var defaultShares = shares{
-	holes:       [...]int64{bySkyline: 0, byDive: 16, byBacktrack: 8, byRestart: 4, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxis: 1},
-	smallPieces: [...]int64{bySkyline: 18, byDive: 9, byBacktrack: 1, byRestart: 1, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxisBeam: 9, byAxis: 2},
-	largePieces: [...]int64{bySkyline: 64, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxisBeam: 128, byAxis: 16},
+const (
+	smallAmongHoles kind = iota
+	largeAmongHoles
+	small // pieces in an open rectangle, as in all that follow
+	manyLarge
+	dozensLarge
+	fewLarge
+	kinds
+)
+
+func kindOf(p *puzzle.Puzzle) kind {
+	// Up to this mean area of a piece, it pays to work by the cell.
+	const smallPiece = 20
+	pieces, isSmall := len(p.Pieces), p.Board.Area() <= smallPiece*len(p.Pieces)
+	// Skyline lives on sides that agree, which those of different squares never do.
+	squares := func() bool {
+		return !slices.ContainsFunc(p.Pieces, func(piece puzzle.Piece) bool { return piece.H != piece.W })
+	}
+	switch holes := p.Board.Area() < p.Board.Height()*p.Board.Width() || len(p.Upright) > 0; {
+	case holes && isSmall:
+		return smallAmongHoles
+	case holes:
+		return largeAmongHoles
+	case isSmall:
+		return small
+	case pieces > 44:
+		return manyLarge
+	case pieces > 22 && !squares():
+		return dozensLarge
+	}
+	return fewLarge
 }
 
-// smallPiece is the mean area up to which dive does well on open rectangles.
-const smallPiece = 20
+// A schedule gives the methods their parts of the time. One has a lead, in units of
+// work, so that it can finish an easy board before another has started.
+type schedule struct {
+	leader int
+	lead   int64
+	shares [methodCount]int64
+}
+
+type shares = [methodCount]int64
+
+// With no holes to go by, the relaxation says least and costs most, the more so the larger the pieces.
+var defaults = [kinds]schedule{
+	smallAmongHoles: {byDive, 1500, shares{byDive: 16, byBacktrack: 8, byRestart: 4, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxis: 1}},
+	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBacktrack: 8, byRestart: 2, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxis: 2}},
+	small:           {bySkyline, 500, shares{bySkyline: 18, byDive: 9, byBacktrack: 1, byRestart: 1, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
+	manyLarge:       {bySkyline, 3000, shares{bySkyline: 96, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 6, byAxis: 1}},
+	dozensLarge:     {bySkyline, 3000, shares{bySkyline: 32, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 128, byAxis: 8}},
+	fewLarge:        {byAxisBeam, 3000, shares{bySkyline: 8, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 96, byAxis: 32}},
+}
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() (settings []setting.Setting) {
 	for i, m := range methods {
 		settings = append(settings, setting.Bool(m.Name, &s.off[i], "on", "off", m.summary))
 	}
-	own := *cmp.Or(s.shares, &defaultShares)
-	s.shares = &own
-	for _, i := range []int{byDive, byBacktrack, byRestart} {
-		name := methods[i].Name
-		settings = append(settings, setting.Number(name+"_share", &own.holes[i], 1, 64, name+"'s part of the time on boards with holes"))
+	own := *cmp.Or(s.schedules, &defaults)
+	s.schedules = &own
+	share := func(k kind, method int, where string) {
+		name := methods[method].Name
+		settings = append(settings, setting.Number(name+"_share", &own[k].shares[method], 1, 256, name+"'s part of the time on "+where))
 	}
-	return append(settings, setting.Number("skyline_share", &own.smallPieces[bySkyline], 1, 64, "skyline's part on open rectangles with small pieces"))
+	for _, method := range []int{byDive, byBacktrack, byRestart} {
+		share(smallAmongHoles, method, "small pieces among holes")
+	}
+	share(largeAmongHoles, byOutline, "large pieces among holes")
+	share(dozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
+	share(fewLarge, byAxis, "fewer of those")
+	return settings
 }
 
 // schedule reads the puzzle and says which methods get how much of the time.
 func (s Solver) schedule(p *puzzle.Puzzle) portfolio.Solver {
-	all, tuned := methods, cmp.Or(s.shares, &defaultShares)
-	shares := &tuned.holes
-	if _, open := grid.From(p.Board).Rectangle(); open || p.Board.Area() == 0 {
-		shares, all[byDive].Lead = &tuned.smallPieces, 0
-		if p.Board.Area() > smallPiece*len(p.Pieces) {
-			shares = &tuned.largePieces
-		}
-	}
+	schedule := &cmp.Or(s.schedules, &defaults)[kindOf(p)]
 	chosen := make(portfolio.Solver, 0, methodCount)
-	for i, m := range all {
-		m.Share = shares[i]
+	for i, m := range methods {
+		m.Share = schedule.shares[i]
+		if i == schedule.leader {
+			m.Lead = schedule.lead
+		}
 		if m.Share > 0 && !s.off[i] {
 			chosen = append(chosen, m.Method)
 		}

@@ -1,7 +1,6 @@
 package skyline
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/puzzle"
-	"github.com/packlab/packlab/puzzle/work"
 )
 
 // tiny returns a small open board with random pieces of its area, which tile it
@@ -37,38 +35,8 @@ func tiny(t testing.TB, seed uint64) (*puzzle.Puzzle, brute.Puzzle) {
 	return p, oracle
 }
 
-func TestVerdictsEqualBruteForce(t *testing.T) {
-	verdicts := map[puzzle.Status]int{}
-	for seed := range uint64(4000) {
-		p, oracle := tiny(t, seed)
-		want := puzzle.Infeasible
-		if oracle.Count(1) > 0 {
-			want = puzzle.Solved
-		}
-		verdicts[want]++
-		for _, solver := range []Solver{{}, {NoBeam: true, NoGlue: true}, {NoBeam: true, NoGlue: true, NoPrune: true}} {
-			if got := solve(t, solver, p, puzzle.Options{Seed: seed}).Status; got != want {
-				t.Fatalf("%+v says %v of %+v, want %v", solver, got, oracle, want)
-			}
-		}
-
-		// Interruptions and a memory that overflows must not change the verdict.
-		search, result := newExact(boxOf(p), work.NewMeter(context.Background(), 0), true, 500), interrupted
-		for steps := int64(100); result == interrupted; steps += steps / 2 {
-			_, result = search.run(steps)
-		}
-		if (result == tiled) != (want == puzzle.Solved) {
-			t.Fatalf("the interrupted search is wrong on %+v", oracle)
-		}
-	}
-	if min(verdicts[puzzle.Solved], verdicts[puzzle.Infeasible]) < 1000 {
-		t.Errorf("the puzzles are one-sided: %v", verdicts)
-	}
-}
-
-// Verdicts alone can hide an unsound bound, as most tilings have many mirror
-// images and rearrangements. So every state on the way to any tiling is put to
-// every bound, the beam's too.
+// Verdicts would hide an unsound bound, as most tilings have many mirror images and
+// rearrangements. So every state on the way to any tiling is put to every bound.
 func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 	live, cut := 0, 0
 	for seed := range uint64(1500) {
@@ -76,26 +44,25 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 		if len(p.Pieces) > 8 {
 			continue
 		}
-		e := newExact(boxOf(p), work.NewMeter(context.Background(), 0), true, 0)
-		var completes func(o skyline) bool
-		completes = func(o skyline) (can bool) {
+		b := boxOf(p)
+		var completes func(o skyline, stock []shape) bool
+		completes = func(o skyline, stock []shape) (can bool) {
 			if len(o) == 1 {
 				return true
 			}
 			v := o.tightest()
-			for i, l := range e.stock {
-				for n, w, h := e.orientations(l), l.w, l.h; l.count > 0 && n > 0; n, w, h = n-1, h, w {
-					if w <= v.width && h <= v.room {
-						e.stock[i].count--
-						can = completes(o.appendFilled(nil, &v, w, h)) || can
-						e.stock[i].count++
-					}
+			for i, l := range stock {
+				rest := slices.Clone(stock)
+				rest[i].count--
+				rest = slices.DeleteFunc(rest, func(l shape) bool { return l.count == 0 })
+				for n, w, h := b.orientations(l), l.w, l.h; n > 0; n, w, h = n-1, h, w {
+					can = w <= v.width && h <= v.room && completes(o.appendFilled(nil, &v, w, h), rest) || can
 				}
 			}
-			widths, heights := shortSums(e.stock, e.turns)
-			switch passes := e.viable(o) && widths.Has(int(v.width)) && heights.Has(int(v.room)); {
+			widths, heights := shortSums(stock, b.turns)
+			switch passes := b.largestFit(o, stock) && b.enoughSmall(o, stock) && widths.Has(int(v.width)) && heights.Has(int(v.room)); {
 			case can && !passes:
-				t.Fatalf("%+v: skyline %v with %v is cut, but can be completed", oracle, o, e.stock)
+				t.Fatalf("%+v: skyline %v with %v is cut, but can be completed", oracle, o, stock)
 			case can:
 				live++
 			case !passes:
@@ -103,7 +70,7 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 			}
 			return can
 		}
-		if completes(e.stack) != (oracle.Count(1) > 0) {
+		if completes(emptySkyline(b.width, b.height), b.shapes) != (oracle.Count(1) > 0) {
 			t.Fatalf("filling valleys and brute force disagree on %+v", oracle)
 		}
 	}

@@ -1,0 +1,86 @@
+// Package outline tiles boards with holes by a beam search (Ow and Morton,
+// "Filtered beam search in scheduling", 1988) over the outline of what is still
+// open. It places pieces by their coordinates and never looks at cells, so it suits
+// a few dozen large pieces, at any scale. A run costs about width x pieces x corners
+// steps, and each run is half as wide again as the last. docs/beams.md has the details.
+package outline
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/primitive/shortlist"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
+	"github.com/packlab/packlab/puzzle/work"
+)
+
+// Past these, even the narrowest beam takes seconds.
+const maxPieces, maxVertices = 2000, 2000
+
+// Solver is the outline strategy.
+type Solver struct {
+	weights *weights // nil for the defaults
+}
+
+var defaults = weights{
+	edge: 0.88, well: 0.36, perimeter: 0.19, short: 0.37, long: 0.79, variety: 0.28, homeless: 4,
+	wellWidth: 0.7, step: 0.31, wellFits: 0.66, stepFits: 0.29, pieceFits: 0.79, restFits: 0.5, rest: 0.3,
+}
+
+// Settings implements setting.Configurable.
+func (s *Solver) Settings() []setting.Setting {
+	w := *cmp.Or(s.weights, &defaults)
+	s.weights = &w
+	return []setting.Setting{
+		setting.Number("edge", &w.edge, 0, 3, "the cost of each edge of the outline"),
+		setting.Number("well", &w.well, 0, 2, "the further cost of a well, an edge between two convex corners"),
+		setting.Number("perimeter", &w.perimeter, 0, 1, "the cost of the outline's length"),
+		setting.Number("short", &w.short, 0, 2, "of the log of the shorter side of each piece left"),
+		setting.Number("long", &w.long, 0, 2, "of its longer side"),
+		setting.Number("variety", &w.variety, 0, 1, "of each different side among them"),
+		setting.Number("homeless", &w.homeless, 0, 10, "of each that fits in no corner"),
+		setting.Number("well_width", &w.wellWidth, 0, 2, "the gain for the log of a well's width"),
+		setting.Number("step", &w.step, 0, 1.5, "for the log of a step's height"),
+		setting.Number("well_fits", &w.wellFits, 0, 2, "for pieces that just fill a well"),
+		setting.Number("step_fits", &w.stepFits, 0, 1.5, "for pieces that just level a step"),
+		setting.Number("piece_fits", &w.pieceFits, 0, 2, "for a corner where one piece meets the outline both ways"),
+		setting.Number("rest", &w.rest, 0, 1.5, "in the first guess, for the log of the gap that a move leaves"),
+		setting.Number("rest_fits", &w.restFits, 0, 2, "and for pieces that just fill that gap"),
+	}
+}
+
+// Takes implements puzzle.Flexible.
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
+
+// Solve implements puzzle.Solver. It never answers Infeasible.
+func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	board, ok := regionOf(grid.From(p.Board), maxVertices)
+	if !ok || len(p.Pieces) > maxPieces || len(p.Pieces) == 0 {
+		return puzzle.Result{Reason: "gave up: it takes 1 to 2,000 pieces, and an outline of up to 2,000 corners", Stats: puzzle.Stats{"work": 0}}, nil
+	}
+	// With the garbage of their growth, for each place in the beam and for the tables.
+	placeBytes := int64(3 * (12*len(p.Pieces) + 2*builtPerPlace*(100+len(p.Pieces)/8+4*(len(board)+40))))
+	tableBytes := int64((p.Board.Height() + p.Board.Width()) * (len(p.Pieces)/2 + 32))
+	if stop := work.Afford(tableBytes+placeBytes, options.Memory); stop != nil {
+		return puzzle.Stopped(stop, puzzle.Stats{"work": 0}), nil
+	}
+	meter, rng := work.NewMeter(ctx, options.MaxWork), rand.New(rand.NewPCG(options.Seed, 4))
+	b := newBeam(board, p, meter)
+	stats := func() puzzle.Stats { return puzzle.Stats{"work": meter.Work(), "nodes": b.nodes} }
+	for run := 0; ; run++ {
+		b.weights = *cmp.Or(s.weights, &defaults)
+		shortlist.Vary(rng, &b.short, &b.long, &b.variety, &b.perimeter)
+		rects := b.search(shortlist.Width(run, (work.Budget(options.Memory)-tableBytes)/placeBytes))
+		switch {
+		case rects != nil:
+			return puzzle.Tiled(p, rects, stats())
+		case meter.Err() != nil:
+			return puzzle.Stopped(meter.Err(), stats()), nil
+		case !b.narrow:
+			return puzzle.Result{Reason: "gave up: a beam that kept every state found no tiling", Stats: stats()}, nil
+		}
+	}
+}
