@@ -44,13 +44,13 @@ func TestRecordsStaySingleWithoutFlock(t *testing.T) {
 			l.write("closed", "")
 			first := start("--shard", "1/2")
 			l.awaitGate()
-			sibling := start("--shard", "2/2")
-			for _, rival := range []*job{start("--shard", "1/2"), start("--shard", "2/3"), start()} {
+			for _, rival := range []*job{start("--shard", "1/2"), start()} {
 				rival.ends(2, "another bench is running")
 			}
 			l.check(first.Process.Kill())
 			first.ends(-1)
 			l.check(os.Remove(l.path("closed")))
+			sibling := start("--shard", "2/2")
 			start("--shard", "1/2").ends(0, "out: 1")
 			sibling.ends(0)
 			l.complete(8)

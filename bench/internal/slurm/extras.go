@@ -62,7 +62,7 @@ func parseExtras(args []string) (x extras, err error) {
 			// One that we do not know may be a newer switch, so only free text may start with a dash.
 			wantsValue = !hasValue && !o.is(switches...) &&
 				(o.is("comment", "job-name") || len(args) > 0 && !strings.HasPrefix(args[0], "-"))
-		case len(word) > 1 && word[0] == '-' && word != "--":
+		case len(word) > 1 && word[0] == '-' && !strings.HasPrefix(strings.TrimLeft(word[1:], shortSwitches), "-"):
 			word, wantsValue = x.readShort(word[1:])
 		default:
 			return x, fmt.Errorf("sbatch would take %q for a script, and bench supplies that; write an option's value as --name=value", word)

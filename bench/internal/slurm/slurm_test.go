@@ -57,6 +57,7 @@ func TestJobLines(t *testing.T) {
 // Reading options twice changes nothing, so all that was to be left out has been.
 func FuzzExtras(f *testing.F) {
 	f.Add("-HQp short --comment -Q --quiet --mem-per-cpu 1G")
+	f.Add("-Q-array=1")
 	f.Fuzz(func(t *testing.T, line string) {
 		once, err := parseExtras(strings.Split(line, " "))
 		if err != nil {
