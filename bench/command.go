@@ -84,9 +84,9 @@ func (b *benchmark) run(cmd *cobra.Command, args []string) error {
 	case b.dryRun:
 		return b.count(e)
 	}
-	progress, done := newProgress(b.stderr, "runs to make in "+b.Out)
-	err = runner.Run(ctx, e, b.Options, progress)
-	done()
+	bars := progressBars{w: b.stderr}
+	err = runner.Run(ctx, e, b.Options, bars.titled("runs to make in "+b.Out), bars.titled("second opinions to get, off the clock"))
+	bars.end()
 	switch {
 	case err != nil && ctx.Err() != nil && b.Rerun != nil:
 		return unfinished("interrupted; " + afterRerun)
@@ -145,6 +145,9 @@ func (b *benchmark) count(e *experiment.Experiment) error {
 		text += fmt.Sprintf(", less %d that a strategy does not take", untaken)
 	}
 	text += fmt.Sprintf(")\nto make in %s: %d\nworst-case time: %s\n", b.Out, len(pending), plan.WorstCase(pending))
+	if worst := plan.WorstOpinions(pending); worst > 0 {
+		text += fmt.Sprintf("second opinions may add: %s\n", worst)
+	}
 	if b.Rerun != nil {
 		text += fmt.Sprintf("to set aside: %d\n", plan.Replaced())
 	}
@@ -155,7 +158,7 @@ func (b *benchmark) count(e *experiment.Experiment) error {
 func (b *benchmark) submit(ctx context.Context, e *experiment.Experiment) error {
 	s, err := slurm.Submit(ctx, e, slurm.Options{Options: b.Options, File: b.file, Quick: b.quick,
 		Tasks: b.tasks, Throttle: b.throttle, Sbatch: b.sbatch, DryRun: b.dryRun})
-	if err == nil && s.Missing == 0 && !b.dryRun {
+	if err == nil && s.Missing+s.Unheard == 0 && !b.dryRun {
 		return b.summarize(e)
 	}
 	text := s.String()

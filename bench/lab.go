@@ -61,6 +61,8 @@ type Record struct {
 	Reason   string
 	Count    *big.Int // what the run claimed, if it counted
 	Disputed bool     // another run contradicts it, and nothing says which is right
+	// Unconfirmed says that nothing confirms its claim, so a report takes it for undecided.
+	Unconfirmed bool
 
 	Elapsed, CPU time.Duration
 	PeakMemory   int64 // in bytes; 0 if it was too small to measure
@@ -88,7 +90,7 @@ func (l *Lab) Run(ctx context.Context, experimentFile string, options RunOptions
 	if err := p.chooseFolder(e, ""); err != nil {
 		return nil, err
 	}
-	if err := runner.Run(ctx, e, p.Options, options.Progress); err != nil {
+	if err := runner.Run(ctx, e, p.Options, options.Progress, nil); err != nil {
 		return nil, err
 	}
 	folder, err := record.Read(p.Out)
@@ -119,7 +121,7 @@ func recordsIn(folder *record.Folder) (records []Record, err error) {
 
 func recordOf(run *study.Run) Record {
 	r := Record{Instance: run.Instance, Family: run.Family, Strategy: run.Strategy, Seed: run.Seed,
-		Status: string(run.Status), Reason: run.Reason, Disputed: run.Disputed,
+		Status: string(run.Status), Reason: run.Reason, Disputed: run.Disputed, Unconfirmed: run.Unconfirmed,
 		Elapsed: time.Duration(run.Seconds * 1e9), CPU: time.Duration(run.CPUSeconds * 1e9), PeakMemory: run.PeakMemory, Stats: run.Stats}
 	r.Count, _ = new(big.Int).SetString(run.Count, 10) // nil if there is none
 	if run.Output != "" {

@@ -3,7 +3,6 @@
 package bench_test
 
 import (
-	"encoding/json"
 	"testing"
 )
 
@@ -16,11 +15,5 @@ boards = [{file = "three.json"}]`)
 	l.edit(`"dlx"`, `"dlx", "sat"`)
 	l.start().ends(1, "WRONG ANSWERS", "counted 4, but dlx and sat counted 3", "its output is in out/output/")
 
-	l.launch("mybench", "report", "out", "--format", "json", "--out", "report.json").ends(1)
-	var report struct{ Wrong []struct{ Replay string } }
-	l.check(json.Unmarshal([]byte(l.read("report.json")), &report))
-	if len(report.Wrong) != 1 {
-		t.Fatalf("%d wrong runs, want 1", len(report.Wrong))
-	}
-	l.launch("sh", "-c", "cd out && "+report.Wrong[0].Replay).ends(0, `"strategy":"go-dial:mode=liar"`, `"count":"4"`)
+	l.replayWrong().ends(1, "counted 4, but the count is known to be 3")
 }

@@ -92,15 +92,15 @@ func (s *search) narrow(e *experiment.Experiment) (*experiment.Experiment, error
 // showProgress shows how much of the budget is spent. Call made after each run, and
 // done before printing anything else.
 func (s *search) showProgress(title string) (made, done func()) {
-	progress, done := newProgress(s.stderr, title)
-	count := 0
+	bars := &progressBars{w: s.stderr}
+	progress, count := bars.titled(title), 0
 	return func() {
 		if count == 0 { // not before, so that a refusal stands alone
 			progress(0, s.runs)
 		}
 		count++
 		progress(count, s.runs)
-	}, done
+	}, bars.end
 }
 
 // print writes a problem with what is known of it, in a form that an experiment reads.

@@ -39,7 +39,7 @@ func TestTasksOnBothKindsOfInstance(t *testing.T) {
 		"solve no such option":   {solver: says(`{"status":"solved","solution":[999]}`), boards: aztec, want: record.Wrong, detail: "no option 999", kept: "999"},
 		"solve placements":       {solver: says(`{"status":"solved","solution":[[0,0,0]]}`), boards: queens, want: record.Wrong, detail: "option numbers", kept: "solved"},
 		"solve denies":           {solver: says(`{"status":"infeasible"}`), boards: queens, want: record.Wrong, detail: "known to have", kept: "infeasible"},
-		"solve on trust":         {solver: says(`{"status":"infeasible"}`), boards: unknown, want: record.Infeasible, kept: "infeasible"},
+		"solve unexpected proof": {solver: says(`{"status":"infeasible"}`), boards: "file = 'none.dlx'", want: record.Infeasible, kept: "infeasible"},
 		"solve counts":           {solver: says(`{"status":"counted","count":"4"}`), boards: queens, want: record.Crash, kept: "counted"},
 		"solve by cadical":       {solver: cadical, boards: "family = 'domination'\nsize = 5", want: record.Solved},
 		"solve false model":      {solver: outside("x", "cnf", "say", "s SATISFIABLE", "v 1 0"), boards: queens, want: record.Wrong, kept: "v 1 0"},
@@ -67,6 +67,7 @@ func TestTasksOnBothKindsOfInstance(t *testing.T) {
 			l := newLab(t, fmt.Sprintf("task = %q\ntimeout = %q\nstrategies = %q\n[[boards]]\n%s\n%s",
 				cmp.Or(c.task, record.Solve), cmp.Or(c.timeout, "1m"), strategy, c.boards, table))
 			l.write("c.dlx", "a b\na\nb\na b\n")
+			l.write("none.dlx", "a b\na\n")
 			l.start().ends(map[record.Status]int{record.Wrong: 1}[c.want])
 			run := l.folder().Runs[0]
 			if run.Status != c.want || c.want == record.Counted && run.Count != c.detail || !strings.Contains(run.Count+run.Reason, c.detail) {

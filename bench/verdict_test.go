@@ -107,8 +107,8 @@ func TestVerdicts(t *testing.T) {
 func TestDenialIsWrongOnceAnotherRunTiles(t *testing.T) {
 	for _, first := range []string{"dlx", "go-denier"} {
 		t.Run(first, func(t *testing.T) {
-			l := newLab(t, fmt.Sprintf("strategies = [%q]\n[[boards]]\nfile = 'b.json'", first))
-			l.start().ends(0)
+			l := newLab(t, fmt.Sprintf("opinion_timeout = '1m'\nstrategies = [%q]\n[[boards]]\nfile = 'b.json'", first))
+			l.start().ends(map[string]int{"go-denier": 1}[first]) // by a second opinion
 			l.edit(fmt.Sprintf("%q", first), `"dlx", "go-denier"`)
 			l.start().ends(1, "wrong")
 			l.start().ends(1, "wrong") // with nothing left to run

@@ -27,6 +27,8 @@ type boards struct {
 	Layout string       `toml:"layout"`
 	Rotate *bool        `toml:"rotate"`
 
+	known
+
 	Count count  `toml:"count"` // for each point of a sweep, or the most from each file
 	Label string `toml:"label"` // the family that a report shows
 }
@@ -48,6 +50,8 @@ func (s boardSet) addBlock(ctx context.Context, b boards) error {
 		return errors.New("size, fill, pieces, min_side, max_side and seed are for a family, not a file")
 	case b.File == nil && (b.Layout != "" || b.Rotate != nil):
 		return errors.New("layout and rotate are for a file, not a family")
+	case b.File == nil && b.known != known{}:
+		return errors.New("expect and solutions are for a file, not a family")
 	case b.File == nil:
 		return s.generate(ctx, b)
 	}

@@ -38,7 +38,8 @@ type Experiment struct {
 	Specs    map[string]gen.Spec // by name, what each seeded board was made from
 	Dir      string              // the folder that its paths start from
 
-	UsesEnvironment bool // a variable names some boards, which may thus differ between users
+	OpinionTimeout  time.Duration // for each second opinion
+	UsesEnvironment bool          // a variable names some boards, which may thus differ between users
 
 	solvers []*solver
 }
@@ -118,6 +119,7 @@ func (e *Experiment) resolve(ctx context.Context, f file, options Options) (err 
 		return err
 	}
 	m.Limits = record.Limits{Threads: int(f.Threads), Timeout: time.Duration(f.Timeout).Seconds(), Memory: int64(f.Memory), MaxWork: int64(f.MaxWork)}
+	e.OpinionTimeout = cmp.Or(time.Duration(f.OpinionTimeout), max(time.Duration(f.Timeout), leastOpinionTime))
 	for _, seed := range f.Seeds.list {
 		m.Seeds = append(m.Seeds, uint64(seed))
 	}

@@ -24,18 +24,19 @@ const maxFileSize = 1 << 20
 
 // A file is an experiment as it is written.
 type file struct {
-	Name       string       `toml:"name"`
-	Question   string       `toml:"question"`
-	Task       string       `toml:"task"`
-	Timeout    duration     `toml:"timeout"`
-	Memory     byteSize     `toml:"memory"`
-	Threads    count        `toml:"threads"`
-	MaxWork    count        `toml:"max_work"`
-	Seeds      seeds        `toml:"seeds"`
-	Strategies list[string] `toml:"strategies"`
-	Boards     []boards     `toml:"boards"`
-	External   []external   `toml:"external"`
-	Quick      quick        `toml:"quick"`
+	Name           string       `toml:"name"`
+	Question       string       `toml:"question"`
+	Task           string       `toml:"task"`
+	Timeout        duration     `toml:"timeout"`
+	OpinionTimeout duration     `toml:"opinion_timeout"`
+	Memory         byteSize     `toml:"memory"`
+	Threads        count        `toml:"threads"`
+	MaxWork        count        `toml:"max_work"`
+	Seeds          seeds        `toml:"seeds"`
+	Strategies     list[string] `toml:"strategies"`
+	Boards         []boards     `toml:"boards"`
+	External       []external   `toml:"external"`
+	Quick          quick        `toml:"quick"`
 }
 
 // quick is the [quick] table: what differs in the experiment's small version.
@@ -51,6 +52,7 @@ type quick struct {
 func (f *file) shrink() {
 	f.Name, f.Seeds.list = f.Name+"-quick", f.Seeds.list[:1]
 	f.Timeout = cmp.Or(f.Quick.Timeout, min(f.Timeout, duration(500*time.Millisecond)))
+	f.OpinionTimeout = min(f.OpinionTimeout, duration(leastOpinionTime))
 	if f.Quick.Strategies != nil {
 		f.Strategies = f.Quick.Strategies
 	}
@@ -119,8 +121,10 @@ func unknownKey(key toml.Key) error {
 }
 
 func keysOf[T any]() (keys []string) {
-	for field := range reflect.TypeFor[T]().Fields() {
-		keys = append(keys, field.Tag.Get("toml"))
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
+		if !field.Anonymous {
+			keys = append(keys, field.Tag.Get("toml"))
+		}
 	}
 	return keys
 }

@@ -97,6 +97,7 @@ func (s boardSet) addFiles(ctx context.Context, b boards, written string) error 
 		}
 		for _, p := range problems {
 			p.Family = cmp.Or(b.Label, family)
+			b.tell(&p)
 			if err := s.add(p); err != nil {
 				return err
 			}

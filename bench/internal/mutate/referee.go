@@ -7,7 +7,6 @@ import (
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
-	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A Bench runs an experiment's one strategy, which takes all its problems, on those and on others.
@@ -18,24 +17,20 @@ type Bench struct {
 
 func (b Bench) strategy() record.Strategy { return b.Manifest.Strategies[0] }
 
-// referee puts a task to the built-in strategies, other than the one under test, until
-// one decides. They run apart like any other, since they may share its fault.
+// referee gets second opinions on a task until one decides. It returns the last, if there is any.
 func (b Bench) referee(ctx context.Context, task record.Task, p record.Problem) (run record.Run, err error) {
-	const leastSeconds = 2 // however little the strategy under test needs
-	for _, name := range []string{"auto", "dlx"} {
-		if name == b.strategy().Base {
-			continue
+	var given []record.Run
+	for !run.Status.Decided() {
+		t, ok := b.NextOpinion(p, b.strategy().Base, given)
+		if !ok {
+			break
 		}
-		strategy, err := b.Strategy(ctx, name)
-		if err != nil {
-			return run, err
-		}
-		t := b.Trial(p, strategy, 1)
-		t.Task, t.Limits = task, record.Limits{Threads: 1, Timeout: max(t.Limits.Timeout, leastSeconds), Memory: max(t.Limits.Memory, work.DefaultMemory)}
+		t.Task = task
 		results, err := b.Pool.Results(ctx, t)
-		if err != nil || results[0].Status.Decided() {
-			return results[0].Run, err
+		if err != nil {
+			return record.Run{}, err
 		}
+		run, given = results[0].Run, append(given, results[0].Run)
 	}
 	return run, nil
 }

@@ -22,10 +22,11 @@ import (
 
 // The entries of a folder, beside the files of RunsFile.
 const (
-	ManifestFile = "manifest.json"
-	BoardsFile   = "boards.jsonl"
-	CoversFolder = "covers"
-	OutputFolder = "output"
+	ManifestFile   = "manifest.json"
+	BoardsFile     = "boards.jsonl"
+	CoversFolder   = "covers"
+	OutputFolder   = "output"
+	OpinionsFolder = "opinions"
 	// ReplacedFolder holds a numbered folder for each --rerun. Read does not look
 	// inside, but can be given one of them, as the baseline of a report.
 	ReplacedFolder = "replaced"
@@ -55,6 +56,8 @@ type Folder struct {
 	Lengths  []int     // how many of the Runs each of those gave
 	Runs     []Run     // in the order of file names, then of lines
 	Damaged  []string  // "file:line: cause" for each line that is no run, such as a torn last one
+
+	Opinions map[string][]Run // the second opinions on the manifest's instances, by hash
 }
 
 // Read reads the manifest and all runs in dir, which may hold neither. It is
@@ -91,7 +94,7 @@ func ReadPart(dir string, manifest *Manifest, part Part) (*Folder, error) {
 		}
 		folder.Files, folder.Lengths = append(folder.Files, name), append(folder.Lengths, len(folder.Runs)-before)
 	}
-	return folder, nil
+	return folder, folder.readOpinions(part)
 }
 
 // rulesOut reports whether a line is plainly of another instance. It knows only the

@@ -62,7 +62,7 @@ func TestFolderReadsBackAsWritten(t *testing.T) {
 			Stats: puzzle.Stats{"work": 5}, Solution: puzzle.Solution{{}}})
 		appendRun(t, filepath.Join(dir, RunsFile(i+1, 2)), runs[i])
 	}
-	want := &Folder{Path: dir, Manifest: &manifest, Files: []string{"runs-1-of-2.jsonl", "runs-2-of-2.jsonl"}, Lengths: []int{1, 1}, Runs: runs}
+	want := &Folder{Path: dir, Manifest: &manifest, Files: []string{"runs-1-of-2.jsonl", "runs-2-of-2.jsonl"}, Opinions: map[string][]Run{}, Lengths: []int{1, 1}, Runs: runs}
 	if got := read(t, dir); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}

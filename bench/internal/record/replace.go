@@ -103,7 +103,7 @@ func copySetUp(dir, aside string, m Manifest, runs []Run, outputs []string) erro
 	}
 	files := slices.Clone(outputs)
 	for _, instance := range m.Instances {
-		files = append(files, instance.File())
+		files = append(files, instance.File(), opinionFile(instance))
 	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {

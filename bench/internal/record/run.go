@@ -6,6 +6,7 @@
 //	runs.jsonl         one line a run, appended as the run ends
 //	runs-I-of-N.jsonl  the same, for shard I of N
 //	output/            what the runs printed that crashed or may be wrong
+//	opinions/          the second opinions on claims, a file for each instance
 //	replaced/N/        the runs that the Nth --rerun set aside, as a folder of their own
 package record
 

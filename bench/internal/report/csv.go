@@ -14,7 +14,7 @@ import (
 // A field is one cell of a CSV row, with the name of its column.
 type field struct {
 	name  string
-	value any // a string, or a number
+	value any // a string, a number or a bool
 }
 
 // addRow appends a row, and takes the table's columns from the first.
@@ -85,7 +85,7 @@ func summaryFields(family string, s *study.Summary) []field {
 		{"median_memory_bytes", measured(s.MedianMemory)}, {"peak_memory_bytes", measured(float64(s.PeakMemory))}}
 }
 
-// extraFields are what the task and the metric add to a summary.
+// extraFields are what the task, the metric and unconfirmed runs add to a summary.
 func (r report) extraFields(s *study.Summary) (fields []field) {
 	for _, column := range r.Task.Columns {
 		if column.Key != "" {
@@ -95,6 +95,9 @@ func (r report) extraFields(s *study.Summary) (fields []field) {
 	if metric := r.Metric; !metric.Wall() {
 		fields = append(fields, field{"metric", metric.Name},
 			field{"metric_mean", float64(s.Cost.Mean)}, field{"metric_median", float64(s.Cost.Median)}, field{"metric_p95", float64(s.Cost.P95)})
+	}
+	if r.Unconfirmed > 0 { // otherwise the rows of a plain report stay exactly as they were released
+		fields = append(fields, field{"unconfirmed", s.Unconfirmed})
 	}
 	return fields
 }
@@ -121,7 +124,7 @@ func (r report) runFields(run *study.Run) []field {
 		{"status", string(run.Status)}, {"seconds", run.Seconds}, {"cpu_seconds", measured(run.CPUSeconds)},
 		{"encoding_seconds", measured(run.EncodingSeconds)}, {"search_seconds", measured(run.SearchSeconds)},
 		{"peak_memory_bytes", measured(float64(run.PeakMemory))}, {"work", measured(float64(run.Stats["work"]))},
-		{"reason", run.Reason}, {"replay", r.replay(run)}, {"count", run.Count}, {"output", run.Output}}
+		{"reason", run.Reason}, {"replay", r.replay(run)}, {"count", run.Count}, {"output", run.Output}, {"unconfirmed", run.Unconfirmed}}
 	if metric := r.Metric; !metric.Wall() {
 		fields = append(fields, field{"metric", metric.Name}, field{"metric_value", run.Cost})
 	}

@@ -47,7 +47,7 @@ func (r report) hardest(drawings []document.Figure) document.Section {
 			runs = append(runs, board.Runs(entrant)...)
 		}
 		total, quickest := len(runs), []string{absent, absent}
-		runs = slices.DeleteFunc(runs, func(run *study.Run) bool { return !run.Status.Decided() })
+		runs = slices.DeleteFunc(runs, func(run *study.Run) bool { return !run.Decided() })
 		if len(runs) > 0 {
 			run := slices.MinFunc(runs, byTime)
 			quickest = []string{run.Entrant.Label, units.Seconds(run.Seconds)}

@@ -96,6 +96,8 @@ func describeRun(run *study.Run) string {
 	switch {
 	case run.Status == record.Wrong || run.Status == record.Crash:
 		return fmt.Sprintf("%s (%s)", text, excerpt(run.Reason))
+	case run.Unconfirmed:
+		text += ", unconfirmed,"
 	case run.Count != "":
 		text += " " + run.Count
 	}
@@ -112,7 +114,7 @@ func excerpt(reason string) string {
 
 // pointToOutput ends a remark on a run with the place of its output, if that is worth reading.
 func (r report) pointToOutput(run *study.Run) string {
-	if run.Output == "" || run.Status != record.Wrong && run.Status != record.Crash && !run.Disputed {
+	if run.Output == "" || run.Status != record.Wrong && run.Status != record.Crash && !run.Disputed && !run.Unconfirmed {
 		return ""
 	}
 	return "; its output is in " + operand(r.folderOf(run), run.Output)

@@ -63,14 +63,15 @@ type jsonInstance struct {
 
 type jsonRun struct {
 	record.Run
-	Disputed bool   `json:"disputed,omitempty"`
-	Replay   string `json:"replay"`
+	Disputed    bool   `json:"disputed,omitempty"`
+	Unconfirmed bool   `json:"unconfirmed,omitempty"`
+	Replay      string `json:"replay"`
 }
 
 func (r report) jsonRuns(runs iter.Seq[*study.Run]) []jsonRun {
 	list := []jsonRun{}
 	for run := range runs {
-		entry := jsonRun{run.Run, run.Disputed, r.replay(run)}
+		entry := jsonRun{run.Run, run.Disputed, run.Unconfirmed, r.replay(run)}
 		entry.Instance, entry.Strategy, entry.Solution, entry.Options = run.Board.Label, run.Entrant.Label, nil, nil
 		list = append(list, entry)
 	}

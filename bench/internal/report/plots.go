@@ -109,7 +109,7 @@ func (r report) profile() plot {
 		}
 		var ratios []float64
 		for _, run := range s.Runs {
-			if run.Status.Decided() {
+			if run.Decided() {
 				ratios = append(ratios, max(run.Cost, metric.Least)/best[problem{run.Board, run.Seed}])
 			}
 		}

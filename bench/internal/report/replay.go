@@ -3,7 +3,6 @@ package report
 import (
 	"encoding/json"
 	"fmt"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -64,11 +63,9 @@ func (r report) replay(run *study.Run) string {
 	folder := r.folderOf(run)
 	board := printBoard(run, folder)
 	switch setup := run.Entrant.Setup; {
-	case setup.Program != "":
-		return r.replayAsExperiment(run, board, folder, []string{setup.Program})
-	case setup.Input == "cnf" && run.Board.Kind == record.Cover: // which only the harness turns into a formula
-		solver := fmt.Sprintf(`external=[{name=%s,input="cnf",command=%s}]`, toml(setup.Base), toml(setup.Command))
-		return r.replayAsExperiment(run, board, folder, []string{"packlab", "bench"}, solver)
+	// Only a bench judges an answer, runs a program's own solver, and turns an exact cover into a formula.
+	case run.Status == record.Wrong, setup.Program != "", setup.Input == "cnf" && run.Board.Kind == record.Cover:
+		return r.replayAsExperiment(run, board, folder)
 	case len(setup.Command) > 0:
 		return replayOutside(run, board, folder)
 	}
@@ -140,35 +137,6 @@ func quoteAroundFiles(arg string) string {
 		}
 	}
 	return word.String()
-}
-
-// replayAsExperiment gives a bench command an experiment of one run. An outside
-// solver is declared in one more line, with its settings already in its command.
-func (r report) replayAsExperiment(run *study.Run, board, folder string, bench []string, outside ...string) string {
-	strategy, file := run.Strategy, "board"+path.Ext(run.Board.File())
-	if outside != nil {
-		strategy = run.Entrant.Setup.Base
-	}
-	lines := []string{"strategies=" + toml([]string{strategy}), fmt.Sprintf("seeds=[%d]", run.Seed), fmt.Sprint("threads=", run.Threads),
-		"timeout=" + toml(timeout(run)), "memory=" + toml(exactBytes(run.Memory)), `boards=[{file="${d}/` + file + `"}]`}
-	if r.Task.Name != record.Solve {
-		lines = append(lines, "task="+toml(r.Task.Name))
-	}
-	if run.MaxWork > 0 {
-		lines = append(lines, fmt.Sprint("max_work=", run.MaxWork))
-	}
-	command := fmt.Sprintf(`d=$(mktemp -d) && export d && %s > "$d/%s" && %sprintf '%%s\n' %s | %s - --out "$d/runs"`,
-		board, file, goToSolver(run, folder), shell.Quote(append(lines, outside...)...), shell.Quote(bench...))
-	if r.Task.Answer != "" { // which a bench does not print
-		command += ` && cat "$d/runs/` + record.RunsFile(0, 0) + `"`
-	}
-	return "(" + command + ")"
-}
-
-// toml writes a string or a list of them. Those always have a JSON form, which is TOML too.
-func toml(value any) string {
-	text, _ := json.Marshal(value)
-	return string(text)
 }
 
 func timeout(run *study.Run) string { return time.Duration(run.Entrant.Cutoff*1e9 + 0.5).String() }

@@ -325,7 +325,7 @@ func TestCountsInDataFormats(t *testing.T) {
 	dir := counting(t).write(t, 1)
 	has(t, "JSON", render(t, Options{Format: "json", List: "instances"}, dir), `"task": "count"`, `"counted": 10,`, `"disputed": 2`, `"answer": "102"`)
 	has(t, "CSV", render(t, Options{Format: "csv", Metric: "work"}, dir), ",only_decided,counted,disputed,metric,metric_mean,", ",10,2,work,")
-	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",replay,count,output\n", ",99,output/claim.txt\n")
+	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",replay,count,output,", ",99,output/claim.txt,")
 }
 
 func TestKeptOutputIsPointedTo(t *testing.T) {
@@ -407,4 +407,20 @@ func TestASweptSettingIsPlotted(t *testing.T) {
 	saved := files(t, plots)
 	has(t, "the plot", strings.Join(svgText(t, saved["setting-mine-depth.svg"]), "|"), "|depth|", "|1024|", "|its PAR-2|")
 	has(t, "the cactus", strings.Join(svgText(t, saved["cactus.svg"]), "|"), "|mine:depth=1024|", "|4 others|")
+}
+
+func TestUnconfirmedRunsShowInEveryFormat(t *testing.T) {
+	f := newFixture(t, []string{"liar", "dlx"}, []string{"ragged"}, 6)
+	for i := range f.runs {
+		run := &f.runs[i]
+		run.Status, run.Solution = record.Infeasible, nil
+		if run.Strategy == "dlx" && run.Instance != "ragged-0" {
+			run.Status, run.Seconds = record.Timeout, run.Timeout
+		}
+	}
+	dir := f.write(t, 1)
+	matchGolden(t, "unconfirmed.txt", render(t, Options{Brief: true}, dir))
+	has(t, "JSON", render(t, Options{Format: "json", List: "runs"}, dir), `"unconfirmed": 10,`, `"unconfirmed": true,`)
+	has(t, "CSV", render(t, Options{Format: "csv"}, dir), ",only_decided,unconfirmed\n,liar,6,12,2,0,12,", ",0,10\n")
+	has(t, "the page", render(t, Options{Format: "html"}, dir), "10 runs of liar", "ragged-1: 2 × 5, 2 pieces, undecided.")
 }

@@ -204,13 +204,14 @@ func TestReplayReachesTheSolver(t *testing.T) {
 }
 
 func TestReplayOfACountReachesTheSolver(t *testing.T) {
+	const rightBoard = 2 // on which no run is wrong
 	f := counting(t)
 	f.manifest.Strategies[1].Input, f.manifest.Strategies[1].Command = "dlx", []string{"cp", "{file}", "{result}"}
 	f.manifest.Strategies[2].Program = "mybench"
 	dir := f.write(t, 1)
 	sh := tool(t, dir, "sh")
 	check(t, os.Mkdir(filepath.Join(dir, record.CoversFolder), 0o777))
-	save(t, dir, f.manifest.Instances[0].File(), "a b")
+	save(t, dir, f.manifest.Instances[rightBoard].File(), "a b")
 	t.Setenv("TMPDIR", t.TempDir())
 
 	var report struct{ Runs []struct{ Replay string } }
@@ -219,9 +220,9 @@ func TestReplayOfACountReachesTheSolver(t *testing.T) {
 	for i, phrases := range [][]string{
 		{"cover --count --strategy dlx --seed 1 "},
 		{"!cover"},
-		{`strategies=["mine:rule=b"]`, `task="count"`, `/board.dlx"`},
+		{`strategies=["mine:rule=b"]`, `task="count"`, `/board.dlx"}]`},
 	} {
-		replay := report.Runs[2*i].Replay
+		replay := report.Runs[8*rightBoard+2*i].Replay
 		has(t, replay, sh("-c", standIns+replay), append(phrases, "a b")...)
 	}
 }

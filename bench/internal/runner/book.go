@@ -9,22 +9,18 @@ import (
 
 // A book completes records and appends them.
 type book struct {
-	plan *Plan
-	log  *record.Log
-	cpu  string
+	*evidence
+	log *record.Log
+	cpu string
 
 	runs   map[record.Key]record.Run
-	known  map[string]*record.Instance // with what the runs so far have proved
-	shown  map[string]bool             // the instances that have a solution on record
-	warned map[string]bool             // by family, as its other instances would say much the same
+	shown  map[string]bool // the instances that have a solution on record
+	warned map[string]bool // by family, as its other instances would say much the same
 }
 
 func newBook(plan *Plan, log *record.Log) *book {
-	b := &book{plan: plan, log: log, cpu: cpuModel(),
-		runs: map[record.Key]record.Run{}, known: map[string]*record.Instance{}, shown: map[string]bool{}, warned: map[string]bool{}}
-	for _, instance := range plan.Manifest.Instances {
-		b.known[instance.Name] = &instance
-	}
+	b := &book{evidence: plan.evidence(), log: log, cpu: cpuModel(),
+		runs: map[record.Key]record.Run{}, shown: map[string]bool{}, warned: map[string]bool{}}
 	for _, run := range plan.runs {
 		b.note(run)
 	}
@@ -33,15 +29,12 @@ func newBook(plan *Plan, log *record.Log) *book {
 
 func (b *book) note(run record.Run) {
 	b.runs[run.Key] = run
-	if known := b.known[run.Instance]; known != nil && run.Status.Decided() {
-		b.plan.Task.Learn(known, run, false)
-	}
 	if run.Solution != nil || run.Options != nil {
 		b.shown[run.Instance] = true
 	}
 }
 
-func (b *book) add(result trial.Result) (err error) {
+func (b *book) addResult(result trial.Result) (err error) {
 	run := result.Run
 	run.Build, run.CPU = b.plan.Build.ID, b.cpu
 	if result.Warning != "" && !b.warned[run.Family] {
@@ -49,7 +42,7 @@ func (b *book) add(result trial.Result) (err error) {
 		b.plan.Warn(fmt.Sprintf("%s: %s", run.Instance, result.Warning))
 	}
 	if result.Unconfirmed { // the report catches those that only a later run refutes
-		if _, fault := b.plan.Task.Judge(*b.known[run.Instance], run); fault != nil {
+		if fault := b.dossiers[run.Instance].Fault(run); fault != nil {
 			run.Status, run.Reason = record.Wrong, fault.Error()+", from another run"
 		}
 	}
@@ -62,5 +55,13 @@ func (b *book) add(result trial.Result) (err error) {
 		}
 	}
 	b.note(run)
+	b.add(run)
 	return b.log.Append(run)
+}
+
+func (b *book) addOpinion(instance record.Instance, opinion record.Run) error {
+	opinion.Build, opinion.CPU = b.plan.Build.ID, b.cpu
+	opinions, err := record.AddOpinion(b.plan.Out, instance, opinion)
+	b.hear(instance, opinions)
+	return err
 }

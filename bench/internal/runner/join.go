@@ -56,7 +56,7 @@ func (in entrance) join(ctx context.Context) (*Plan, *lock.Lock, error) {
 		if err != nil {
 			return nil, nil, errors.Join(err, own.Release())
 		}
-		plan.runs, plan.after = folder.Runs, *manifest
+		plan.runs, plan.opinions, plan.after = folder.Runs, folder.Opinions, *manifest
 		if plan.checkRuns() != nil { // someone has brought in records, and a set-up will say what is amiss
 			return nil, nil, own.Release()
 		}

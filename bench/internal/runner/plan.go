@@ -32,8 +32,9 @@ type Plan struct {
 	*experiment.Experiment
 	Options
 
-	folder     *record.Folder // all of it; nil for a shard that has joined
-	runs       []record.Run   // those that stay
+	folder     *record.Folder          // all of it; nil for a shard that has joined
+	runs       []record.Run            // those that stay
+	opinions   map[string][]record.Run // by the instance's hash
 	replaced   map[record.Key]bool
 	before     *record.Manifest // nil in a new folder
 	after      record.Manifest  // the experiment, and whatever else has records
@@ -53,7 +54,7 @@ func NewPlan(e *experiment.Experiment, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.folder, p.runs = folder, folder.Runs
+	p.folder, p.runs, p.opinions = folder, folder.Runs, folder.Opinions
 	if err := p.checkRerun(); err != nil {
 		return nil, err
 	}
@@ -241,7 +242,6 @@ func (p *Plan) Pending() (keys []record.Key) {
 
 // WorstCase returns the time that some runs spend if all time out.
 func (p *Plan) WorstCase(runs []record.Key) time.Duration {
-	const longest = 200 * 365 * 24 * 3600 // seconds; a Duration holds little more
 	grace := map[string]float64{}
 	for _, s := range p.Manifest.Strategies {
 		grace[s.Name] = trial.Grace(s).Seconds()
@@ -256,5 +256,10 @@ func (p *Plan) WorstCase(runs []record.Key) time.Duration {
 	for i := len(runs) - 1; i >= 0; i -= p.Jobs {
 		seconds += p.Manifest.Timeout + graces[i]
 	}
+	return duration(seconds)
+}
+
+func duration(seconds float64) time.Duration {
+	const longest = 200 * 365 * 24 * 3600 // a Duration holds little more
 	return time.Duration(min(seconds, longest) * 1e9).Round(time.Millisecond)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/lock"
@@ -17,9 +18,10 @@ import (
 // before any is done. It is never called concurrently.
 type Progress func(done, total int)
 
-// Run makes the missing runs, and appends each to the folder as it ends. If ctx
+// Run makes the missing runs, and appends each to the folder as it ends. It then gets
+// the missing second opinions, and tells those to opinions unless that is nil. If ctx
 // ends, runs that are under way leave no record.
-func Run(ctx context.Context, e *experiment.Experiment, options Options, progress Progress) error {
+func Run(ctx context.Context, e *experiment.Experiment, options Options, progress, opinions Progress) error {
 	s, err := Open(ctx, e, options)
 	if err != nil {
 		return err
@@ -33,7 +35,16 @@ func Run(ctx context.Context, e *experiment.Experiment, options Options, progres
 		done++
 		progress(done, len(trials))
 	})
+	if err == nil {
+		err = s.Confirm(ctx, s.plan.ownProblems(), opinions)
+	}
 	return errors.Join(err, s.Close())
+}
+
+// ownProblems returns those on which this plan's shard has runs to make.
+func (p *Plan) ownProblems() []record.Problem {
+	own := p.part().Instances
+	return slices.DeleteFunc(slices.Clone(p.Problems), func(problem record.Problem) bool { return !own[problem.Name] })
 }
 
 // trials returns the pending runs.
@@ -96,7 +107,7 @@ func (s *Session) Make(ctx context.Context, trials []trial.Trial, made func()) (
 	err := s.pool.Run(ctx, missing, func(_ int, result trial.Result) error {
 		err := s.lock.Renew()
 		if err == nil {
-			err = s.book.add(result)
+			err = s.book.addResult(result)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot record a run: %w", err)

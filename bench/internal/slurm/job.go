@@ -43,7 +43,7 @@ func needsOf(plan *runner.Plan, lacking map[int][]record.Key, tasks int) needs {
 	)
 	seconds := 0.0
 	for _, runs := range lacking {
-		seconds = max(seconds, plan.WorstCase(runs).Seconds()*1.05+float64(len(runs))*secondsPerRun)
+		seconds = max(seconds, (plan.WorstCase(runs).Seconds()+plan.WorstOpinions(runs).Seconds())*1.05+float64(len(runs))*secondsPerRun)
 	}
 	m := plan.Manifest
 	memory := bytesPerTask + float64(plan.Jobs)*(float64(m.Memory)+bytesPerJob)

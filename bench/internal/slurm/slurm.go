@@ -70,6 +70,9 @@ func Submit(ctx context.Context, e *experiment.Experiment, options Options) (s S
 	for task, key := range plan.Missing(s.tasks) {
 		lacking[task] = append(lacking[task], key)
 	}
+	for task, key := range plan.Unheard(s.tasks) {
+		lacking[task], s.Unheard = append(lacking[task], key), s.Unheard+1
+	}
 	for _, e := range queue {
 		delete(lacking, e.task)
 	}
@@ -129,7 +132,7 @@ func (j *job) prepare(ctx context.Context, e *experiment.Experiment, queued bool
 			j.state.Tasks = j.Tasks
 		} else if !queued {
 			pending := plan.Pending()
-			j.state.Tasks = max(j.state.Tasks, min(int(plan.WorstCase(pending)/taskLength)+1, len(pending), maxTasks))
+			j.state.Tasks = max(j.state.Tasks, min(int(plan.WorstCase(pending)/taskLength)+1, len(pending), maxTasks), 1)
 		}
 		return j.state.Tasks
 	}

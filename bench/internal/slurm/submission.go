@@ -11,6 +11,7 @@ import (
 // A Submission says what Submit found and did.
 type Submission struct {
 	Missing int   // runs that have no record
+	Unheard int   // boards that wait for a second opinion
 	Left    []int // tasks that the cluster has no room for yet
 
 	out       string
@@ -32,6 +33,9 @@ func (s Submission) String() string {
 	var text strings.Builder
 	some := func(tasks []int) string { return fmt.Sprintf("tasks %s of %d", ranges(tasks), s.tasks) }
 	fmt.Fprintf(&text, "runs to make in %s: %d\n", s.out, s.Missing)
+	if s.Unheard > 0 {
+		fmt.Fprintf(&text, "second opinions to get: %d\n", s.Unheard)
+	}
 	if len(s.queued) > 0 {
 		var tasks []int
 		for _, e := range s.queued {

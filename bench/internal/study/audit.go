@@ -14,6 +14,7 @@ func (s *Study) audit() {
 	for _, source := range s.Sources {
 		s.auditSource(source)
 	}
+	s.auditClaims()
 	s.assumeCutoffs()
 	s.auditBoards()
 	s.auditProcessors()

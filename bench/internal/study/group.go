@@ -67,7 +67,8 @@ func (s *Study) newGroup(family string, boards []*Board) *Group {
 		if order := cmp.Compare(a.Entrant.class(), b.Entrant.class()); order != 0 || g.Shared == 0 {
 			return order
 		}
-		return s.rank(a, b)
+		// Of two that are level, the one that has only claimed more is not the first.
+		return cmp.Or(s.rank(a, b), cmp.Compare(a.Unconfirmed, b.Unconfirmed))
 	})
 	anchor := cmp.Or(s.Reference, g.Summaries[0].Entrant)
 	if g.Shared == 0 || anchor.Baseline || ground[0].results[anchor] == nil {
@@ -137,7 +138,7 @@ func onlyDecided(boards []*Board) map[*Entrant][]string {
 		tried, deciders := map[bool]int{}, map[bool][]*Entrant{}
 		for entrant, runs := range board.results {
 			tried[entrant.Baseline]++
-			if slices.ContainsFunc(runs, func(run *Run) bool { return run.Status.Decided() }) {
+			if slices.ContainsFunc(runs, func(run *Run) bool { return run.Decided() }) {
 				deciders[entrant.Baseline] = append(deciders[entrant.Baseline], entrant)
 			}
 		}

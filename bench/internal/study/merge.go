@@ -40,6 +40,7 @@ func (s *Study) merge() []catalogue {
 		for _, run := range runs {
 			m.add(c, run)
 		}
+		m.addOpinions(c)
 	}
 	slices.SortFunc(s.Roster, m.compare)
 	m.labelBoards()

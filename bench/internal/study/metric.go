@@ -60,7 +60,7 @@ func (s *Study) measure() error {
 			value, measured := s.Metric.read(run)
 			found = found || measured
 			switch {
-			case !run.Status.Decided():
+			case !run.Decided():
 				run.Cost = math.Inf(1)
 			case !measured:
 				run.Cost, gaps = math.NaN(), gaps+1

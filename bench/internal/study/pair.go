@@ -43,10 +43,11 @@ type Pair struct {
 	Tie     string `json:"-"` // if the verdict is only that the data cannot tell, the end of that sentence
 	Void    string `json:"-"` // why there is no verdict, if an entrant cannot be trusted
 
-	study  *Study
-	a, b   *Entrant
-	boards []*Board
-	failed bool // some board is charged the cutoff though time did not run out
+	study       *Study
+	a, b        *Entrant
+	boards      []*Board
+	failed      bool // some board is charged the cutoff though time did not run out
+	unconfirmed int  // boards on which either made a claim that does not count
 }
 
 // A Test has its p-value before and after Holm's correction.
@@ -86,6 +87,9 @@ func (s *Study) newPair(a, b *Entrant, boards []*Board) *Pair {
 	for _, scores := range p.meetings() {
 		a, b := scores[0], scores[1]
 		p.Boards++
+		if a.unconfirmed || b.unconfirmed {
+			p.unconfirmed++
+		}
 		if logRatio := b.logCost - a.logCost; !math.IsNaN(logRatio) {
 			logRatios, p.failed = append(logRatios, logRatio), p.failed || a.failed || b.failed
 		}

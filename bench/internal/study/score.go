@@ -11,9 +11,10 @@ import (
 // A score is one entrant's runs on one board, as a comparison sees them. Seeds
 // are not samples of boards, so they are reduced to one cost and one verdict.
 type score struct {
-	ran     bool
-	decided bool // by most seeds, within the cutoff
-	failed  bool // undecided, and not only for lack of time
+	ran         bool
+	decided     bool // by most seeds, within the cutoff
+	failed      bool // undecided, and not only for lack of time
+	unconfirmed bool // some seed made a claim that does not count
 
 	// logCost is the logarithm of the median over seeds. A wall time stops at the
 	// cutoff. In another metric it is NaN unless the board is decided and measured.
@@ -39,7 +40,7 @@ func (s *Study) score(runs result, cutoff float64) score {
 	inTime := 0
 	for _, run := range runs {
 		// A run may end just past its own limit and still count.
-		if run.Status.Decided() && (run.Seconds <= cutoff || run.Entrant.Cutoff == cutoff) {
+		if run.Decided() && (run.Seconds <= cutoff || run.Entrant.Cutoff == cutoff) {
 			inTime++
 		}
 	}
@@ -51,7 +52,8 @@ func (s *Study) score(runs result, cutoff float64) score {
 	case decided:
 		cost = max(runs.cost(), s.Metric.Least)
 	}
-	return score{ran: true, decided: decided, failed: !decided && slices.ContainsFunc(runs, failure), logCost: math.Log(cost)}
+	return score{ran: true, decided: decided, failed: !decided && slices.ContainsFunc(runs, failure),
+		unconfirmed: slices.ContainsFunc(runs, func(run *Run) bool { return run.Unconfirmed }), logCost: math.Log(cost)}
 }
 
 // timeUpTo returns the median time, with none beyond the cutoff.

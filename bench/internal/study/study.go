@@ -23,10 +23,11 @@ type Study struct {
 	Reference *Entrant   // nil unless one was chosen
 	Boards    []*Board   // those that Entrants ran, in the experiments' order
 
-	Wrong    []*Run
-	Disputes []Dispute
-	Missing  int      // runs that the experiments ask for and the folders lack
-	Warnings []string // whatever makes the figures partial or the contest uneven
+	Wrong       []*Run
+	Disputes    []Dispute
+	Unconfirmed int      // runs of the Entrants
+	Missing     int      // runs that the experiments ask for and the folders lack
+	Warnings    []string // whatever makes the figures partial or the contest uneven
 
 	Overall  *Group
 	Families []*Group
@@ -52,8 +53,9 @@ type Board struct {
 	Tiler       *Run   // a run that solved it, with its tiling if any kept one
 	mislabelled bool   // the runs contradict what is said to be known
 
-	index   int // in Study.Boards
-	results map[*Entrant]result
+	index    int // in Study.Boards
+	results  map[*Entrant]result
+	opinions []*Run
 }
 
 // An Entrant is a strategy under one set of conditions. Runs from different
@@ -87,16 +89,20 @@ type Run struct {
 	Entrant *Entrant
 	Source  *Source
 
-	Disputed bool    // another run contradicts it, and nothing says which is right
-	Cost     float64 // in the study's metric: +Inf if it decided nothing, NaN if it has no figure
+	Disputed    bool    // another run contradicts it, and nothing says which is right
+	Unconfirmed bool    // its status would decide the board, but only on its solver's word
+	Cost        float64 // in the study's metric: +Inf if it decided nothing, NaN if it has no figure
 }
 
 // Resolution is the least time that ratios and logarithmic axes distinguish.
 const Resolution = 1e-6
 
+// Decided reports whether the run counts as having settled its board.
+func (r *Run) Decided() bool { return r.Status.Decided() && !r.Unconfirmed }
+
 // Time returns the seconds that the run took to decide its board: +Inf if it did not.
 func (r *Run) Time() float64 {
-	if !r.Status.Decided() {
+	if !r.Decided() {
 		return math.Inf(1)
 	}
 	return r.Seconds

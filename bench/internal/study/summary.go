@@ -76,6 +76,8 @@ type Summary struct {
 	Memouts    int `json:"memouts"`
 	Crashes    int `json:"crashes"`
 	Wrong      int `json:"wrong"`
+	// Unconfirmed runs are among the Solved or the Infeasible, by their status, but not among the Decided.
+	Unconfirmed int `json:"unconfirmed"`
 
 	Cutoff       float64 `json:"cutoff_seconds"`
 	PAR2         float64 `json:"par2_seconds"`
@@ -122,13 +124,13 @@ func (s *Summary) MarshalJSON() ([]byte, error) {
 	return object, nil
 }
 
-// Failure returns the commonest way in which the undecided runs ended.
+// Failure returns the commonest way in which the undecided runs ended: a status, or "unconfirmed".
 func (s *Summary) Failure() record.Status {
 	type share struct {
 		status record.Status
 		runs   int
 	}
-	shares := []share{{record.Wrong, s.Wrong}, {record.Crash, s.Crashes}, {record.Memout, s.Memouts}, {record.Unknown, s.Unknown}, {record.Timeout, s.Timeouts}}
+	shares := []share{{record.Wrong, s.Wrong}, {"unconfirmed", s.Unconfirmed}, {record.Crash, s.Crashes}, {record.Memout, s.Memouts}, {record.Unknown, s.Unknown}, {record.Timeout, s.Timeouts}}
 	return slices.MaxFunc(shares, func(a, b share) int { return cmp.Compare(a.runs, b.runs) }).status
 }
 
@@ -175,8 +177,10 @@ func (s *Study) summarise(runs []*Run) *Summary {
 	for _, run := range runs {
 		count[run.Status]++
 		m.Cutoff, m.PeakMemory = max(m.Cutoff, run.Entrant.Cutoff), max(m.PeakMemory, run.PeakMemory)
-		if run.Status.Decided() {
+		if run.Decided() {
 			decided = append(decided, run)
+		} else if run.Unconfirmed {
+			m.Unconfirmed++
 		}
 	}
 	m.Boards, m.Decided = len(distinct(runs, func(r *Run) *Board { return r.Board })), len(decided)
@@ -221,7 +225,7 @@ func meanByBoard(runs []*Run, value func(*Run) float64) float64 {
 }
 
 func (r *Run) penalisedTime() float64 {
-	if !r.Status.Decided() {
+	if !r.Decided() {
 		return 2 * r.Entrant.Cutoff
 	}
 	return r.Seconds

@@ -17,11 +17,14 @@ type Task struct {
 	Name record.Task
 
 	// judge holds the runs on one board against each other and against what is
-	// known. It makes runs Wrong or Disputed, and says what the board is found to be.
+	// known. It makes runs Wrong, Disputed or Unconfirmed, and says what the board is found to be.
 	judge func(s *Study, board *Board, runs []*Run)
 
 	// doubt starts the warning that lists the boards which judge finds mislabelled.
 	doubt string
+
+	// claim says what an unconfirmed run has claimed, after the word "claims".
+	claim string
 
 	// Answer is the name of Board.Answer in tables, if the task has one.
 	Answer string

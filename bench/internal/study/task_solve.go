@@ -11,20 +11,22 @@ var solveTask = Task{
 	Name:  record.Solve,
 	judge: judgeVerdicts,
 	doubt: "Expected to have no tiling, yet tiled",
+	claim: "that there is no solution",
 	Columns: []Column{
 		{Heading: "solved", Value: func(s *Summary) float64 { return float64(s.Solved) }, Telling: refutesAny},
-		{Heading: "refuted", Value: func(s *Summary) float64 { return float64(s.Infeasible) }, Telling: refutesAny,
-			Legend: "A run is solved if it gave a solution, and refuted if it said that there is none."},
+		{Heading: "refuted", Value: func(s *Summary) float64 { return float64(s.Decided - s.Solved) }, Telling: refutesAny,
+			Legend: "A run is solved if it gave a solution, and refuted if it said that there is none, and that is confirmed."},
+		unconfirmedColumn("An unconfirmed run said that there is no solution, and nothing shows whether that is so. It counts as undecided."),
 	},
 	Replay: map[record.Kind][]string{record.Puzzle: {"solve"}, record.Cover: {"cover"}},
 }
 
 // Where nothing is refuted, the decided runs are the solved ones.
-func refutesAny(s *Summary) bool { return s.Infeasible > 0 }
+func refutesAny(s *Summary) bool { return s.Decided > s.Solved }
 
 // judgeVerdicts makes a run Wrong if it denies a solution that is known or shown to exist.
-func judgeVerdicts(_ *Study, board *Board, runs []*Run) {
-	for _, run := range runs {
+func judgeVerdicts(s *Study, board *Board, runs []*Run) {
+	for _, run := range slices.Concat(runs, board.opinions) {
 		if run.Status == record.Solved && (board.Tiler == nil || board.Tiler.Solution == nil && run.Solution != nil) {
 			board.Tiler = run
 		}
@@ -42,10 +44,11 @@ func judgeVerdicts(_ *Study, board *Board, runs []*Run) {
 			run.convict("said infeasible, but the board is known to have %s", solution)
 		}
 	}
+	s.confirm(board, runs)
 	switch {
 	case board.Tiler != nil:
 		board.Verdict, board.mislabelled = puzzle.Solved, board.Expect == puzzle.Infeasible
-	case slices.ContainsFunc(runs, func(run *Run) bool { return run.Status == record.Infeasible }):
+	case slices.ContainsFunc(runs, (*Run).Decided):
 		board.Verdict = puzzle.Infeasible
 	}
 }

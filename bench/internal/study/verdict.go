@@ -38,6 +38,8 @@ func (p *Pair) giveVerdict() {
 	if p.Verdict == "" {
 		p.Tie = p.whyTied()
 		p.Verdict = fmt.Sprintf("The data cannot tell %s and %s apart%s.", p.A, p.B, p.Tie)
+	} else if p.unconfirmed > 0 { // which, if they are true, might turn it round
+		p.Verdict += fmt.Sprintf(" That takes the unconfirmed claims on %s for undecided.", units.Count(p.unconfirmed, "board"))
 	}
 }
 

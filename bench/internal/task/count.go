@@ -106,3 +106,7 @@ func (count) Learn(known *record.Instance, run record.Run, trusted bool) {
 		known.Count = run.Count
 	}
 }
+
+// Doubts is false, as a second count would take as long as the first, and would
+// leave every count worthless that only the best engine can reach.
+func (count) Doubts(record.Instance) bool { return false }

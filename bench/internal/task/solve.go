@@ -116,3 +116,7 @@ func (solve) Learn(known *record.Instance, run record.Run, trusted bool) {
 		known.Expect = puzzle.Infeasible
 	}
 }
+
+func (solve) Doubts(known record.Instance) bool {
+	return known.Expect == puzzle.Unknown && known.Count == ""
+}

@@ -36,11 +36,14 @@ type Task interface {
 	Verify(p record.Problem, run record.Run) error
 	// Judge holds a decided run that passed Verify against what is known. It returns
 	// the fault of a false claim, and whether a claim is confirmed: one that is
-	// neither false nor confirmed is taken on trust. It needs only what records keep.
+	// neither false nor confirmed rests on the solver's word. It needs only what records keep.
 	Judge(known record.Instance, run record.Run) (confirmed bool, fault error)
 	// Learn adds to known what a decided run has proved. If the run is trusted,
 	// it also adds what the run only claims.
 	Learn(known *record.Instance, run record.Run, trusted bool)
+	// Doubts reports whether a claim on the instance may need a second opinion, and
+	// is worth nothing unless it is confirmed.
+	Doubts(known record.Instance) bool
 }
 
 // An Answer is the JSON object that an outside solver printed.

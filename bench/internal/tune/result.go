@@ -37,6 +37,7 @@ type Result struct {
 	Wrong    []WrongRun        `json:"wrong,omitempty"` // the first of each variant that had any
 
 	Runs           int    `json:"runs"`
+	Unconfirmed    int    `json:"unconfirmed"` // those of them whose claims nothing confirms
 	Variants       int    `json:"variants"`
 	TrainingBoards int    `json:"training_boards"`
 	Folder         string `json:"folder"`
@@ -98,6 +99,9 @@ func (r *Result) Text() string {
 		first := r.Wrong[0]
 		fmt.Fprintf(&text, "Wrong answers came from %s, such as %s on %q with seed %d: %s.\n",
 			units.Count(len(r.Wrong), "variant"), first.Strategy, first.Instance, first.Seed, first.Reason)
+	}
+	if r.Unconfirmed > 0 {
+		fmt.Fprintf(&text, "The claims of %s are unconfirmed, and count as undecided.\n", units.Count(r.Unconfirmed, "run"))
 	}
 	t := r.Test
 	if t == nil {

@@ -24,6 +24,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/bench/internal/trial"
 )
 
@@ -52,15 +53,15 @@ type tuner struct {
 	plain  record.Strategy
 	metric cost.Metric
 
-	known map[string]*record.Instance // with what the runs so far have shown
-	wrong map[string]record.Run       // by variant, its first wrong run
-	runs  map[record.Key]bool
+	dossiers    map[string]*task.Dossier // of the runs so far, and not of all that a resumed folder has
+	wrong       map[string]record.Run    // by variant, its first wrong run
+	unconfirmed map[record.Key]bool      // has every run
 }
 
 // Run tunes the experiment's one strategy.
 func Run(ctx context.Context, e *experiment.Experiment, options Options) (*Result, error) {
 	t := &tuner{Options: options, Experiment: e, plain: e.Manifest.Strategies[0],
-		known: map[string]*record.Instance{}, wrong: map[string]record.Run{}, runs: map[record.Key]bool{}}
+		dossiers: map[string]*task.Dossier{}, wrong: map[string]record.Run{}, unconfirmed: map[record.Key]bool{}}
 	t.plain.Name = record.JoinName(t.plain.Base, t.plain.Settings)
 	settings, err := t.open()
 	if err != nil {
@@ -217,35 +218,52 @@ func (t *tuner) make(ctx context.Context, session *runner.Session, variants []st
 			return nil, err
 		}
 		for _, c := range cases {
-			board := boards[c.board]
-			if t.known[board.Name] == nil {
-				t.known[board.Name] = &board.Instance
-			}
-			trials = append(trials, t.Trial(board, strategy, c.seed))
+			trials = append(trials, t.Trial(boards[c.board], strategy, c.seed))
 		}
 	}
 	runs, err := session.Make(ctx, trials, t.Made)
+	if err != nil {
+		return nil, err
+	}
+	var met []record.Problem
+	for _, c := range cases {
+		met = append(met, boards[c.board])
+	}
+	if err := session.Confirm(ctx, met, nil); err != nil {
+		return nil, err
+	}
+	for _, board := range met {
+		if t.dossiers[board.Name] == nil {
+			t.dossiers[board.Name] = task.NewDossier(t.Task, board.Instance)
+		}
+		t.dossiers[board.Name].AddOpinions(session.Opinions(board.Instance)...)
+	}
 	t.judge(runs)
-	return runs, err
+	return runs, nil
 }
 
-// judge holds the runs against each other. Where only a claim can be had, as of a
-// count, that of the defaults is the standard: a setting may not change the answer.
+// judge holds the runs against each other and the second opinions, and leaves an
+// unconfirmed one undecided. Where only a claim can be had, as of a count, that of
+// the defaults is the standard: a setting may not change the answer.
 func (t *tuner) judge(runs []record.Run) {
 	for _, run := range runs {
-		t.runs[run.Key] = true
-		if run.Status.Decided() {
-			t.Task.Learn(t.known[run.Instance], run, run.Strategy == t.plain.Name)
+		dossier := t.dossiers[run.Instance]
+		dossier.Add(run, t.plain)
+		if run.Status.Decided() && run.Strategy == t.plain.Name && !t.Task.Doubts(dossier.Known) {
+			t.Task.Learn(&dossier.Known, run, true)
 		}
 	}
-	for _, run := range runs {
-		if run.Status.Decided() {
-			if _, fault := t.Task.Judge(*t.known[run.Instance], run); fault != nil {
-				run.Status, run.Reason = record.Wrong, fault.Error()
-			}
+	for i := range runs {
+		run, dossier := &runs[i], t.dossiers[runs[i].Instance]
+		if fault := dossier.Fault(*run); fault != nil {
+			run.Status, run.Reason = record.Wrong, fault.Error()
+		}
+		t.unconfirmed[run.Key] = dossier.Unconfirmed(*run, t.plain)
+		if t.unconfirmed[run.Key] {
+			run.Status = record.Unknown
 		}
 		if _, before := t.wrong[run.Strategy]; !before && run.Status == record.Wrong {
-			t.wrong[run.Strategy] = run
+			t.wrong[run.Strategy] = *run
 		}
 	}
 }
@@ -279,10 +297,13 @@ func (t *tuner) test(ctx context.Context, result *Result, boards []record.Proble
 // complete adds the totals, and never lets a variant that was wrong stand as the winner.
 func (t *tuner) complete(result *Result) {
 	variants := map[string]bool{}
-	for key := range t.runs {
+	for key, unconfirmed := range t.unconfirmed {
 		variants[key.Strategy] = true
+		if unconfirmed {
+			result.Unconfirmed++
+		}
 	}
-	result.Runs, result.Variants = len(t.runs), len(variants)
+	result.Runs, result.Variants = len(t.unconfirmed), len(variants)
 	for _, name := range slices.Sorted(maps.Keys(t.wrong)) {
 		run := t.wrong[name]
 		result.Wrong = append(result.Wrong, WrongRun{run.Key, run.Reason})

@@ -1,0 +1,69 @@
+//go:build unix
+
+package bench_test
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/packlab/packlab/bench/internal/tune"
+)
+
+// replayWrong runs the replay command of the first wrong run in out, with mybench in place of packlab.
+func (l lab) replayWrong() *job {
+	l.Helper()
+	l.launch("mybench", "report", "out", "--format", "json", "--out", "report.json").ends(1)
+	var report struct{ Wrong []struct{ Replay string } }
+	l.check(json.Unmarshal([]byte(l.read("report.json")), &report))
+	return l.launch("sh", "-c", `packlab() { mybench "$@"; }; cd out && `+report.Wrong[0].Replay)
+}
+
+func TestSecondOpinionsAreGotOnceAndKept(t *testing.T) {
+	l := newLab(t, "strategies = 'x'\nopinion_timeout = '1m'\nboards = [{file = ['none.json', 'none.dlx']}]"+outside("x", "dlx", "say", `{"status":"infeasible"}`))
+	l.write("none.json", `{"board": [" 0 ", "000"], "pieces": [[1, 2], [1, 2]]}`)
+	l.write("none.dlx", "a b c\na b\nb c\n")
+	l.start("--dry-run").ends(0, "worst-case time: 20s\nsecond opinions may add: 4m0s")
+	l.start("--shard", "1/2").ends(0, "off the clock: 1")
+	l.start("--shard", "2/2", "--out", "apart").ends(0, "off the clock: 1")
+	l.launch("mybench", "report", "out", "apart", "--format", "csv").ends(0, "\n,x,2,2,2,0,2,")
+
+	// As in a folder of the first release, or after an interruption.
+	l.check(os.RemoveAll(l.path("out/opinions")))
+	l.launch("mybench", "report", "out").ends(0, "No second opinion is on record")
+	l.mockCluster("echo 7")("--tasks=2").ends(0, "second opinions to get: 1", "tasks 1-2 of 2")
+	l.start().ends(0, "out: 1\n", "off the clock: 2", "2/2")
+
+	l.edit("strategies", "seeds = [1, 2]\nstrategies")
+	l.start("--rerun", "x").ends(0, "out: 4\ne\n", "4/4")
+	l.launch("mybench", "report", "out/replaced/1", "--format", "csv").ends(0, "\n,x,2,2,2,0,2,")
+}
+
+func TestASecondOpinionExposesALieAndSoDoesTheReplay(t *testing.T) {
+	for name, c := range map[string]struct{ solver, file string }{
+		"go":    {"go-denier", "b.json"},
+		"cover": {outside("x", "cnf", "say", "s UNSATISFIABLE"), "c.dlx"},
+		"waste": {outside("x", "json", "say", `{"status":"infeasible"}`) + "takes = 'waste'", "waste.json"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			strategy, table := entrant(t, c.solver)
+			l := newLab(t, "opinion_timeout = '1m'\nstrategies = '"+strategy+"'\nboards = [{file = '"+c.file+"'}]"+table)
+			l.write("c.dlx", "a b\na\nb\n")
+			l.write("waste.json", `{"height": 2, "width": 2, "pieces": [[1, 2]], "waste": true}`)
+			l.start().ends(1, "but auto (a second opinion)")
+			l.replayWrong().ends(1, "WRONG ANSWERS", "is known to have a")
+		})
+	}
+}
+
+func TestTuneGivesNothingForUnconfirmedClaims(t *testing.T) {
+	// No machine tiles these within a millisecond, and the liar has an answer at once.
+	l := newLab(t, "max_work = 10\nopinion_timeout = '1ms'\nboards = [{family = 'partridge', size = [12, 13]}]\n"+`[[external]]
+name = "x"
+command = ["echo", '{"status": "{say}", "stats": {"work": 1}}']
+settings = {say = {values = ["unknown", "infeasible"]}}`)
+	l.search("tune", "x", "--runs", "10", "--format", "json").ends(0)
+	if r := found[tune.Result](l)[0]; r.Strategy != "x" || r.Unconfirmed == 0 {
+		t.Errorf("got %+v", r)
+	}
+}

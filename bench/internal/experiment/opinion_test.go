@@ -1,0 +1,31 @@
+package experiment
+
+import (
+	"testing"
+	"time"
+
+	"github.com/packlab/packlab/bench/internal/record"
+)
+
+func TestWhoGivesTheNextOpinion(t *testing.T) {
+	e := &Experiment{OpinionTimeout: 5 * time.Second}
+	opinion := func(strategy string, status record.Status, timeout float64) record.Run {
+		return record.Run{Key: record.Key{Strategy: strategy}, Status: status, Limits: record.Limits{Timeout: timeout}}
+	}
+	for name, c := range map[string]struct {
+		solver string
+		given  []record.Run
+		want   string
+	}{
+		"the first":             {"mine", nil, "auto"},
+		"not the solver itself": {"auto", nil, "dlx"},
+		"after a crash":         {"mine", []record.Run{opinion("auto", record.Crash, 5)}, "dlx"},
+		"nobody is left":        {"dlx", []record.Run{opinion("auto", record.Crash, 5)}, ""},
+		"nobody after the time": {"mine", []record.Run{opinion("auto", record.Timeout, 5)}, ""},
+		"again with more time":  {"mine", []record.Run{opinion("auto", record.Timeout, 2)}, "auto"},
+	} {
+		if next, ok := e.NextOpinion(record.Problem{}, c.solver, c.given); next.Strategy.Name != c.want || ok != (c.want != "") {
+			t.Errorf("%s: got %q, %v, want %q", name, next.Strategy.Name, ok, c.want)
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/packlab/packlab/bench/internal/task"
+	"github.com/packlab/packlab/bench/internal/units"
+)
+
+// addOpinions files a folder's second opinions under their boards. They are runs
+// of no entrant: they bear witness, and count in no figure.
+func (m merger) addOpinions(c catalogue) {
+	for _, instance := range c.manifest.Instances {
+		board := c.boards[instance.Name]
+		for _, opinion := range c.Opinions[instance.Hash] {
+			referee := &Entrant{Label: opinion.Strategy + " (a second opinion)"}
+			board.opinions = append(board.opinions, &Run{Run: opinion, Board: board, Entrant: referee, Source: c.Source})
+		}
+	}
+}
+
+// confirm marks the runs whose claims nothing confirms. It comes after the wrong ones
+// are found, as those confirm nothing.
+func (s *Study) confirm(board *Board, runs []*Run) {
+	question, _ := task.Find(s.Task.Name) // a bench knows every task that a report does
+	dossier := task.NewDossier(question, board.Instance)
+	for _, opinion := range board.opinions {
+		dossier.AddOpinions(opinion.Run)
+	}
+	for _, run := range runs {
+		dossier.Add(run.Run, run.Entrant.Setup)
+	}
+	for _, run := range runs {
+		run.Unconfirmed = dossier.Unconfirmed(run.Run, run.Entrant.Setup)
+	}
+}
+
+// auditClaims warns of the unconfirmed runs, and says what might confirm them.
+func (s *Study) auditClaims() {
+	var shares, boards []string
+	var unconfirmed []*Run
+	for _, entrant := range s.Entrants {
+		runs := slices.DeleteFunc(slices.Clone(entrant.Runs), func(run *Run) bool { return !run.Unconfirmed })
+		if len(runs) > 0 {
+			shares = append(shares, fmt.Sprintf("%s of %s", units.Count(len(runs), "run"), entrant.Label))
+		}
+		unconfirmed = append(unconfirmed, runs...)
+	}
+	s.Unconfirmed = len(unconfirmed)
+	if s.Unconfirmed == 0 {
+		return
+	}
+	unheard := 0
+	for _, board := range distinct(unconfirmed, func(run *Run) *Board { return run.Board }) {
+		boards = append(boards, board.Label)
+		if board.opinions == nil {
+			unheard++
+		}
+	}
+	remedy := "The second opinions settled nothing; a longer opinion_timeout in the experiment might."
+	if unheard > 0 {
+		remedy = fmt.Sprintf("No second opinion is on record for %s. The bench gets them if it is given again, with --mix-builds if another build made the runs.",
+			units.Count(unheard, "board"))
+	}
+	s.warn("Claims %s are unconfirmed, and count as undecided: %s, on %s. %s", s.Task.claim, units.All(shares, 8), units.Some(boards, 4), remedy)
+}
+
+func unconfirmedColumn(legend string) Column {
+	return Column{Heading: "unconfirmed", Legend: legend,
+		Value: func(s *Summary) float64 { return float64(s.Unconfirmed) }, Telling: func(s *Summary) bool { return s.Unconfirmed > 0 }}
+}
