@@ -65,7 +65,8 @@ func listed(t *testing.T, p *puzzle.Puzzle, options Options) (tilings, classes i
 		if seen[drawn] {
 			t.Fatalf("%s came twice", drawn)
 		}
-		if seen[drawn] = true; !images[drawn] {
+		seen[drawn] = true
+		if !images[drawn] {
 			classes++
 			for symmetry := range 8 {
 				images[picture(p, solution, symmetry)] = true
@@ -155,7 +156,8 @@ func TestBudgetsNeverGivePartOfACount(t *testing.T) {
 			puzzle.ErrWork:           {MaxWork: 500},
 			puzzle.ErrMemory:         {Memory: 4000},
 		} {
-			if options.Strategy = strategy; strategy == "sat" && want == puzzle.ErrWork {
+			options.Strategy = strategy
+			if strategy == "sat" && want == puzzle.ErrWork {
 				continue
 			}
 			result, err := Count(t.Context(), p, CountOptions{Options: options})

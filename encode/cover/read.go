@@ -126,7 +126,8 @@ var (
 // hintAt returns what may be wrong with a file that starts with the given line.
 // Such a line is no fault in itself, as names may be numbers or start with "#".
 func hintAt(line string) string {
-	switch line = line[:min(len(line), 200)]; {
+	line = line[:min(len(line), 200)]
+	switch {
 	case onlyNumbers.MatchString(strings.TrimRight(line, " \t,")):
 		return "; if the first line counts the items and options, or is a row of a matrix, this is another format: here it names the items"
 	case otherComment.MatchString(line):

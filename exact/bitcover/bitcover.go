@@ -64,7 +64,7 @@ func count(ctx context.Context, p *cover.Problem, options Options, tuning tuning
 	spare := work.Budget(options.Memory) - modelBytes - searcherBytes
 	searchers := min((threads-1)*searchersPerThread, spare/4/searcherBytes)
 	// Half of the rest is for the garbage collector, which lets the heap double.
-	t := &team{tuning: tuning, model: m, memo: newMemo(m.keyWords(), (spare-searchers*searcherBytes)/2)}
+	t := &pool{tuning: tuning, model: m, memo: newMemo(m.keyWords(), (spare-searchers*searcherBytes)/2)}
 	t.cores.Store(threads - 1)
 	t.searchers.Store(searchers)
 	t.ctx, t.fail = context.WithCancelCause(ctx)

@@ -104,7 +104,7 @@ func TestLongSolutionTakesLinearWork(t *testing.T) {
 			fmt.Fprint(&names, " ", i)
 		}
 		p := covertest.Parse(t, names.String()+strings.ReplaceAll(names.String(), " ", "/"))
-		s := newSearcher(&team{model: compile(p, work.NewMeter(t.Context(), 0)), ctx: t.Context()}, nil)
+		s := newSearcher(&pool{model: compile(p, work.NewMeter(t.Context(), 0)), ctx: t.Context()}, nil)
 		if got := s.count(); got.small != 1 {
 			t.Fatalf("%d items: got %v; want 1", items, got)
 		}

@@ -105,7 +105,8 @@ func (k *kernel) heed(hit bool) {
 	} else {
 		k.balance = max(k.balance-1, -balanceLimit)
 	}
-	if k.maxNodes = k.kernelNodes; k.balance > 0 {
+	k.maxNodes = k.kernelNodes
+	if k.balance > 0 {
 		k.maxNodes /= shrink
 	}
 }
@@ -135,7 +136,8 @@ func (k *kernel) try(state []uint64, meter *work.Meter) (count uint64, ok bool) 
 // exceeds reports whether words hold more than limit bits.
 func exceeds(words []uint64, limit int) bool {
 	for _, word := range words {
-		if limit -= bits.OnesCount64(word); limit < 0 {
+		limit -= bits.OnesCount64(word)
+		if limit < 0 {
 			return true
 		}
 	}
@@ -256,7 +258,8 @@ func (k *kernel) count(live quad, goals, needy uint64) (total uint64) {
 		total, branches, candidates = 1, live.size(), live
 	}
 	for ; branches > 0; branches-- {
-		if k.nodes--; k.nodes < 0 {
+		k.nodes--
+		if k.nodes < 0 {
 			return 0
 		}
 		i := candidates.first()
@@ -278,7 +281,8 @@ func (k *kernel) count(live quad, goals, needy uint64) (total uint64) {
 func (k *kernel) countUsing(counters uint64, live quad, goals, needy uint64) uint64 {
 	for used := counters; used != 0; used &= used - 1 {
 		c := &k.counters[bits.TrailingZeros64(used)&63]
-		if c.left--; c.left == c.slack {
+		c.left--
+		if c.left == c.slack {
 			needy &^= used & -used
 		}
 		if c.left == 0 && c.capped {

@@ -26,7 +26,7 @@ type level struct {
 // A searcher counts one part of the tree, on one goroutine.
 type searcher struct {
 	state
-	team   *team
+	pool   *pool
 	meter  *work.Meter
 	kernel *kernel
 	guide  []branching // the way from the root to this searcher's part
@@ -35,10 +35,10 @@ type searcher struct {
 	nextOffer int64 // when to look again for an idle core, in steps
 }
 
-func newSearcher(t *team, guide []branching) *searcher {
+func newSearcher(t *pool, guide []branching) *searcher {
 	return &searcher{
 		state:     state{model: t.model, words: slices.Clone(t.model.initial)},
-		team:      t,
+		pool:      t,
 		meter:     work.NewMeter(t.ctx, 0),
 		kernel:    newKernel(t.model, t.tuning),
 		guide:     guide,
@@ -47,7 +47,7 @@ func newSearcher(t *team, guide []branching) *searcher {
 }
 
 // count returns the number of solutions of the current subproblem. The result
-// means nothing once the team has failed.
+// means nothing once the pool has failed.
 func (s *searcher) count() tally {
 	if depth := len(s.path); depth < len(s.guide) {
 		return s.branch(s.guide[depth])
@@ -64,7 +64,7 @@ func (s *searcher) count() tally {
 	key := s.words[:s.keyWords()]
 	hash := hash.Words(key)
 	s.meter.Spend(4 * len(key))
-	known, hit := s.team.memo.get(key, hash)
+	known, hit := s.pool.memo.get(key, hash)
 	s.kernel.heed(hit)
 	if hit {
 		return known
@@ -75,7 +75,7 @@ func (s *searcher) count() tally {
 	} else {
 		total = s.branch(b)
 	}
-	s.team.memo.put(key, hash, total)
+	s.pool.memo.put(key, hash, total)
 	return total
 }
 
@@ -123,14 +123,16 @@ func (s *searcher) scarcestGoal() (b branching, looks int) {
 			}
 			n := 0
 			for _, span := range columns[goal] {
-				if n += bits.OnesCount64(words[span.word] & span.mask); n >= fewest {
+				n += bits.OnesCount64(words[span.word] & span.mask)
+				if n >= fewest {
 					break
 				}
 			}
 			looks += 1 + len(columns[goal])
 			if n < fewest {
 				// A forced move adds no branch, so no other item is worth looking for.
-				if best, fewest = goal, n; n <= 1 {
+				best, fewest = goal, n
+				if n <= 1 {
 					return branching{column: best, end: n}, looks
 				}
 			}
@@ -149,7 +151,7 @@ func (s *searcher) scarcestGoal() (b branching, looks int) {
 func (s *searcher) branch(b branching) (total tally) {
 	depth, entry := len(s.path), s.mark()
 	if depth == maxDepth {
-		s.team.fail(errTooDeep)
+		s.pool.fail(errTooDeep)
 		return total
 	}
 	s.path = append(s.path, level{branching: b})
@@ -177,11 +179,11 @@ branches:
 	}
 	s.undo(entry)
 	for _, share := range s.path[depth].shares {
-		total = total.plus(s.team.await(share))
+		total = total.plus(s.pool.await(share))
 	}
 	s.path = s.path[:depth]
 	if err := s.meter.Err(); err != nil {
-		s.team.fail(err)
+		s.pool.fail(err)
 	}
 	return total
 }
@@ -189,7 +191,7 @@ branches:
 // descend counts the solutions that hold the option with these effects.
 func (s *searcher) descend(option []effect) tally {
 	if s.meter.Steps() >= s.nextOffer {
-		s.nextOffer = s.meter.Steps() + s.team.offerEvery
+		s.nextOffer = s.meter.Steps() + s.pool.offerEvery
 		s.offer()
 	}
 	entry := s.mark()
@@ -202,11 +204,11 @@ func (s *searcher) descend(option []effect) tally {
 // offer gives an idle core half of the branches that are left nearest the root,
 // where they are likely to be the largest.
 func (s *searcher) offer() {
-	if !s.team.hasRoom() {
+	if !s.pool.hasRoom() {
 		return
 	}
 	depth := slices.IndexFunc(s.path, func(l level) bool { return l.at+1 < l.end })
-	if depth < 0 || !s.team.reserve() {
+	if depth < 0 || !s.pool.reserve() {
 		return
 	}
 	guide := make([]branching, depth+1)
@@ -216,5 +218,5 @@ func (s *searcher) offer() {
 	l := &s.path[depth]
 	middle := (l.at + 1 + l.end) / 2
 	guide[depth] = branching{l.column, middle, l.end}
-	l.end, l.shares = middle, append(l.shares, s.team.start(guide))
+	l.end, l.shares = middle, append(l.shares, s.pool.start(guide))
 }

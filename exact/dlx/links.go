@@ -159,7 +159,8 @@ func (l *links) uncover(i int32) {
 // purify hides every option that has item i in another colour, unless an
 // earlier choice has done so.
 func (l *links) purify(i, colour int32) {
-	if l.holders[i]++; l.holders[i] > 1 {
+	l.holders[i]++
+	if l.holders[i] > 1 {
 		return
 	}
 	for x := l.nodes[i].down; x != i; x = l.nodes[x].down {
@@ -170,7 +171,8 @@ func (l *links) purify(i, colour int32) {
 }
 
 func (l *links) unpurify(i, colour int32) {
-	if l.holders[i]--; l.holders[i] > 0 {
+	l.holders[i]--
+	if l.holders[i] > 0 {
 		return
 	}
 	for x := l.nodes[i].up; x != i; x = l.nodes[x].up {
@@ -185,7 +187,8 @@ func (l *links) commit(x int32) {
 	for q := l.nodes[x].right; q != x; q = l.nodes[q].right {
 		switch i := l.nodes[q].item; {
 		case i < l.root():
-			if l.items[i].room--; l.items[i].room == 0 {
+			l.items[i].room--
+			if l.items[i].room == 0 {
 				l.cover(i)
 			}
 		case l.colour[q] == 0:
@@ -200,7 +203,8 @@ func (l *links) uncommit(x int32) {
 	for q := l.left(x); q != x; q = l.left(q) {
 		switch i := l.nodes[q].item; {
 		case i < l.root():
-			if l.items[i].room++; l.items[i].room == 1 {
+			l.items[i].room++
+			if l.items[i].room == 1 {
 				l.uncover(i)
 			}
 		case l.colour[q] == 0:

@@ -97,7 +97,8 @@ func (s *search) choose() (best, fewest int32, looks int) {
 
 func (s *search) enter(i int32, width int) {
 	s.levels = append(s.levels, level{item: i, at: unstarted, tweaks: len(s.tweaked), width: width})
-	if s.items[i].room--; s.items[i].room == 0 {
+	s.items[i].room--
+	if s.items[i].room == 0 {
 		s.cover(i)
 	}
 }
@@ -146,7 +147,8 @@ func (s *search) leave() {
 		s.untweak(s.tweaked[k])
 	}
 	s.tweaked = s.tweaked[:l.tweaks]
-	if s.items[l.item].room++; s.items[l.item].room == 1 {
+	s.items[l.item].room++
+	if s.items[l.item].room == 1 {
 		s.uncover(l.item)
 	}
 }

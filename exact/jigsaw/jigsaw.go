@@ -133,7 +133,8 @@ func (a *assembly) grid() (Grid, error) {
 	}
 	for i, at := range a.spots {
 		cell := (int(at.row)+reach(north))*g.Cols + int(at.col) + reach(west)
-		if g.Order[cell] = a.id(int32(i)); !a.isLost(int32(i)) {
+		g.Order[cell] = a.id(int32(i))
+		if !a.isLost(int32(i)) {
 			turns[cell] = int(a.turns[i])
 		}
 	}

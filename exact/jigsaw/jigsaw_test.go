@@ -138,7 +138,8 @@ func TestDamagedJigsaws(t *testing.T) {
 			if len(pieces) > 0 && rng.Float64() < loss {
 				continue
 			}
-			if turns[cell] = 0; rotated && len(pieces) > 0 {
+			turns[cell] = 0
+			if rotated && len(pieces) > 0 {
 				turns[cell] = rng.IntN(4)
 			}
 			piece := whole[cell]
@@ -153,7 +154,8 @@ func TestDamagedJigsaws(t *testing.T) {
 			}
 			continue
 		}
-		if assembled++; len(grid.OpenEdges) > 0 && len(grid.Order) < len(ids) {
+		assembled++
+		if len(grid.OpenEdges) > 0 && len(grid.Order) < len(ids) {
 			continue
 		}
 		var gaps []jigsaw.Gap

@@ -142,7 +142,8 @@ func (t *table) lay(group []int32, m move) (err error) {
 		case taken:
 			err = fmt.Errorf("two pieces in one spot: the links put both %v and %v there", t.id(occupant), t.id(piece))
 		default:
-			if t.occupant[at], t.laid[piece] = piece, true; t.isLost(piece) {
+			t.occupant[at], t.laid[piece] = piece, true
+			if t.isLost(piece) {
 				t.spots[piece] = at
 				t.waiting = append(t.waiting, t.mentionsOf(piece)...)
 			}

@@ -103,7 +103,8 @@ func (a *assembly) index() error {
 	a.links = make([][4]int32, len(a.pieces))
 	for i, piece := range a.pieces {
 		for side, id := range piece.Sides {
-			if a.links[i][side] = nobody; id == None {
+			a.links[i][side] = nobody
+			if id == None {
 				continue
 			}
 			j, known := indexOf[id]
@@ -114,7 +115,8 @@ func (a *assembly) index() error {
 				j = int32(len(indexOf))
 				indexOf[id], a.lost, a.mentions = j, append(a.lost, id), append(a.mentions, nil)
 			}
-			if a.links[i][side] = j; a.isLost(j) {
+			a.links[i][side] = j
+			if a.isLost(j) {
 				lost := int(j) - len(a.pieces)
 				a.mentions[lost] = append(a.mentions[lost], link{int32(i), int8(side)})
 			}

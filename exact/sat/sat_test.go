@@ -59,7 +59,8 @@ func TestStoppedSolverGoesOn(t *testing.T) {
 	for _, timeout := range []time.Duration{0, 20 * time.Millisecond, 5 * time.Millisecond} {
 		ctx, cancel := context.WithTimeout(t.Context(), timeout)
 		_, found, err := s.Solve(ctx)
-		if cancel(); found || !errors.Is(err, context.DeadlineExceeded) {
+		cancel()
+		if found || !errors.Is(err, context.DeadlineExceeded) {
 			t.Fatalf("after %v: found %v, error %v", timeout, found, err)
 		}
 	}
@@ -105,7 +106,8 @@ func TestSeedPicksTheModel(t *testing.T) {
 		for i := range twice {
 			twice[i] = fmt.Sprint(load(t, f, Options{Seed: seed}).Solve(t.Context()))
 		}
-		if models[twice[0]] = true; twice[0] != twice[1] {
+		models[twice[0]] = true
+		if twice[0] != twice[1] {
 			t.Errorf("seed %d gave %q", seed, twice)
 		}
 	}

@@ -79,7 +79,8 @@ func solve(p *puzzle.Puzzle, args []string) (a answer, err error) {
 	a.Stats = puzzle.Stats{}
 	a.Stats["mems"], _ = strconv.ParseInt(counts[2], 10, 64)
 	a.Stats["nodes"], _ = strconv.ParseInt(counts[3], 10, 64)
-	if a.Status = puzzle.Infeasible; counts[1] != "0" {
+	a.Status = puzzle.Infeasible
+	if counts[1] != "0" {
 		a.Status = puzzle.Solved
 		a.Solution, err = p.Assign(encoded.Tiling(chosen(problem.String(), encoded.Problem.Options(), stdout.String())))
 	}

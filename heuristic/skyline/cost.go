@@ -50,7 +50,8 @@ type tally struct{ widths, heights []int32 }
 
 func newTally(side int, turns bool) tally {
 	t := tally{widths: make([]int32, side+1)}
-	if t.heights = t.widths; !turns {
+	t.heights = t.widths
+	if !turns {
 		t.heights = make([]int32, side+1)
 	}
 	return t

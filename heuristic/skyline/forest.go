@@ -45,7 +45,8 @@ func newForest(b *box) *forest {
 	f := &forest{blocks: make([]block, 0, 2*b.pieces)}
 	sides := 2*b.longestSide() + 1 // a sum of two sides may be looked up
 	f.with[0] = make([][]int32, sides)
-	if f.with[1] = f.with[0]; !b.turns {
+	f.with[1] = f.with[0]
+	if !b.turns {
 		f.with[1] = make([][]int32, sides)
 	}
 	for _, l := range b.shapes {

@@ -41,15 +41,18 @@ func (t *tree) members() (pids []int) {
 	self, ours := os.Getpid(), make(map[int]bool, len(names))
 	var descends func(pid int) (yes, sure bool)
 	descends = func(pid int) (yes, sure bool) {
-		if yes, sure = t.ours[pid]; !sure {
-			if yes, sure = ours[pid]; sure {
+		yes, sure = t.ours[pid]
+		if !sure {
+			yes, sure = ours[pid]
+			if sure {
 				return yes, sure
 			}
 			// A process without threads has gone, and its children are about to
 			// have another parent: they are judged at the next look.
 			fields := status(pid, "PPid", "Threads")
 			parent := int(fields[0])
-			if yes, sure = parent == self, fields[1] > 0; parent != self && parent != 0 {
+			yes, sure = parent == self, fields[1] > 0
+			if parent != self && parent != 0 {
 				yes, sure = descends(parent)
 			}
 		}

@@ -26,7 +26,8 @@ func (t *tree) sample(int64) (total int64) {
 	table, _ := exec.Command("ps", "-A", "-o", "pgid=", "-o", "rss=").Output()
 	for line := range strings.Lines(string(table)) {
 		var group, kibibytes int64
-		if fmt.Sscan(line, &group, &kibibytes); group == int64(t.root.Process.Pid) {
+		fmt.Sscan(line, &group, &kibibytes)
+		if group == int64(t.root.Process.Pid) {
 			total += kibibytes << 10
 		}
 	}

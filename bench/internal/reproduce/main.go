@@ -130,7 +130,8 @@ func choose(source string, asked []string) (names []string, err error) {
 	}
 	for _, arg := range asked {
 		name := strings.TrimSuffix(filepath.Base(arg), ".toml")
-		if names = append(names, name); !slices.Contains(known, name) {
+		names = append(names, name)
+		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("no experiment is called %q; there are %s", name, strings.Join(known, ", "))
 		}
 	}
@@ -199,7 +200,8 @@ func (r rerun) bench(ctx context.Context, e *experiment.Experiment, file, out st
 	cmd := exec.CommandContext(ctx, packlab, "bench", fmt.Sprint("--quick=", r.quick), "--out", out, "--", file)
 	cmd.Stdout, cmd.Stderr = r.stdout, r.stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	if err = cmd.Run(); cmd.ProcessState.ExitCode() == 1 {
+	err = cmd.Run()
+	if cmd.ProcessState.ExitCode() == 1 {
 		return bench.ErrWrongRun
 	}
 	return err

@@ -98,7 +98,8 @@ func (j *job) submit(ctx context.Context, a array) (id string, err error) {
 		if id != "" {
 			return
 		}
-		if id = parseJob(line); id != "" {
+		id = parseJob(line)
+		if id != "" {
 			j.state.Jobs, j.state.Offsets[id] = append(j.state.Jobs, id), a.offset
 			saveErr = j.state.write(j.Out)
 		}

@@ -12,7 +12,8 @@ import (
 
 // Number writes x to three significant figures, with no exponent.
 func Number(x float64) string {
-	if x = round(x); math.Abs(x) >= 1000 {
+	x = round(x)
+	if math.Abs(x) >= 1000 {
 		return humanize.Commaf(x)
 	}
 	return strconv.FormatFloat(x, 'f', -1, 64)
@@ -25,7 +26,8 @@ func round(x float64) float64 {
 
 // Seconds writes a time in s, ms or µs.
 func Seconds(seconds float64) string {
-	switch seconds = round(seconds); {
+	seconds = round(seconds)
+	switch {
 	case seconds >= 1 || seconds == 0:
 		return Number(seconds) + " s"
 	case seconds >= 1e-3:

@@ -80,7 +80,8 @@ func (cs *corners) measure(b *board, c *corner) {
 	c.left, c.right = min(c.col, lastCol), max(c.col, lastCol)
 	fits := cs.ofHeight[1] & cs.upToWidth[width]
 	for _, ofHeight := range cs.ofHeight[2 : height+1] {
-		if row += down; width > 1 {
+		row += down
+		if width > 1 {
 			width = min(width, run(&b.rows, row, col, across))
 		}
 		fits |= ofHeight & cs.upToWidth[width]
@@ -113,7 +114,8 @@ func (cs *corners) cover(b *board, r puzzle.Rect) (measured int) {
 		for col := r.Col; col < r.Col+r.W; col++ {
 			if n := run(&b.rows, side[0], col, 1); n > 0 {
 				cs.addIf(b, side[0], col, side[1], 1)
-				if col += n; col <= r.Col+r.W {
+				col += n
+				if col <= r.Col+r.W {
 					cs.addIf(b, side[0], col-1, side[1], -1)
 				}
 			}
@@ -123,7 +125,8 @@ func (cs *corners) cover(b *board, r puzzle.Rect) (measured int) {
 		for row := r.Row; row < r.Row+r.H; row++ {
 			if n := run(&b.cols, side[0], row, 1); n > 0 {
 				cs.addIf(b, row, side[0], 1, side[1])
-				if row += n; row <= r.Row+r.H {
+				row += n
+				if row <= r.Row+r.H {
 					cs.addIf(b, row-1, side[0], -1, side[1])
 				}
 			}

@@ -51,7 +51,8 @@ func (sc *scarce) init(e *Engine) {
 		}
 		for o := e.shapes[s].firstOrientation; o < e.shapes[s].endOrientation && room >= 0; o++ {
 			e.board.rows.Anchors(anchors, e.orientations[o].h, e.orientations[o].w)
-			if room -= anchors.Count(); room < 0 {
+			room -= anchors.Count()
+			if room < 0 {
 				break
 			}
 			for row, col := range anchors.All {

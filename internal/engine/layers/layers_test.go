@@ -56,7 +56,8 @@ func TestCountIsExactOnAnyBudget(t *testing.T) {
 		search, want := lattice(test.dimensions, test.n, test.times)
 		layers, last := 0, 0.0
 		test.options.Progress = func(fraction float64) {
-			if layers, last = layers+1, fraction; !(0 <= fraction && fraction <= 1) {
+			layers, last = layers+1, fraction
+			if !(0 <= fraction && fraction <= 1) {
 				t.Errorf("%s: progress of %v", test.name, fraction)
 			}
 		}
@@ -80,7 +81,8 @@ func TestCountKeepsToItsMemory(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	got, err := Count(ctx, search, Options{Threads: 2, Memory: budget, Progress: func(float64) {
-		if layers++; layers == 60 {
+		layers++
+		if layers == 60 {
 			cancel()
 		}
 	}})

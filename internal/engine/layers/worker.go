@@ -91,7 +91,8 @@ func (w *worker) emit(child []uint64, times uint64) {
 		records, carry = append(records, low), high+overflow
 	}
 	const batchWords = 256
-	if w.pending[shard] = records; len(records) >= batchWords {
+	w.pending[shard] = records
+	if len(records) >= batchWords {
 		w.flush(shard)
 	}
 }

@@ -132,7 +132,8 @@ func (g Grid) Holds(r puzzle.Rect) bool {
 
 // Rectangle returns the set cells if there are any and they form one rectangle.
 func (g Grid) Rectangle() (r puzzle.Rect, ok bool) {
-	if r.Row, r.Col, ok = g.Next(0); !ok {
+	r.Row, r.Col, ok = g.Next(0)
+	if !ok {
 		return r, false
 	}
 	for g.At(r.Row, r.Col+r.W) {

@@ -25,7 +25,8 @@ func TestAFullSetForgetsAndKeepsToItsBudget(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	s, key := New(budget), make([]uint64, 1)
 	for key[0] = range 200000 {
-		if s.Add(key); !s.Has(key) {
+		s.Add(key)
+		if !s.Has(key) {
 			t.Fatalf("the latest state, %v, is missing", key[0])
 		}
 	}

@@ -14,11 +14,8 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// plainLead is the steps, about a tenth of a second, before restarts get a turn.
-const plainLead = 100_000 * work.Unit
-
 // SolveCover implements cover.Solver. Most of the time goes to plain Dancing
-// Links, which is best at proofs. Restarts get a little, against a heavy tail.
+// Links, which is best at proofs. Restarts get a fifth, against a heavy tail.
 func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.Options) (cover.Result, error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	options.MaxWork, options.Memory = 0, max(work.Budget(options.Memory)/2, 1)
@@ -28,7 +25,7 @@ func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.O
 			return result
 		}}
 	}
-	members := []portfolio.Member[cover.Result]{member(dlx.Solver{NoRestarts: true}, 15, plainLead), member(dlx.Solver{}, 1, 0)}
+	members := []portfolio.Member[cover.Result]{member(dlx.Solver{NoRestarts: true}, 4, 1000*work.Unit), member(dlx.Solver{}, 1, 0)}
 	var first cover.Result
 	portfolio.Race(ctx, members, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), func(_ int, result cover.Result) bool {
 		first = result

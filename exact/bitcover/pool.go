@@ -5,12 +5,12 @@ import (
 	"sync/atomic"
 )
 
-// A team is the searchers of one count.
+// A pool is the searchers of one count.
 //
 // A searcher that gave branches away waits for their count, so that it can
 // remember the whole subproblem. Meanwhile its core goes to a new searcher. So
 // there may be more searchers than threads, though no more are busy.
-type team struct {
+type pool struct {
 	tuning
 	model *model
 	memo  *memo
@@ -22,10 +22,10 @@ type team struct {
 	searchers atomic.Int64 // further searchers that the memory budget allows
 }
 
-func (t *team) hasRoom() bool { return t.cores.Load() > 0 && t.searchers.Load() > 0 }
+func (t *pool) hasRoom() bool { return t.cores.Load() > 0 && t.searchers.Load() > 0 }
 
 // reserve takes a core and the memory for a searcher for start, if there are both.
-func (t *team) reserve() bool {
+func (t *pool) reserve() bool {
 	if min(t.cores.Add(-1), t.searchers.Add(-1)) < 0 {
 		t.release()
 		return false
@@ -33,13 +33,13 @@ func (t *team) reserve() bool {
 	return true
 }
 
-func (t *team) release() {
+func (t *pool) release() {
 	t.cores.Add(1)
 	t.searchers.Add(1)
 }
 
 // start counts the part of the tree that guide leads to, on a reserved core.
-func (t *team) start(guide []branching) chan tally {
+func (t *pool) start(guide []branching) chan tally {
 	share := make(chan tally, 1)
 	go func() {
 		total := newSearcher(t, guide).count()
@@ -50,7 +50,7 @@ func (t *team) start(guide []branching) chan tally {
 }
 
 // await lends the caller's core to the others until a share is counted.
-func (t *team) await(share chan tally) tally {
+func (t *pool) await(share chan tally) tally {
 	t.cores.Add(1)
 	defer t.cores.Add(-1)
 	return <-share
