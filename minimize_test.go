@@ -198,3 +198,25 @@ func TestMinimizeRefuses(t *testing.T) {
 		}
 	}
 }
+
+// spendthrift solves outside any meter, and then reports a great deal of work.
+type spendthrift struct{ told *int64 }
+
+func (s spendthrift) Solve(_ context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	*s.told = options.MaxWork
+	r, err := packlab.Solve(context.Background(), p, packlab.Options{Threads: 1})
+	r.Stats = puzzle.Stats{"work": 1e9}
+	return r, err
+}
+
+func TestMinimizeChargesTheWorkThatASolverReports(t *testing.T) {
+	t.Parallel()
+	p, solver := &puzzle.Puzzle{}, spendthrift{new(int64)}
+	for side := 1; side <= 10; side++ {
+		p.Pieces = append(p.Pieces, puzzle.Piece{H: side, W: side})
+	}
+	r := minimized(t, p, packlab.MinimizeOptions{Options: packlab.Options{Solver: solver, Threads: 1, MaxWork: 1e6}})
+	if r.Optimal || !errors.Is(r.Stop, puzzle.ErrWork) || *solver.told != 1e6 {
+		t.Errorf("%+v, and the solver was told of a limit of %d", r, *solver.told)
+	}
+}

@@ -149,7 +149,7 @@ func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
 	cores := int(max(1, min(int64(r.Threads), memory/(8*bestfit.Bytes(r.problem)+16<<20))))
 	var members []portfolio.Member[error]
 	add := func(core int, share, lead int64, search func(*worker) error) {
-		budget := puzzle.Options{Seed: r.Seed + hash.Mix(uint64(len(members))), Threads: 1, Memory: max(1, memory/int64(2*cores+1))}
+		budget := puzzle.Options{Seed: r.Seed + hash.Mix(uint64(len(members))), Threads: 1, MaxWork: r.MaxWork, Memory: max(1, memory/int64(2*cores+1))}
 		members = append(members, portfolio.Member[error]{Share: share, Lead: lead * work.Unit, Extra: core > 0, Run: func(ctx context.Context) error {
 			return search(&worker{run: r, ctx: ctx, meter: work.NewMeter(ctx, 0), budget: budget})
 		}})

@@ -168,6 +168,12 @@ func (w *worker) try(decide decider, pick func() claim) (*claim, outcome, error)
 	}}), c.effort)
 	height, width := c.strip.box(c.height)
 	rects, result, err := decide(ctx, height, width)
+	if pool.Work() == 0 { // a solver without a meter pays for what it reports, before its answer counts
+		w.meter.Spend(int(max(0, min(result.Stats["work"], 1<<40))) * work.Unit)
+		if errors.Is(w.meter.Err(), work.ErrWork) {
+			result = puzzle.Stopped(w.meter.Err(), nil)
+		}
+	}
 	switch {
 	case err != nil:
 	case result.Status == puzzle.Solved:
