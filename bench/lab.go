@@ -64,6 +64,10 @@ type Record struct {
 	// Unconfirmed says that nothing confirms its claim, so a report takes it for undecided.
 	Unconfirmed bool
 
+	// In the tasks height and area: the value of its best packing, whatever its status, and
+	// its claim that none is below Bound. Both are 0 if it has no packing.
+	Value, Bound int
+
 	Elapsed, CPU time.Duration
 	PeakMemory   int64 // in bytes; 0 if it was too small to measure
 	Stats        puzzle.Stats
@@ -113,7 +117,7 @@ func recordsIn(folder *record.Folder) (records []Record, err error) {
 			}
 		}
 	}
-	if len(s.Wrong)+len(s.Disputes) > 0 {
+	if s.Faulty() {
 		err = ErrWrongRun
 	}
 	return records, err
@@ -121,7 +125,7 @@ func recordsIn(folder *record.Folder) (records []Record, err error) {
 
 func recordOf(run *study.Run) Record {
 	r := Record{Instance: run.Instance, Family: run.Family, Strategy: run.Strategy, Seed: run.Seed,
-		Status: string(run.Status), Reason: run.Reason, Disputed: run.Disputed, Unconfirmed: run.Unconfirmed,
+		Status: string(run.Status), Reason: run.Reason, Disputed: run.Disputed, Unconfirmed: run.Unconfirmed, Value: run.Value, Bound: run.Bound,
 		Elapsed: time.Duration(run.Seconds * 1e9), CPU: time.Duration(run.CPUSeconds * 1e9), PeakMemory: run.PeakMemory, Stats: run.Stats}
 	r.Count, _ = new(big.Int).SetString(run.Count, 10) // nil if there is none
 	if run.Output != "" {

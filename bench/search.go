@@ -42,7 +42,7 @@ func (s *search) addBudgetFlags(cmd *cobra.Command) {
 	s.addJobsFlag(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&s.runs, "runs", 0, "the most runs to make")
-	flags.StringVar(&s.metric, "metric", "", "the `cost` of a run: time, cpu, memory or any counter (default work if it is counted on one thread, else time)")
+	flags.StringVar(&s.metric, "metric", "", "the `cost` of a run: time, cpu, memory, the value of its packing, or any counter (default work if it is counted on one thread, else time)")
 	flags.Uint64Var(&s.seed, "seed", 1, "source of the search's own random choices")
 }
 
@@ -111,5 +111,8 @@ func (s *search) print(p record.Problem, name string) error {
 	}
 	known := *p.Puzzle
 	known.Name, known.Expect, known.Tilings = name, p.Expect, count
+	if p.Best > 0 && p.Best == p.Bound {
+		known.Optimum = p.Best
+	}
 	return json.NewEncoder(s.stdout).Encode(known)
 }

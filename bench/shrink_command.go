@@ -95,8 +95,13 @@ func (s *shrinking) suspects(strategy string) map[record.Key]bool {
 
 func describeFault(f mutate.Fault) string {
 	size := fmt.Sprintf("%s on %d x %d", units.Count(f.Pieces, "piece"), f.Height, f.Width)
-	if f.Kind == record.Cover {
+	switch {
+	case f.Kind == record.Cover:
 		size = units.Count(f.Items, "item") + " and " + units.Count(f.Options, "option")
+	case f.Width == 0:
+		size = units.Count(f.Pieces, "piece")
+	case f.Height == 0:
+		size = fmt.Sprintf("%s in a strip %d wide", units.Count(f.Pieces, "piece"), f.Width)
 	}
 	return fmt.Sprintf("%s: %s: %.200s", size, f.Run.Status, f.Run.Reason)
 }

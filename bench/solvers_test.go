@@ -69,8 +69,11 @@ const (
 type goSolver string
 
 func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
-	if p.Expect != puzzle.Unknown || p.Tilings != nil || p.Name != "warm-up" && p.Name != record.Hash(p) {
+	if p.Expect != puzzle.Unknown || p.Tilings != nil || p.Optimum != 0 || !slices.Contains([]string{"", "warm-up", record.Hash(p)}, p.Name) {
 		panic("the puzzle gives its verdict away")
+	}
+	if p.Spare() != 0 || p.Waste || len(p.Upright)+len(p.Placed) > 0 {
+		panic("the puzzle has rules that the first release did not")
 	}
 	switch behaviour {
 	case "chatty":

@@ -133,6 +133,12 @@ func TestWarnsPastKnuthsLimits(t *testing.T) {
 	}
 }
 
+func TestGoSolverCountsOnlyWithTheRulesThatItTakes(t *testing.T) {
+	l := newLab(t, "task = 'count'\nstrategies = 'go-dial'\nboards = [{file = 'b.json'}]")
+	l.write("b.json", `{"height": 2, "width": 2, "pieces": [[1, 2]], "waste": true}`)
+	l.start().ends(2, "go-dial cannot do the task count on puzzles with waste")
+}
+
 func TestJSONSolverGetsOnlyTheRulesThatItTakes(t *testing.T) {
 	l := newLab(t, "strategies = ['old', 'new']\nboards = [{file = ['b.json', 'waste.json']}]"+
 		outside("old", "json", "honest")+outside("new", "json", "honest")+"takes = ['waste']")

@@ -15,6 +15,7 @@ type Axis struct {
 	Label    string
 	Log      bool
 	Min, Max float64
+	Shares   bool                 // it is linear, and has fractions where others count things
 	Ticks    []float64            // the values to label; nil picks round ones
 	Format   func(float64) string // nil writes plain numbers
 	Cutoff   float64              // if not 0, a value that the axis reaches, with a line across
@@ -152,9 +153,11 @@ func (a Axis) roundValues() (values []float64) {
 		} else if span <= 4*step {
 			step /= 2
 		}
-		// The linear axes that have no ticks of their own count things.
-		for value := a.Min; value <= a.Max; value += math.Ceil(step) {
-			values = append(values, value)
+		if !a.Shares {
+			step = math.Ceil(step)
+		}
+		for i := 0.0; a.Min+i*step <= a.Max; i++ {
+			values = append(values, a.Min+i*step)
 		}
 		return values
 	}

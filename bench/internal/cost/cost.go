@@ -15,7 +15,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/units"
 )
 
-// A Metric is "time", "cpu", "memory" or the name of a counter.
+// A Metric is "time", "cpu", "memory", "value" or the name of a counter.
 type Metric string
 
 // The metrics that are no counters, and the counter that max_work limits.
@@ -23,6 +23,7 @@ const (
 	Time   Metric = "time"
 	CPU    Metric = "cpu"
 	Memory Metric = "memory"
+	Value  Metric = "value" // of a run's packing; in a task without those, a counter like any other
 	Work   Metric = "work"
 )
 
@@ -50,6 +51,9 @@ func Choose(name string, sample []record.Run) (Metric, error) {
 
 // read returns a run's figure and its limit, either of which may be 0 for none.
 func (m Metric) read(run record.Run) (value, limit float64) {
+	if m.packing(run) {
+		return float64(run.Value), 0
+	}
 	switch m {
 	case Time:
 		return run.Seconds, run.Timeout
@@ -62,6 +66,9 @@ func (m Metric) read(run record.Run) (value, limit float64) {
 	}
 	return float64(run.Stats[string(m)]), limit
 }
+
+// packing reports whether the run's figure is that of its packing, which it has earned even if it is undecided.
+func (m Metric) packing(run record.Run) bool { return m == Value && run.Value > 0 }
 
 func (m Metric) measures(run record.Run) bool {
 	value, _ := m.read(run)
@@ -99,7 +106,7 @@ func (m Metric) Logs(runs []record.Run) []float64 {
 	logs := make([]float64, len(runs))
 	for i, run := range runs {
 		value, limit := m.read(run)
-		if !run.Status.Decided() || !m.measures(run) {
+		if !run.Status.Decided() && !m.packing(run) || !m.measures(run) {
 			value = 2 * cmp.Or(limit, most)
 		}
 		logs[i] = m.log(value)
@@ -114,6 +121,8 @@ func (m Metric) Format(value float64) string {
 		return units.Seconds(value)
 	case Memory:
 		return units.Bytes(value)
+	case Value: // whose means differ by less than 1
+		return humanize.CommafWithDigits(math.Round(100*value)/100, 2)
 	}
 	return humanize.Comma(int64(math.Round(value)))
 }

@@ -51,7 +51,9 @@ func (s boardSet) addBlock(ctx context.Context, b boards) error {
 	case b.File == nil && (b.Layout != "" || b.Rotate != nil):
 		return errors.New("layout and rotate are for a file, not a family")
 	case b.File == nil && b.known != known{}:
-		return errors.New("expect and solutions are for a file, not a family")
+		return errors.New("expect, solutions and best are for a file, not a family")
+	case b.Best != 0 && !s.Manifest.Task.Minimizes():
+		return errors.New("best is for the tasks height and area")
 	case b.File == nil:
 		return s.generate(ctx, b)
 	}
@@ -63,9 +65,13 @@ func (s boardSet) addBlock(ctx context.Context, b boards) error {
 	return nil
 }
 
-// add adds p, unless it is already there. Another problem of its name gets a number.
+// add adds p as the task poses it, unless it is already there. Another problem of its name gets a number.
 func (s boardSet) add(p record.Problem) error {
 	name := p.Name
+	p, err := s.Task.Pose(p)
+	if err != nil {
+		return fmt.Errorf("board %q: %w", name, err)
+	}
 	for n := 2; s.hashes[p.Name] != ""; n++ {
 		if s.hashes[p.Name] == p.Hash {
 			return nil

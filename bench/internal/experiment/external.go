@@ -110,7 +110,7 @@ func (x external) checkInput(ctx context.Context) error {
 	case x.Input == "cnf" && x.OwnClock:
 		return errors.New(`own_clock is not for input = "cnf"`)
 	case x.Input == "cnf":
-		_, err := encode.ToCNF(ctx, trial.Sample(record.Puzzle).Puzzle, encode.CNFOptions{Encoding: encode.Encoding(x.Encoding)})
+		_, err := encode.ToCNF(ctx, trial.Sample(record.Solve, record.Puzzle).Puzzle, encode.CNFOptions{Encoding: encode.Encoding(x.Encoding)})
 		return err
 	case x.Input != "json" && x.Input != "dlx":
 		return fmt.Errorf(`input is "json", "cnf" or "dlx", not %q`, x.Input)

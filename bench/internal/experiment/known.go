@@ -12,6 +12,7 @@ import (
 type known struct {
 	Expect    puzzle.Status `toml:"expect"`
 	Solutions solutions     `toml:"solutions"`
+	Best      count         `toml:"best"` // the height or the area of some packing
 }
 
 // solutions is a count: a number, or its digits in quotes, as TOML's numbers end at 2^63.
@@ -27,6 +28,7 @@ func (s *solutions) UnmarshalTOML(data any) error {
 }
 
 func (k known) tell(p *record.Problem) {
+	p.Best = int(k.Best)
 	if k.Expect != puzzle.Unknown {
 		p.Expect = k.Expect
 	}

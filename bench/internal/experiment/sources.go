@@ -120,7 +120,7 @@ func (s boardSet) read(ctx context.Context, b boards, path string) (problems []r
 		}
 		return []record.Problem{coverProblem(c, "", nil)}, nil
 	}
-	for p, err := range puzzle.Read(source, puzzle.ReadOptions{File: path, Warn: s.warn, Layout: b.Layout}) {
+	for p, err := range puzzle.Read(source, puzzle.ReadOptions{File: path, Warn: s.warn, Layout: b.Layout, Unsized: s.Manifest.Task.Minimizes()}) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
@@ -119,12 +120,7 @@ func (e *Experiment) addSolvers(extra []Solver, outside []external) error {
 }
 
 func (e *Experiment) goSolver(plain record.Strategy, s puzzle.Solver) *solver {
-	if !e.Task.Suits(s, record.Puzzle) {
-		plain.Lacks = append(plain.Lacks, record.Puzzles)
-	}
-	if !e.Task.Suits(s, record.Cover) {
-		plain.Lacks = append(plain.Lacks, record.Covers)
-	}
+	plain.Lacks = e.Task.Lacks(s)
 	return &solver{plain: plain, settings: setting.Of(s)}
 }
 
@@ -240,6 +236,8 @@ func (e *Experiment) inability(s record.Strategy, lacked []record.Feature) strin
 		return fmt.Sprintf("do the task %s on exact-cover problems", e.Manifest.Task)
 	case feature == record.Puzzles:
 		return fmt.Sprintf("do the task %s on puzzles", e.Manifest.Task)
+	case s.Input == "":
+		return fmt.Sprintf("do the task %s on puzzles with %s", e.Manifest.Task, feature)
 	default:
 		return fmt.Sprintf("be given the rule %q until its table has takes = [%q]", feature, feature)
 	}
@@ -253,7 +251,7 @@ func (e *Experiment) rehearse(ctx context.Context, s record.Strategy, kinds []re
 	}
 	for _, kind := range kinds {
 		options := packlab.Options{Strategy: s.Name, Threads: 1, MaxWork: e.Manifest.MaxWork, Timeout: time.Millisecond}
-		if _, err := e.Task.Ask(ctx, trial.Sample(kind), options); err != nil {
+		if _, err := e.Task.Ask(ctx, trial.Sample(e.Manifest.Task, kind), task.Options{Options: options}); err != nil {
 			return err
 		}
 	}

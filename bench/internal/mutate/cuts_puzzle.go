@@ -15,6 +15,9 @@ import (
 const fewCells = 150
 
 func (d draft) cuts() []func() []cut {
+	if d.unsized() {
+		return []func() []cut{d.droppings, d.narrowings, d.shortenings}
+	}
 	return []func() []cut{d.liftings, d.bands, d.trimmings, d.peelings, d.joinings, d.bites}
 }
 

@@ -14,6 +14,7 @@ import (
 type draft struct {
 	origin *puzzle.Puzzle // has the rules that no change touches
 	open   grid.Grid
+	width  int // of a strip
 	parts  []part
 	tiled  bool // the parts lie in a tiling
 }
@@ -24,9 +25,10 @@ type part struct {
 	turned, upright, placed bool
 }
 
-// newDraft returns p with a tiling, or with none if that is nil.
+// newDraft returns p with a tiling, or with none if that is nil or p has no board.
 func newDraft(p *puzzle.Puzzle, tiling puzzle.Solution) draft {
-	d := draft{origin: p, open: grid.From(p.Board), tiled: tiling != nil}
+	d := draft{origin: p, open: grid.From(p.Board), width: p.Width}
+	d.tiled = tiling != nil && !d.unsized()
 	for i, piece := range p.Pieces {
 		at, placed := p.Placed[i]
 		if d.tiled {
@@ -37,6 +39,9 @@ func newDraft(p *puzzle.Puzzle, tiling puzzle.Solution) draft {
 	return d
 }
 
+// unsized reports whether the draft is a strip or a box.
+func (d draft) unsized() bool { return d.origin.Board.Height() == 0 }
+
 func (d draft) clone() draft {
 	d.open, d.parts = d.open.Clone(), slices.Clone(d.parts)
 	return d
@@ -46,7 +51,10 @@ func (d draft) clone() draft {
 // tiling, if it does. That is verified, so no slip here can make a solver look wrong.
 func (d draft) problem(name string) record.Problem {
 	p := *d.origin
-	p.Name, p.Board, p.Pieces, p.Upright, p.Placed = name, d.open.Board(), nil, map[int]bool{}, map[int]puzzle.Placement{}
+	p.Name, p.Width, p.Pieces, p.Upright, p.Placed = name, d.width, nil, map[int]bool{}, map[int]puzzle.Placement{}
+	if !d.unsized() {
+		p.Board = d.open.Board()
+	}
 	p.Expect, p.Tilings, p.Optimum = puzzle.Unknown, nil, 0
 	var tiling puzzle.Solution
 	for i, part := range d.parts {

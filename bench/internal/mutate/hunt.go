@@ -106,7 +106,8 @@ func (h *hunter) survey(ctx context.Context) error {
 		return fmt.Errorf("one board takes %d runs, one for each seed", len(seeds))
 	}
 	boards := slices.DeleteFunc(slices.Clone(h.Problems), func(p record.Problem) bool {
-		return p.Kind != record.Puzzle || p.Rules != nil || p.Pieces == 0 || p.Expect == puzzle.Infeasible
+		ruledPieces := slices.Contains(p.Rules, record.Upright) || slices.Contains(p.Rules, record.Placed)
+		return p.Kind != record.Puzzle || ruledPieces || p.Pieces == 0 || p.Expect == puzzle.Infeasible
 	})
 	if len(boards) == 0 {
 		return errNoStart
@@ -138,7 +139,7 @@ func (h *hunter) survey(ctx context.Context) error {
 				return err
 			}
 		}
-		if climb.draft.tiled {
+		if climb.draft.tiled || climb.draft.unsized() {
 			climb.Problem = climb.draft.problem(climb.Name + "-hunted")
 			h.Climbs = append(h.Climbs, climb)
 		}
@@ -149,13 +150,13 @@ func (h *hunter) survey(ctx context.Context) error {
 	return nil
 }
 
-var errNoStart = errors.New("a hunt starts from a plain puzzle whose tiling can be found, and the experiment has none")
+var errNoStart = errors.New("a hunt starts from a puzzle without rules for single pieces, whose tiling can be found, and the experiment has none")
 
 // limitsOf returns the test that a board's mutants must pass. A board of a seeded
 // family has that family's limits. Any other keeps its sides within their present
 // range, and its open area to within 2% of the board, or whole if it is.
 func (h *hunter) limitsOf(board record.Problem) func(*puzzle.Puzzle) bool {
-	if spec := h.Specs[board.Name]; spec.Admits(board.Puzzle) {
+	if spec := h.Specs[board.Name]; board.Height > 0 && spec.Admits(board.Puzzle) {
 		return spec.Admits
 	}
 	shortest, longest := sideRange(board.Puzzle)
@@ -213,8 +214,8 @@ func (h *hunter) mutate(ctx context.Context, climb *Climb) (draft, record.Proble
 		if !ok {
 			continue
 		}
-		q := next.problem(climb.Name)
-		if q.Expect == puzzle.Solved && !sameProblem(q.Puzzle, p.Puzzle) && q.Hash != climb.Hash && climb.admits(q.Puzzle) {
+		q, posed := h.pose(next, climb.Name)
+		if posed && (q.Expect == puzzle.Solved || next.unsized()) && !sameProblem(q.Puzzle, p.Puzzle) && q.Hash != climb.Hash && climb.admits(q.Puzzle) {
 			d, p, wanted = next, q, wanted-1
 		}
 	}

@@ -8,16 +8,25 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-// A move changes a tiled draft around its i-th part, and keeps it tiled with as many
+// A move changes a draft around its i-th part, and keeps its tiling and its number of
 // parts. If it fails, the draft is spoilt.
 type move func(d *draft, i int, random *rand.Rand) bool
 
 // moves has recut twice, as it alone works on a board that must stay as it is.
-var moves = []move{(*draft).recut, (*draft).recut, (*draft).stretch, (*draft).relocate}
+// With waste, and without a board, the pieces change and the room for them does not.
+func (d draft) moves() []move {
+	switch {
+	case d.unsized():
+		return []move{(*draft).reshape}
+	case d.origin.Waste:
+		return []move{(*draft).recut, (*draft).reshape}
+	}
+	return []move{(*draft).recut, (*draft).recut, (*draft).stretch, (*draft).relocate}
+}
 
 // mutant returns d after one random move, or false if that does not fit.
 func (d draft) mutant(random *rand.Rand) (draft, bool) {
-	d = d.clone()
+	d, moves := d.clone(), d.moves()
 	ok := moves[random.IntN(len(moves))](&d, random.IntN(len(d.parts)), random)
 	return d, ok
 }
@@ -25,6 +34,13 @@ func (d draft) mutant(random *rand.Rand) (draft, bool) {
 // stretch moves one side of a part in or out by a cell.
 func (d *draft) stretch(i int, random *rand.Rand) bool {
 	return d.resize(i, side(random.IntN(int(sides))), 2*random.IntN(2)-1)
+}
+
+// reshape is stretch without the hole's edge. Whether there was room is for draft.problem to find.
+func (d *draft) reshape(i int, random *rand.Rand) bool {
+	part := &d.parts[i]
+	part.Rect = side(random.IntN(int(sides))).moved(part.Rect, 2*random.IntN(2)-1)
+	return min(part.H, part.W) > 0
 }
 
 // relocate lifts a part, and drops it or a copy of another on solid cells.

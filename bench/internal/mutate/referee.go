@@ -17,6 +17,13 @@ type Bench struct {
 
 func (b Bench) strategy() record.Strategy { return b.Manifest.Strategies[0] }
 
+// pose returns a subject as the task asks it. It returns false for a strip that some
+// piece no longer fits, since that is refuted before most solvers see it.
+func (b Bench) pose(s subject, name string) (record.Problem, bool) {
+	p, err := b.Task.Pose(s.problem(name))
+	return p, err == nil && p.Expect != puzzle.Infeasible
+}
+
 // referee gets second opinions on a task until one decides. It returns the last, if there is any.
 func (b Bench) referee(ctx context.Context, task record.Task, p record.Problem) (run record.Run, err error) {
 	var given []record.Run
@@ -37,7 +44,7 @@ func (b Bench) referee(ctx context.Context, task record.Task, p record.Problem) 
 
 // draftOf returns a puzzle with a tiling, if a referee finds one.
 func (b Bench) draftOf(ctx context.Context, p record.Problem) (draft, error) {
-	if p.Expect == puzzle.Infeasible {
+	if p.Expect == puzzle.Infeasible || b.Manifest.Task.Minimizes() {
 		return newDraft(p.Puzzle, nil), nil
 	}
 	run, err := b.referee(ctx, record.Solve, p)

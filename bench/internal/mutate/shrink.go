@@ -35,7 +35,7 @@ func (b Bench) try(ctx context.Context, p record.Problem, seed uint64) (*Fault, 
 	result := results[0]
 	if result.Unconfirmed {
 		opinion, err := b.referee(ctx, b.Manifest.Task, p)
-		if err != nil || !opinion.Status.Decided() {
+		if err != nil || !opinion.Claims() {
 			return nil, err
 		}
 		b.Task.Learn(&p.Instance, opinion, true)
@@ -66,9 +66,9 @@ func (b Bench) FindFault(ctx context.Context, board string, suspects map[record.
 	rank := func(key record.Key) []int {
 		p := problems[key.Instance]
 		if suspects[key] {
-			return []int{0, p.Cells + p.Options}
+			return []int{0, p.Cells + p.Options, p.Pieces}
 		}
-		return []int{1, p.Cells + p.Options}
+		return []int{1, p.Cells + p.Options, p.Pieces}
 	}
 	slices.SortStableFunc(keys, func(x, y record.Key) int { return slices.Compare(rank(x), rank(y)) })
 	for _, key := range keys {
@@ -144,8 +144,8 @@ func (s *shrinker) offer(ctx context.Context, candidate subject) (kept bool, err
 	if candidate == nil {
 		return false, ctx.Err()
 	}
-	p := candidate.problem(s.fault.Name)
-	if s.tried[p.Hash] {
+	p, posed := s.pose(candidate, s.fault.Name)
+	if !posed || s.tried[p.Hash] {
 		return false, ctx.Err()
 	}
 	if s.left == 0 {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -48,7 +49,7 @@ type Instance struct {
 	// seed. One that varies within a family is a sweep.
 	Parameters map[string]float64 `json:"parameters,omitempty"`
 
-	// The size of a Puzzle.
+	// The size of a Puzzle. A strip has no height and no cells, and a box has no width either.
 	Height int `json:"height"`
 	Width  int `json:"width"`
 	Cells  int `json:"cells"` // open ones
@@ -62,8 +63,17 @@ type Instance struct {
 
 	Expect puzzle.Status `json:"expect,omitempty"`
 	Count  string        `json:"count,omitempty"` // the number of solutions if it is known, written as a Run's
-	Hash   string        `json:"hash"`
+
+	// What is known of the least height of a strip or area of a box, or else 0.
+	Optimum int `json:"optimum,omitempty"`
+	Best    int `json:"best,omitempty"`  // some packing has this value
+	Bound   int `json:"bound,omitempty"` // none has a lower one
+
+	Hash string `json:"hash"`
 }
+
+// Least returns the lower of two heights or areas, either of which may be 0 for none.
+func Least(a, b int) int { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
 // Features lists what a strategy must know to take the instance.
 func (i Instance) Features() []Feature {
@@ -87,6 +97,9 @@ func Describe(p *puzzle.Puzzle, family string, parameters map[string]float64) In
 		Name: p.Name, Family: family, Parameters: parameters,
 		Height: p.Board.Height(), Width: p.Board.Width(), Cells: p.Board.Area(), Pieces: len(p.Pieces),
 		Expect: p.Expect, Hash: Hash(p),
+	}
+	if p.Board.Height() == 0 {
+		instance.Width, instance.Optimum = p.Width, p.Optimum
 	}
 	if p.Tilings != nil {
 		instance.Count = p.Tilings.String()

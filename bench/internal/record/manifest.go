@@ -48,7 +48,13 @@ type Task string
 const (
 	Solve Task = "solve" // find a solution, or prove that there is none
 	Count Task = "count" // count the solutions
+
+	Height Task = "height" // find the lowest strip, and prove it so
+	Area   Task = "area"   // the same for the box of least area
 )
+
+// Minimizes reports whether the task's puzzles have no board, and its runs a Packing.
+func (t Task) Minimizes() bool { return t == Height || t == Area }
 
 // BuildOf returns the ID of the build under which a run is to be compared.
 func (m *Manifest) BuildOf(run Run) string { return cmp.Or(m.KeptBuilds[run.Build], run.Build) }

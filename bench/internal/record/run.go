@@ -28,7 +28,7 @@ type Status string
 
 // The ways in which a run can end.
 const (
-	Solved     Status = "solved"     // with a verified tiling or exact cover
+	Solved     Status = "solved"     // with a verified tiling or exact cover, or a packing that is said to be optimal
 	Infeasible Status = "infeasible" // with the claim that there is none
 	Counted    Status = "counted"    // with a claim of how many there are
 	Unknown    Status = "unknown"    // the solver gave up, or reached its work limit
@@ -69,6 +69,8 @@ type Run struct {
 	// Count is what a Counted run claims, and a Wrong one if its count is the fault.
 	// It is in decimal without leading zeros, so equal counts are equal text.
 	Count string `json:"count,omitempty"`
+	// Packing is the best that a run of Height or Area has found, whatever its status.
+	Packing
 	// Output is the file that holds what the solver printed, relative to the folder
 	// and with forward slashes. It is kept, unless it is empty, for a Crash, for a
 	// Wrong run, and for a claim that other runs may yet show to be wrong.
@@ -85,11 +87,27 @@ type Run struct {
 	Build string `json:"build,omitempty"` // a Build's ID
 	CPU   string `json:"cpu,omitempty"`   // the model: a cluster's nodes may differ
 
-	// Solution is only for drawing, so one for each instance is enough.
+	// Solution is only for drawing, so one for each instance is enough. Every Packing has its own.
 	Solution puzzle.Solution `json:"solution,omitempty"`
 	// Options are the solution of an exact-cover problem, numbered from 0. One for each instance is kept.
 	Options []int `json:"options,omitempty"`
 }
+
+// A Packing is a box that has been verified to hold the pieces, with a claim of
+// how much smaller one could be. The zero value is none.
+type Packing struct {
+	Height int `json:"height,omitempty"`
+	Width  int `json:"width,omitempty"`
+	Value  int `json:"value,omitempty"` // its height or its area, as the task has it
+	Bound  int `json:"bound,omitempty"` // no packing is said to have a lower value
+}
+
+func (p Packing) wellFormed() bool {
+	return p == Packing{} || min(p.Height, p.Width) > 0 && (p.Value == p.Height || p.Value == p.Height*p.Width) && 0 <= p.Bound && p.Bound <= p.Value
+}
+
+// Claims reports whether the run says something of its instance that is not known to be false.
+func (r Run) Claims() bool { return r.Status.Decided() || r.Value > 0 && r.Status != Wrong }
 
 // check reports what makes r unusable.
 func (r *Run) check() error {
@@ -100,6 +118,8 @@ func (r *Run) check() error {
 		return fmt.Errorf("%q is not a status", r.Status)
 	case (r.Status == Counted || r.Count != "") && !decimal.MatchString(r.Count):
 		return errors.New("a count is a string of digits, without leading zeros")
+	case !r.wellFormed():
+		return errors.New("a packing needs a height, a width, a value that is its height or its area, and a bound no higher than that")
 	case r.Seconds == noSeconds:
 		return errors.New("a run needs its seconds")
 	}

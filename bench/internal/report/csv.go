@@ -113,6 +113,13 @@ func (r report) pairFields(family string, p *study.Pair) []field {
 		{"speed_p", p.Speed.P}, {"speed_p_holm", p.Speed.Holm},
 		{"both_decided", p.Both}, {"only_a_decided", p.OnlyA}, {"only_b_decided", p.OnlyB},
 		{"mcnemar_p", p.Counts.P}, {"mcnemar_p_holm", p.Counts.Holm}, {"winner", p.Winner}, {"verdict", p.Verdict}}
+	if r.Task.Name.Minimizes() {
+		a, b, sign := math.NaN(), math.NaN(), study.Test{P: math.NaN(), Holm: math.NaN()}
+		if p.Packings != nil {
+			a, b, sign = float64(p.Packings.A), float64(p.Packings.B), p.Packings.Sign
+		}
+		fields = append(fields, field{"a_packs_better", a}, field{"b_packs_better", b}, field{"sign_p", sign.P}, field{"sign_p_holm", sign.Holm})
+	}
 	if metric := r.Metric; !metric.Wall() {
 		fields = append(fields, field{"metric", metric.Name}, field{"measured_boards", p.Measured})
 	}
@@ -125,6 +132,10 @@ func (r report) runFields(run *study.Run) []field {
 		{"encoding_seconds", measured(run.EncodingSeconds)}, {"search_seconds", measured(run.SearchSeconds)},
 		{"peak_memory_bytes", measured(float64(run.PeakMemory))}, {"work", measured(float64(run.Stats["work"]))},
 		{"reason", run.Reason}, {"replay", r.replay(run)}, {"count", run.Count}, {"output", run.Output}, {"unconfirmed", run.Unconfirmed}}
+	if r.Task.Name.Minimizes() {
+		fields = append(fields, field{"height", measured(float64(run.Height))}, field{"width", measured(float64(run.Width))},
+			field{"value", measured(float64(run.Value))}, field{"bound", measured(float64(run.Bound))}, field{"gap", run.Gap})
+	}
 	if metric := r.Metric; !metric.Wall() {
 		fields = append(fields, field{"metric", metric.Name}, field{"metric_value", run.Cost})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/study"
 	"github.com/packlab/packlab/bench/internal/units"
+	"github.com/packlab/packlab/puzzle"
 )
 
 // This file has the sections on single boards, and on the parts of a run.
@@ -71,9 +72,11 @@ func (r report) instanceTables() []document.Table {
 		size := absent
 		if board.Height > 0 {
 			size = fmt.Sprint(board.Height, " × ", board.Width)
+		} else if board.Width > 0 {
+			size = fmt.Sprint(board.Width, " wide")
 		}
 		facts.Rows = append(facts.Rows, []string{board.Label, board.Family, size, strconv.Itoa(board.Cells), strconv.Itoa(board.Pieces),
-			strconv.Itoa(board.Items), strconv.Itoa(board.Options), board.Verdict.String(), board.Hash})
+			strconv.Itoa(board.Items), strconv.Itoa(board.Options), r.verdictOn(board), board.Hash})
 		summaries := r.Summaries(board)
 		rows = append(rows, matrixRow{board.Label, summaries})
 		answers, costs = append(answers, cmp.Or(board.Answer, absent)), append(costs, r.costCell(summaries[0]))
@@ -88,6 +91,16 @@ func (r report) instanceTables() []document.Table {
 		return []document.Table{facts}
 	}
 	return append([]document.Table{facts}, r.matrix(captioned("boards", "Median "+noun), "board", rows, r.costCell)...)
+}
+
+func (r report) verdictOn(board *study.Board) string {
+	switch {
+	case board.Optimal:
+		return "optimal"
+	case r.Task.Name.Minimizes() && board.Verdict == puzzle.Solved:
+		return "not proved"
+	}
+	return board.Verdict.String()
 }
 
 // runs yields every run, by board, entrant and seed.

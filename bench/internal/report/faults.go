@@ -30,7 +30,8 @@ func (r report) wrong() document.Section {
 			section.Items = append(section.Items, fmt.Sprintf("%s is wrong in %d of %s.", entrant.Label, n, units.Count(len(entrant.Runs), "run")))
 		}
 	}
-	if r.options.Format == "latex" {
+	section.Items = append(section.Items, describeDisputes(r.WrongOptima)...)
+	if r.options.Format == "latex" || shown == nil {
 		for _, run := range shown {
 			section.Items = append(section.Items, describeRun(run))
 		}
@@ -43,12 +44,7 @@ func (r report) wrong() document.Section {
 func (r report) disputes() document.Section {
 	section := document.Section{Title: "Answers that disagree", Alert: true, Text: []string{
 		"Some of these runs are wrong, and neither a known answer nor the agreement of independent engines says which. Another solver may settle it."}}
-	for _, dispute := range r.Disputes[:min(few, len(r.Disputes))] {
-		section.Items = append(section.Items, describeDispute(dispute))
-	}
-	if more := len(r.Disputes) - few; more > 0 {
-		section.Items = append(section.Items, fmt.Sprintf("The same goes for %s.", units.Count(more, "more board")))
-	}
+	section.Items = describeDisputes(r.Disputes)
 	if r.options.Format != "latex" {
 		section.Text = append(section.Text, "These replay some of them. "+r.whereToReplay())
 		for _, dispute := range r.Disputes[:min(replaysShown, len(r.Disputes))] {
@@ -56,6 +52,16 @@ func (r report) disputes() document.Section {
 		}
 	}
 	return section
+}
+
+func describeDisputes(disputes []study.Dispute) (items []string) {
+	for _, dispute := range disputes[:min(few, len(disputes))] {
+		items = append(items, describeDispute(dispute))
+	}
+	if more := len(disputes) - few; more > 0 {
+		items = append(items, fmt.Sprintf("The same goes for %s.", units.Count(more, "more board")))
+	}
+	return items
 }
 
 func describeDispute(d study.Dispute) string {
@@ -85,7 +91,7 @@ func (r report) remarks() (remarks []string) {
 	for _, run := range r.Wrong {
 		remarks = append(remarks, describeRun(run)+r.pointToOutput(run))
 	}
-	for _, dispute := range r.Disputes {
+	for _, dispute := range slices.Concat(r.WrongOptima, r.Disputes) {
 		remarks = append(remarks, describeDispute(dispute))
 	}
 	return append(remarks, r.Warnings...)
@@ -101,7 +107,11 @@ func describeRun(run *study.Run) string {
 	case run.Count != "":
 		text += " " + run.Count
 	}
-	return text + " after " + units.Seconds(run.Seconds)
+	text += " after " + units.Seconds(run.Seconds)
+	if run.Value > 0 {
+		text += fmt.Sprintf(", with %d × %d and a bound of %d", run.Height, run.Width, run.Bound)
+	}
+	return text
 }
 
 // excerpt shows where it cuts, or half of a long count would pass for the whole.

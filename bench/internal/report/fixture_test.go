@@ -140,3 +140,23 @@ func render(t testing.TB, options Options, dirs ...string) string {
 	}
 	return out.String()
 }
+
+// packing has runs on strips. loose packs worse where it runs out of time, and the last optimum is too high.
+func packing(t testing.TB) *fixture {
+	f := newFixture(t, []string{"auto", "loose"}, []string{"strips"}, 8)
+	f.manifest.Task = record.Height
+	for i, p := range f.boards {
+		p.Board, p.Width, p.Optimum = puzzle.Board{}, p.Pieces[0].W, 2+i/7
+		f.manifest.Instances[i] = record.Describe(p, "strips", nil)
+	}
+	for i := range f.runs {
+		run := &f.runs[i]
+		width := f.boards[i/4].Width
+		run.Packing = record.Packing{Height: 2, Width: width, Value: 2, Bound: 2}
+		if run.Strategy == "loose" && width > 2 {
+			run.Status, run.Seconds, run.Packing = record.Timeout, run.Timeout, record.Packing{Height: width, Width: width, Value: width, Bound: 1}
+		}
+	}
+	f.runs[7].Packing, f.runs[7].Solution = record.Packing{}, nil
+	return f
+}

@@ -96,6 +96,9 @@ func (r report) pairLegend() string {
 		ratio = fmt.Sprintf("A ratio above 1 means that A is lower in %s. It is the geometric mean over the boards that both decided "+
 			"and measured, with seeds reduced to their median.", metric.Noun)
 	}
+	if r.Task.Name.Minimizes() {
+		ratio = "A side packs better on a board if its median " + string(r.Task.Name) + " is lower, and a sign test compares those boards. " + ratio
+	}
 	return ratio + " Its 95% interval is Student's, widened for skew. The p-values, of a paired t-test on the logarithms and of " +
 		"McNemar's exact test on boards decided, have Holm's correction. A pair without a winner need not be equal: read the interval."
 }
@@ -106,7 +109,7 @@ func (r report) pairTable(name string, groups []*study.Group, pairs func(*study.
 		tested = metric.Noun
 	}
 	table := document.Table{Name: name, Summary: "Head to head, with " + r.limits() + " for each run. " + r.pairLegend(),
-		Columns: columns("family", "A", "B", "#ratio", "#interval", "#p ("+tested+")", "#decided", "#p (decided)", "winner")}
+		Columns: columns("family", "A", "B", "#packs better", "#p (packs)", "#ratio", "#interval", "#p ("+tested+")", "#decided", "#p (decided)", "winner")}
 	for _, g := range groups {
 		family := g.Family
 		if len(groups) > 1 {
@@ -123,11 +126,15 @@ func (r report) pairTable(name string, groups []*study.Group, pairs func(*study.
 			case p.B:
 				winner = "B"
 			}
+			better, sign := absent, absent
+			if p.Packings != nil {
+				better, sign = fmt.Sprintf("%d : %d", p.Packings.A, p.Packings.B), probability(p.Packings.Sign.Holm)
+			}
 			decided := fmt.Sprintf("%d : %d of %d", p.Both+p.OnlyA, p.Both+p.OnlyB, p.Boards)
-			table.Rows = append(table.Rows, []string{family, p.A, p.B, ifKnown(p.Ratio, times), interval, speed, decided, probability(p.Counts.Holm), winner})
+			table.Rows = append(table.Rows, []string{family, p.A, p.B, better, sign, ifKnown(p.Ratio, times), interval, speed, decided, probability(p.Counts.Holm), winner})
 		}
 	}
-	return dropIdle(table, "family")
+	return dropIdle(table, "family", "packs better", "p (packs)")
 }
 
 func probability(p float64) string {
@@ -149,14 +156,19 @@ func (r report) losses() document.Section {
 	}
 	title := "The boards on which " + loser.Label + " loses most"
 	legend := fmt.Sprintf("The figures are the median %s over seeds. Boards that %s left undecided come first.", r.Metric.Noun, loser.Label)
+	if r.Task.Name.Minimizes() {
+		legend = fmt.Sprintf("The figures are the median %s to a proof and the mean gap, over seeds. Boards on which %s packs worse come first.", r.Metric.Noun, loser.Label)
+	}
 	table := document.Table{Name: "losses", Summary: title + ". " + legend,
 		Columns: columns("board", "family", "#"+loser.Label, "best rival", "#its "+r.Metric.Noun, "#ratio")}
 	for _, loss := range r.Losses(loser, lossesShown) {
 		summaries := r.Summaries(loss.Board)
 		own, ratio := summaryOf(loser, summaries), absent
-		if loss.Ratio.Finite() {
+		switch {
+		case !loss.RivalCost.Finite(): // it has only packed better
+		case loss.Ratio.Finite():
 			ratio = times(float64(loss.Ratio))
-		} else if r.outOfTime(own) {
+		case r.outOfTime(own):
 			ratio = "> " + times(own.Cutoff/max(float64(loss.RivalCost), study.Resolution))
 		}
 		table.Rows = append(table.Rows, []string{loss.Board.Label, loss.Board.Family,

@@ -104,7 +104,8 @@ func (e *easel) render(plots []plot) (figures []document.Figure, err error) {
 	return figures, nil
 }
 
-// drawBoard returns the board with a tiling if a run kept one, or nil if its folder holds no such puzzle.
+// drawBoard returns the board with a tiling if a run kept one, or nil if its folder holds
+// no such puzzle. A strip or a box has no shape but that of its best packing.
 func drawBoard(board *study.Board) ([]byte, error) {
 	puzzles, err := record.ReadBoards(board.Source.Path, board.Name)
 	picture := puzzle.Picture{Puzzle: puzzles[board.Name]}
@@ -114,6 +115,14 @@ func drawBoard(board *study.Board) ([]byte, error) {
 	if board.Tiler != nil && board.Tiler.Solution != nil {
 		picture.Result = puzzle.Result{Status: puzzle.Solved, Solution: board.Tiler.Solution}
 	}
+	if picture.Puzzle.Board.Height() == 0 {
+		if picture.Result.Solution == nil {
+			return nil, nil
+		}
+		if picture.Puzzle, err = picture.Puzzle.In(board.Tiler.Height, board.Tiler.Width); err != nil {
+			return nil, err
+		}
+	}
 	var svg bytes.Buffer
 	if err := puzzle.WriteSVG(&svg, picture); err != nil {
 		return nil, err
@@ -122,6 +131,15 @@ func drawBoard(board *study.Board) ([]byte, error) {
 }
 
 func (r report) describeBoard(board *study.Board) string {
+	if best := board.Tiler; best != nil && best.Value > 0 {
+		standing := "the best that was found"
+		if best.Value > board.Best {
+			standing = fmt.Sprintf("where the %s %d is known", r.Task.Name, board.Best)
+		} else if board.Optimal {
+			standing = "which is optimal"
+		}
+		return fmt.Sprintf("%s: %s in %d × %d, %s.", board.Label, units.Count(board.Pieces, "piece"), best.Height, best.Width, standing)
+	}
 	verdict := [...]string{puzzle.Unknown: "undecided", puzzle.Solved: "tiled", puzzle.Infeasible: "without a tiling"}[board.Verdict]
 	if board.Answer != "" {
 		verdict = r.Task.Answer + " " + board.Answer

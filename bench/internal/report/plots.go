@@ -49,10 +49,13 @@ func (r report) scale(label string) scale {
 }
 
 func (r report) comparisonPlots() []plot {
-	if r.lone() {
-		return []plot{r.cactus()}
-	}
 	plots := []plot{r.cactus()}
+	if slices.ContainsFunc(r.Overall.Summaries, func(s *study.Summary) bool { return s.Gaps.Worst > 0 }) {
+		plots = []plot{r.gaps(), r.cactus()}
+	}
+	if r.lone() {
+		return plots
+	}
 	if r.Overall.Shared > 0 {
 		plots = append(plots, r.profile())
 	}
@@ -113,20 +116,41 @@ func (r report) profile() plot {
 				ratios = append(ratios, max(run.Cost, metric.Least)/best[problem{run.Board, run.Seed}])
 			}
 		}
-		slices.Sort(ratios)
-		points := []chart.Point{{X: 1}}
-		for i, ratio := range ratios {
-			if ratio == points[len(points)-1].X {
-				points = points[:len(points)-1]
-			}
-			points, widest = append(points, chart.Point{X: ratio, Y: 100 * float64(i+1) / float64(s.Total)}), max(widest, ratio)
-		}
-		return chart.Series{Points: append(points, chart.Point{X: math.Inf(1), Y: points[len(points)-1].Y})}, true
+		widest = slices.Max(append(ratios, widest))
+		return distribution(1, ratios, s.Total), true
 	})
 	x := chart.Axis{Label: metric.Noun + " over the best", Log: true, Min: 1, Max: 1.2 * widest, Format: times}
-	y := chart.Axis{Label: "share of runs", Max: 100, Format: func(y float64) string { return units.Number(y) + "%" }}
 	return plot{"profile", "Performance profile: the share of runs within a factor of the best on the same board and seed. Higher is better.",
-		chart.Steps(x, y, series)}
+		chart.Steps(x, shareOfRuns, series)}
+}
+
+func (r report) gaps() plot {
+	widest := 0.0
+	series := r.series(func(s *study.Summary) (chart.Series, bool) {
+		var gaps []float64
+		for _, run := range s.Runs {
+			if study.Figure(run.Gap).Finite() {
+				gaps, widest = append(gaps, run.Gap), max(widest, run.Gap)
+			}
+		}
+		return distribution(0, gaps, s.Total), true
+	})
+	x := chart.Axis{Label: fmt.Sprintf("gap to the best known %s", r.Task.Name), Shares: true, Max: 1.1 * widest, Format: units.Percent}
+	return plot{"gaps", "The share of runs whose packing is within a gap of the best that is known. Higher is better.", chart.Steps(x, shareOfRuns, series)}
+}
+
+var shareOfRuns = chart.Axis{Label: "share of runs", Shares: true, Max: 1, Format: units.Percent}
+
+// distribution returns the share of so many runs whose value is at most x, for each x from least on.
+func distribution(least float64, values []float64, runs int) chart.Series {
+	points := []chart.Point{{X: least}}
+	for i, value := range slices.Sorted(slices.Values(values)) {
+		if value == points[len(points)-1].X {
+			points = points[:len(points)-1]
+		}
+		points = append(points, chart.Point{X: value, Y: float64(i+1) / float64(runs)})
+	}
+	return chart.Series{Points: append(points, chart.Point{X: math.Inf(1), Y: points[len(points)-1].Y})}
 }
 
 func (r report) scatter(pair *study.Pair) plot {

@@ -36,7 +36,7 @@ func (r report) experimentOf(run *study.Run, file string) []string {
 	}
 	boards := keys{}.with("file", file)
 	if run.Status == record.Wrong {
-		boards = append(boards, evidence(run.Board)...)
+		boards = append(boards, r.evidence(run.Board)...)
 	}
 	lines := keys{}.with("strategies", []string{strategy}).with("seeds", []uint64{run.Seed}).with("threads", run.Threads).with("timeout", timeout(run))
 	if run.Memory > 0 {
@@ -54,7 +54,10 @@ func (r report) experimentOf(run *study.Run, file string) []string {
 
 // evidence states what is known of a board, or what other runs have shown. A run that
 // only those show to be wrong would pass without it.
-func evidence(board *study.Board) keys {
+func (r report) evidence(board *study.Board) keys {
+	if r.Task.Name.Minimizes() {
+		return keys{}.with("best", board.Best)
+	}
 	return keys{}.with("expect", cmp.Or(board.Verdict, board.Expect)).with("solutions", cmp.Or(board.Count, board.Answer))
 }
 

@@ -93,7 +93,7 @@ func (o *Output) Deliver(write func(text []byte) error) error {
 	if err := write(o.text.Bytes()); err != nil {
 		return err
 	}
-	if len(o.Wrong)+len(o.Disputes) > 0 {
+	if o.Faulty() {
 		return ErrWrong
 	}
 	return nil

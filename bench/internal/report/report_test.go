@@ -424,3 +424,16 @@ func TestUnconfirmedRunsShowInEveryFormat(t *testing.T) {
 	has(t, "CSV", render(t, Options{Format: "csv"}, dir), ",only_decided,unconfirmed\n,liar,6,12,2,0,12,", ",0,10\n")
 	has(t, "the page", render(t, Options{Format: "html"}, dir), "10 runs of liar", "ragged-1: 2 × 5, 2 pieces, undecided.")
 }
+
+func TestPackingsShowInEveryFormat(t *testing.T) {
+	dir := packing(t).write(t, 1)
+	matchGolden(t, "height.md", render(t, Options{Format: "markdown", List: "instances", Reference: "loose"}, dir))
+	has(t, "JSON", render(t, Options{Format: "json", List: "runs"}, dir), `"wrong_optima"`, `"no_packing": 1,`, `"a_better": 5,`, `"value": 4,`)
+	has(t, "CSV", render(t, Options{Format: "csv"}, dir), ",only_decided,proved,no_packing,at_best,mean_gap,worst_gap,")
+	has(t, "pairs", render(t, Options{Format: "csv", List: "pairs"}, dir), ",a_packs_better,b_packs_better,sign_p,sign_p_holm\n", ",5,0,0.06")
+	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",height,width,value,bound,gap\n", ",4,4,4,1,1\n")
+	has(t, "the page", render(t, Options{Format: "html"}, dir), `<figure id="gaps"`, "strips-2: 2 pieces in 2 × 4, which is optimal.")
+	if err := Write(io.Discard, []string{dir}, Options{}); !errors.Is(err, ErrWrong) {
+		t.Errorf("a wrong optimum gave %v", err)
+	}
+}

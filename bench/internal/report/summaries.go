@@ -61,6 +61,9 @@ func (r report) familiesInBrief() document.Section {
 		rows = append(rows, matrixRow{g.Family, g.Summaries})
 	}
 	title := "Median " + r.Metric.Noun + " by family"
+	if r.Task.Name.Minimizes() {
+		title += ", with any gap"
+	}
 	return document.Section{Title: title, Tables: r.matrix(document.Table{Name: "families", Summary: title + "."}, "family", rows, r.costCell)}
 }
 
@@ -114,7 +117,7 @@ func (r report) tableOfSummaries(corner string, summaries []*study.Summary, name
 		}
 		addColumn(&table, document.Column{Name: heading, Numeric: true}, cells)
 	}
-	add("decided", func(s *study.Summary) string { return fraction(s.Decided, s.Total) })
+	add(r.decidedHeading(), func(s *study.Summary) string { return fraction(s.Decided, s.Total) })
 	for _, column := range r.Task.Columns {
 		if column.Telling != nil && slices.ContainsFunc(summaries, column.Telling) {
 			add(column.Heading, column.Cell)
@@ -141,6 +144,13 @@ func (r report) tableOfSummaries(corner string, summaries []*study.Summary, name
 	return dropIdle(table, "gave up", "memouts", "crashes", "wrong", "relative", "memory", "only")
 }
 
+func (r report) decidedHeading() string {
+	if r.Task.Name.Minimizes() {
+		return "proved"
+	}
+	return "decided"
+}
+
 func (r report) meanHeading() string {
 	if metric := r.Metric; !metric.Wall() {
 		return "mean " + metric.Noun
@@ -164,6 +174,7 @@ func (r report) explain(g *study.Group, table document.Table) string {
 	legends := map[string]string{
 		"PAR-2":    "PAR-2 is the mean time, with a run that decides nothing charged twice the cutoff.",
 		"relative": "Relative time is against " + anchor + ", as a geometric mean over boards, with such a run at the cutoff.",
+		"proved":   "A run decides its board by proving its packing optimal, and times are to that proof.",
 		"only":     "The last column counts the boards that no other strategy decided.",
 	}
 	if !metric.Wall() {

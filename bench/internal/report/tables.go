@@ -78,17 +78,29 @@ func (r report) cost(s *study.Summary, cost study.Figure) string {
 	return string(s.Failure())
 }
 
-// costCell gives the median, and the runs decided unless they are all or none. The summary may be nil.
+// costCell gives the median, the runs decided unless they are all or none, and the
+// mean gap if there is one. The summary may be nil.
 func (r report) costCell(s *study.Summary) string {
 	switch {
 	case s == nil || s.Total == 0:
 		return absent
 	case s.Wrong > 0:
 		return "wrong"
-	case 0 < s.Decided && s.Decided < s.Total:
-		return r.cost(s, s.Cost.Median) + " (" + fraction(s.Decided, s.Total) + ")"
 	}
-	return r.cost(s, s.Cost.Median)
+	text := r.cost(s, s.Cost.Median)
+	if 0 < s.Decided && s.Decided < s.Total {
+		text += " (" + fraction(s.Decided, s.Total) + ")"
+	}
+	if s.Gaps.Mean > 0 {
+		text += ", gap " + units.Percent(s.Gaps.Mean)
+	}
+	switch unpacked := s.Total - s.Gaps.Packed; {
+	case unpacked == s.Total:
+		text += ", no packing"
+	case unpacked > 0:
+		text += fmt.Sprint(", no packing in ", unpacked)
+	}
+	return text
 }
 
 func memoryCell(s *study.Summary) string { return ifKnown(s.MedianMemory, units.Bytes) }

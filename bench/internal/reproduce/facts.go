@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/packlab/packlab/bench/internal/record"
@@ -18,7 +19,7 @@ import (
 //
 // Their file has a row "board,NAME,HASH" for each board, followed by a row
 // "run,STRATEGY,SEED,VERDICT,COUNTERS" for each run that decided it. A count's
-// verdict is like "counted 112".
+// verdict is like "counted 112", and an optimum's like "solved 23".
 type facts map[string]boardFacts
 
 type boardFacts struct {
@@ -30,14 +31,14 @@ type runKey struct{ strategy, seed string }
 
 type runFacts struct {
 	status   record.Status // or skipped
-	count    string
-	counters string // empty with several threads, and for an outside solver, whose version is not ours to fix
+	answer   string        // a count, or the least height or area
+	counters string        // empty with several threads, and for an outside solver, whose version is not ours to fix
 }
 
 // skipped stands for the runs of a solver that is not installed.
 const skipped record.Status = "skipped"
 
-func (r runFacts) verdict() string { return strings.TrimSpace(string(r.status) + " " + r.count) }
+func (r runFacts) verdict() string { return strings.TrimSpace(string(r.status) + " " + r.answer) }
 
 // forgiven reports whether the machine alone may have kept the run from a verdict.
 func (r runFacts) forgiven() bool {
@@ -65,8 +66,12 @@ func factsOf(folder *record.Folder) facts {
 				counters = append(counters, fmt.Sprint(name, "=", run.Stats[name]))
 			}
 		}
+		answer := run.Count
+		if run.Value > 0 {
+			answer = strconv.Itoa(run.Value)
+		}
 		if board, known := f[run.Instance]; known {
-			board.runs[runKey{run.Strategy, fmt.Sprint(run.Seed)}] = runFacts{run.Status, run.Count, strings.Join(counters, " ")}
+			board.runs[runKey{run.Strategy, fmt.Sprint(run.Seed)}] = runFacts{run.Status, answer, strings.Join(counters, " ")}
 		}
 	}
 	return f

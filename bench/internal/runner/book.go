@@ -46,7 +46,7 @@ func (b *book) addResult(result trial.Result) (err error) {
 			run.Status, run.Reason = record.Wrong, fault.Error()+", from another run"
 		}
 	}
-	if b.shown[run.Instance] {
+	if b.shown[run.Instance] && run.Value == 0 {
 		run.Solution, run.Options = nil, nil
 	}
 	if result.Printed != nil && (result.Unconfirmed || run.Status.Failed()) {

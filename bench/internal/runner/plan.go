@@ -165,7 +165,8 @@ func (p *Plan) merge() *ConflictError {
 		case !boards[old.Name]:
 		case !named:
 			after.Instances = append(after.Instances, old)
-		case now.Hash != old.Hash || now.Expect != old.Expect || old.Count != "" && now.Count != old.Count:
+		case now.Hash != old.Hash || now.Expect != old.Expect || old.Count != "" && now.Count != old.Count,
+			retracts(old.Optimum, now.Optimum), retracts(old.Best, now.Best):
 			return &ConflictError{Cause: fmt.Sprintf("on another board called %q", old.Name)}
 		}
 	}
@@ -188,6 +189,9 @@ func (p *Plan) merge() *ConflictError {
 	}
 	return nil
 }
+
+// retracts reports whether a packing that was said to exist no longer is. Runs may be on record as wrong for denying it.
+func retracts(old, now int) bool { return old > 0 && (now == 0 || now > old) }
 
 // checkRuns finds a run that could not be compared with the new ones.
 func (p *Plan) checkRuns() *ConflictError {
@@ -244,7 +248,7 @@ func (p *Plan) Pending() (keys []record.Key) {
 func (p *Plan) WorstCase(runs []record.Key) time.Duration {
 	grace := map[string]float64{}
 	for _, s := range p.Manifest.Strategies {
-		grace[s.Name] = trial.Grace(s).Seconds()
+		grace[s.Name] = trial.Grace(p.Manifest.Task, s).Seconds()
 	}
 	graces := make([]float64, len(runs))
 	for i, key := range runs {

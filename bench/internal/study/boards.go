@@ -33,34 +33,37 @@ type Loss struct {
 	Board *Board
 	Rival *Entrant // the best there
 	// The medians over seeds, and the loser's over the rival's. The loser's and
-	// the ratio are +Inf if it did not decide the board.
+	// the ratio are +Inf if it did not decide the board. The ratio is NaN if neither did.
 	Cost, RivalCost, Ratio Figure
+	Gap, RivalGap          Figure // medians too
 }
 
 // Losses returns the n boards on which an entrant is furthest behind the best of
-// the others, starting with those that it left undecided. An entrant whose
-// answers cannot be trusted is no rival.
+// the others: in its packing, and then in its cost, starting with those that it left
+// undecided. An entrant whose answers cannot be trusted is no rival.
 func (s *Study) Losses(loser *Entrant, n int) (losses []Loss) {
 	for _, board := range s.Boards {
-		if board.results[loser] == nil {
+		own := board.results[loser]
+		if own == nil {
 			continue
 		}
-		loss := Loss{Board: board, Cost: Figure(board.results[loser].cost()), RivalCost: Figure(math.Inf(1))}
+		none := Figure(math.Inf(1))
+		loss := Loss{Board: board, Cost: Figure(own.cost()), Gap: Figure(own.gap()), RivalCost: none, RivalGap: none}
 		for _, rival := range s.Entrants {
 			if runs := board.results[rival]; runs != nil && rival != loser && !rival.wrong && !rival.disputed {
-				if cost := Figure(runs.cost()); cost < loss.RivalCost {
-					loss.Rival, loss.RivalCost = rival, cost
+				if gap, cost := Figure(runs.gap()), Figure(runs.cost()); gap < loss.RivalGap || gap == loss.RivalGap && compareCosts(float64(cost), float64(loss.RivalCost)) < 0 {
+					loss.Rival, loss.RivalGap, loss.RivalCost = rival, gap, cost
 				}
 			}
 		}
 		least := Figure(s.Metric.Least)
 		loss.Ratio = max(loss.Cost, least) / max(loss.RivalCost, least)
-		if loss.Rival != nil && loss.Ratio > margin {
+		if loss.Rival != nil && (loss.Gap > loss.RivalGap || loss.Gap == loss.RivalGap && loss.Ratio > margin) {
 			losses = append(losses, loss)
 		}
 	}
 	slices.SortStableFunc(losses, func(a, b Loss) int {
-		return cmp.Or(cmp.Compare(b.Ratio, a.Ratio), cmp.Compare(a.RivalCost, b.RivalCost))
+		return cmp.Or(cmp.Compare(b.Gap-b.RivalGap, a.Gap-a.RivalGap), cmp.Compare(b.Ratio, a.Ratio), cmp.Compare(a.RivalCost, b.RivalCost))
 	})
 	return losses[:min(n, len(losses))]
 }

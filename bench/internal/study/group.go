@@ -68,7 +68,7 @@ func (s *Study) newGroup(family string, boards []*Board) *Group {
 			return order
 		}
 		// Of two that are level, the one that has only claimed more is not the first.
-		return cmp.Or(s.rank(a, b), cmp.Compare(a.Unconfirmed, b.Unconfirmed))
+		return cmp.Or(byGaps(a, b), s.rank(a, b), cmp.Compare(a.Unconfirmed, b.Unconfirmed))
 	})
 	anchor := cmp.Or(s.Reference, g.Summaries[0].Entrant)
 	if g.Shared == 0 || anchor.Baseline || ground[0].results[anchor] == nil {

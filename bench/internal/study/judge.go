@@ -9,7 +9,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/units"
 )
 
-// A Dispute is a board on which some run is wrong, and nothing says which.
+// A Dispute is a board on which some claims cannot all be true.
 type Dispute struct {
 	Board     *Board
 	Claims    string // who says what

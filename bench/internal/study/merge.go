@@ -78,6 +78,7 @@ func (m merger) board(source *Source, instance record.Instance) *Board {
 	for _, board := range m.namesakes[instance.Name] {
 		if board.Hash == instance.Hash || instance.Hash == "" {
 			board.Expect, board.Count = cmp.Or(board.Expect, instance.Expect), cmp.Or(board.Count, instance.Count)
+			board.Optimum, board.Best = cmp.Or(board.Optimum, instance.Optimum), record.Least(board.Best, instance.Best)
 			return board
 		}
 	}

@@ -38,6 +38,10 @@ type Pair struct {
 	OnlyB  int  `json:"only_b_decided"`
 	Counts Test `json:"mcnemar_test"`
 
+	// Packings is nil in a task that has none, and between different cutoffs, as a
+	// run cannot be cut back to what it had earlier.
+	Packings *Packings `json:"packings,omitempty"`
+
 	Winner  string `json:"winner,omitempty"`
 	Verdict string `json:"verdict"`
 	Tie     string `json:"-"` // if the verdict is only that the data cannot tell, the end of that sentence
@@ -48,6 +52,13 @@ type Pair struct {
 	boards      []*Board
 	failed      bool // some board is charged the cutoff though time did not run out
 	unconfirmed int  // boards on which either made a claim that does not count
+}
+
+// Packings count the boards on which each side of a pair has the better packing.
+type Packings struct {
+	A    int  `json:"a_better"`
+	B    int  `json:"b_better"`
+	Sign Test `json:"sign_test"`
 }
 
 // A Test has its p-value before and after Holm's correction.
@@ -110,7 +121,23 @@ func (s *Study) newPair(a, b *Entrant, boards []*Board) *Pair {
 		low, high := stats.Interval(logRatios)
 		p.Low, p.High, p.Speed.P = math.Exp(low), math.Exp(high), stats.PairedT(logRatios)
 	}
+	if s.Task.Name.Minimizes() && a.Cutoff == b.Cutoff {
+		p.Packings = p.comparePackings()
+	}
 	return p
+}
+
+func (p *Pair) comparePackings() *Packings {
+	var better Packings
+	for _, scores := range p.meetings() {
+		if a, b := scores[0].gap, scores[1].gap; a < b {
+			better.A++
+		} else if b < a {
+			better.B++
+		}
+	}
+	better.Sign.P = stats.McNemar(better.A, better.B) // which is the sign test
+	return &better
 }
 
 // meetings yields the boards that both entrants ran, with A's score and B's.

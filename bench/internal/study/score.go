@@ -19,6 +19,7 @@ type score struct {
 	// logCost is the logarithm of the median over seeds. A wall time stops at the
 	// cutoff. In another metric it is NaN unless the board is decided and measured.
 	logCost float64
+	gap     float64 // the median over seeds
 }
 
 // scores returns the entrant's score on each board of the study. All its pairs
@@ -53,7 +54,7 @@ func (s *Study) score(runs result, cutoff float64) score {
 		cost = max(runs.cost(), s.Metric.Least)
 	}
 	return score{ran: true, decided: decided, failed: !decided && slices.ContainsFunc(runs, failure),
-		unconfirmed: slices.ContainsFunc(runs, func(run *Run) bool { return run.Unconfirmed }), logCost: math.Log(cost)}
+		unconfirmed: slices.ContainsFunc(runs, func(run *Run) bool { return run.Unconfirmed }), logCost: math.Log(cost), gap: runs.gap()}
 }
 
 // timeUpTo returns the median time, with none beyond the cutoff.
@@ -65,3 +66,5 @@ func (r result) timeUpTo(cutoff float64) float64 {
 func (r result) cost() float64 {
 	return float64(spreadOf(r, func(run *Run) float64 { return run.Cost }).Median)
 }
+
+func (r result) gap() float64 { return stats.Median(valuesOf(r, (*Run).gap)) }

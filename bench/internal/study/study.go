@@ -25,9 +25,10 @@ type Study struct {
 
 	Wrong       []*Run
 	Disputes    []Dispute
-	Unconfirmed int      // runs of the Entrants
-	Missing     int      // runs that the experiments ask for and the folders lack
-	Warnings    []string // whatever makes the figures partial or the contest uneven
+	WrongOptima []Dispute // the boards on which a packing beats the optimum that is given
+	Unconfirmed int       // runs of the Entrants
+	Missing     int       // runs that the experiments ask for and the folders lack
+	Warnings    []string  // whatever makes the figures partial or the contest uneven
 
 	Overall  *Group
 	Families []*Group
@@ -50,7 +51,8 @@ type Board struct {
 	// What the task's judge has made of all runs.
 	Verdict     puzzle.Status
 	Answer      string // the value that the task asks for, if it asks for one and the runs agree
-	Tiler       *Run   // a run that solved it, with its tiling if any kept one
+	Tiler       *Run   // a run that solved it, with its tiling if any kept one; of packings, the best
+	Optimal     bool   // Best is the optimum
 	mislabelled bool   // the runs contradict what is said to be known
 
 	index    int // in Study.Boards
@@ -92,6 +94,7 @@ type Run struct {
 	Disputed    bool    // another run contradicts it, and nothing says which is right
 	Unconfirmed bool    // its status would decide the board, but only on its solver's word
 	Cost        float64 // in the study's metric: +Inf if it decided nothing, NaN if it has no figure
+	Gap         float64 // its Value's excess over the board's Best, as a share: +Inf without a packing, 0 in a task that has none
 }
 
 // Resolution is the least time that ratios and logarithmic axes distinguish.
@@ -133,6 +136,9 @@ func New(sources []*Source, options Options) (*Study, error) {
 	s.group()
 	return s, nil
 }
+
+// Faulty reports whether some answer is false, be it a run's or one that is said to be known.
+func (s *Study) Faulty() bool { return len(s.Wrong)+len(s.Disputes)+len(s.WrongOptima) > 0 }
 
 func (s *Study) emptiness() error {
 	source := s.Sources[0]

@@ -95,6 +95,7 @@ type Summary struct {
 	Only []string `json:"only_decided,omitempty"` // the boards that no rival decided with any seed
 
 	Cost     Cost    `json:"-"`
+	Gaps     Gaps    `json:"-"`
 	Memory   Spread  `json:"-"` // of all runs, decided or not
 	Relative float64 `json:"-"` // the ratio to its group's Anchor; 0 if there is none
 
@@ -151,7 +152,7 @@ func (s *Study) Summaries(boards ...*Board) []*Summary {
 	return summaries
 }
 
-// virtualBest summarises the cheapest run for each board and seed, outside the baseline.
+// virtualBest summarises the best packing, or else the cheapest run, for each board and seed, outside the baseline.
 func (s *Study) virtualBest(boards []*Board) *Summary {
 	var best []*Run
 	entrants := s.side(false)
@@ -162,7 +163,7 @@ func (s *Study) virtualBest(boards []*Board) *Summary {
 		}
 		// Among runs that decided nothing, the one that tried longest speaks for all.
 		slices.SortStableFunc(runs, func(a, b *Run) int {
-			return cmp.Or(cmp.Compare(a.Seed, b.Seed), ByCost(a, b), cmp.Compare(b.Seconds, a.Seconds))
+			return cmp.Or(cmp.Compare(a.Seed, b.Seed), cmp.Compare(a.Gap, b.Gap), ByCost(a, b), cmp.Compare(b.Seconds, a.Seconds))
 		})
 		best = append(best, slices.CompactFunc(runs, func(a, b *Run) bool { return a.Seed == b.Seed })...)
 	}
@@ -172,7 +173,7 @@ func (s *Study) virtualBest(boards []*Board) *Summary {
 }
 
 func (s *Study) summarise(runs []*Run) *Summary {
-	m, count := &Summary{Runs: runs, Total: len(runs), study: s}, map[record.Status]int{}
+	m, count := &Summary{Runs: runs, Total: len(runs), Gaps: gapsOf(runs), study: s}, map[record.Status]int{}
 	var decided []*Run
 	for _, run := range runs {
 		count[run.Status]++

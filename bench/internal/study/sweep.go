@@ -24,7 +24,8 @@ type Grid struct {
 }
 
 // Sweeps returns a sweep for each parameter that varies within a family. If
-// none does, it sweeps the size over all boards: open cells, or an exact cover's options.
+// none does, it sweeps the size over all boards: open cells, an exact cover's options,
+// or the pieces of a strip or a box.
 func (s *Study) Sweeps() []Sweep {
 	var sweeps []Sweep
 	for _, g := range s.Families {
@@ -40,6 +41,9 @@ func (s *Study) Sweeps() []Sweep {
 	}
 	if bands := bandsOfSize(s.Boards, func(b *Board) int { return b.Options }); len(bands) > 1 {
 		sweeps = append(sweeps, s.sweep("", "options", bands))
+	}
+	if bands := bandsOfSize(s.Boards, func(b *Board) int { return b.Pieces }); len(bands) > 1 && s.Task.Name.Minimizes() {
+		sweeps = append(sweeps, s.sweep("", "pieces", bands))
 	}
 	return sweeps
 }

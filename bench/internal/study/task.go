@@ -9,7 +9,7 @@ import (
 )
 
 // tasks are those that a report knows. Each is a file of its own.
-var tasks = []*Task{&solveTask, &countTask}
+var tasks = []*Task{&solveTask, &countTask, &heightTask, &areaTask}
 
 // A Task is all that the question of an experiment adds to a report. Merging,
 // ranking, tests, plots and formats are the same for every task.
@@ -87,6 +87,10 @@ func (s *Source) task() record.Task {
 		return s.Manifest.Task
 	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Count != "" }):
 		return record.Count
+	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Value != r.Height }):
+		return record.Area
+	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Value > 0 }):
+		return record.Height
 	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Status.Decided() }):
 		return record.Solve
 	}

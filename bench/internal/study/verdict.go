@@ -15,15 +15,23 @@ const (
 	margin = 1.05
 )
 
-// conclude corrects both tests of all pairs as one family, and gives the verdicts.
+// conclude corrects all tests of all pairs as one family, and gives the verdicts.
 func conclude(pairs []*Pair) {
-	var raw []float64
+	var tests []*Test
 	for _, p := range pairs {
-		raw = append(raw, p.Speed.P, p.Counts.P)
+		tests = append(tests, &p.Speed, &p.Counts)
+		if p.Packings != nil {
+			tests = append(tests, &p.Packings.Sign)
+		}
 	}
-	adjusted := stats.Holm(raw)
-	for i, p := range pairs {
-		p.Speed.Holm, p.Counts.Holm = adjusted[2*i], adjusted[2*i+1]
+	raw := make([]float64, len(tests))
+	for i, test := range tests {
+		raw[i] = test.P
+	}
+	for i, adjusted := range stats.Holm(raw) {
+		tests[i].Holm = adjusted
+	}
+	for _, p := range pairs {
 		p.giveVerdict()
 	}
 }
@@ -59,19 +67,28 @@ func (p *Pair) whyVoid() string {
 
 // finding returns no sentence if the data cannot tell.
 func (p *Pair) finding() (winner, sentence string) {
-	cheaper, cost := p.cheaper()
-	surer, count := p.surer()
-	switch {
-	case cheaper != "" && surer == cheaper:
-		return cheaper, fmt.Sprintf("%s beats %s: it %s and %s.", cheaper, p.other(cheaper), cost, count)
-	case cheaper != "" && surer != "":
-		return "", fmt.Sprintf("Neither wins: %s %s, but %s %s.", cheaper, cost, surer, count)
-	case cheaper != "":
-		return cheaper, fmt.Sprintf("%s beats %s: it %s.", cheaper, p.other(cheaper), cost)
-	case surer != "":
-		return surer, fmt.Sprintf("%s beats %s: it %s.", surer, p.other(surer), count)
+	var leaders []string
+	claims := map[string][]string{}
+	note := func(label, claim string) {
+		if label != "" && claims[label] == nil {
+			leaders = append(leaders, label)
+		}
+		claims[label] = append(claims[label], claim)
 	}
-	return "", ""
+	note(p.cheaper())
+	note(p.surer())
+	// Packings come first in the ranks, so even a lead in them that may be chance denies the other side a win.
+	if tighter, claim := p.tighter(); tighter != "" && (p.Packings.Sign.Holm < level || claims[p.other(tighter)] != nil) {
+		note(tighter, claim)
+	}
+	all := func(label string) string { return units.All(claims[label], len(claims[label])) }
+	switch len(leaders) {
+	case 0:
+		return "", ""
+	case 1:
+		return leaders[0], fmt.Sprintf("%s beats %s: it %s.", leaders[0], p.other(leaders[0]), all(leaders[0]))
+	}
+	return "", fmt.Sprintf("Neither wins: %s %s, but %s %s.", leaders[0], all(leaders[0]), leaders[1], all(leaders[1]))
 }
 
 func (p *Pair) whyTied() string {
@@ -118,6 +135,19 @@ func (p *Pair) surer() (label, claim string) {
 		label = p.B
 	}
 	return label, fmt.Sprintf("decides more boards (%d to %d)", p.Both+max(p.OnlyA, p.OnlyB), p.Both+min(p.OnlyA, p.OnlyB))
+}
+
+// tighter returns the entrant that has the better packing on more boards, if any, and on how many.
+func (p *Pair) tighter() (label, claim string) {
+	better := p.Packings
+	if better == nil || better.A == better.B {
+		return "", ""
+	}
+	label = p.A
+	if better.B > better.A {
+		label = p.B
+	}
+	return label, fmt.Sprintf("packs better on more boards (%d to %d)", max(better.A, better.B), min(better.A, better.B))
 }
 
 func (p *Pair) other(label string) string {

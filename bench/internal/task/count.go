@@ -11,6 +11,7 @@ import (
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -20,11 +21,18 @@ func init() { register(record.Count, count{}) }
 // not known beforehand is judged only in a report, against the counts of other engines.
 type count struct{}
 
-func (count) Suits(solver puzzle.Solver, kind record.Kind) bool {
-	if kind == record.Cover {
-		return is[cover.Counter](solver) || is[cover.Lister](solver)
+func (count) Pose(p record.Problem) (record.Problem, error) { return p, nil }
+
+func (count) Lacks(solver puzzle.Solver) (lacks []record.Feature) {
+	if !is[puzzle.Counter](solver) && !is[puzzle.Lister](solver) {
+		lacks = append(lacks, record.Puzzles)
+	} else if !reduce.Takes(solver).Waste {
+		lacks = append(lacks, record.Waste)
 	}
-	return is[puzzle.Counter](solver) || is[puzzle.Lister](solver)
+	if !is[cover.Counter](solver) && !is[cover.Lister](solver) {
+		lacks = append(lacks, record.Covers)
+	}
+	return lacks
 }
 
 func (count) CheckOutside(s record.Strategy) error {
@@ -34,13 +42,13 @@ func (count) CheckOutside(s record.Strategy) error {
 	return nil
 }
 
-func (count) Ask(ctx context.Context, p record.Problem, options packlab.Options) (record.Run, error) {
+func (count) Ask(ctx context.Context, p record.Problem, options Options) (record.Run, error) {
 	var r packlab.CountResult
 	var err error
 	if p.Kind == record.Cover {
-		r, err = packlab.CountCovers(ctx, p.Cover, packlab.CountOptions{Options: options})
+		r, err = packlab.CountCovers(ctx, p.Cover, packlab.CountOptions{Options: options.Options})
 	} else {
-		r, err = packlab.Count(ctx, p.Puzzle, packlab.CountOptions{Options: options})
+		r, err = packlab.Count(ctx, p.Puzzle, packlab.CountOptions{Options: options.Options})
 	}
 	run := record.Run{Stats: r.Stats(), Seconds: r.Elapsed.Seconds()}
 	if r.Count != nil {

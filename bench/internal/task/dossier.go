@@ -56,7 +56,7 @@ func (d *Dossier) AddOpinions(opinions ...record.Run) {
 }
 
 func (d *Dossier) hear(run record.Run, by record.Strategy) {
-	if !run.Status.Decided() {
+	if !run.Claims() {
 		return
 	}
 	d.task.Learn(&d.Known, run, false)
@@ -72,7 +72,7 @@ func (d *Dossier) hear(run record.Run, by record.Strategy) {
 
 // Fault returns what shows a run's claim to be false, if anything does.
 func (d *Dossier) Fault(run record.Run) error {
-	if !run.Status.Decided() {
+	if !run.Claims() {
 		return nil
 	}
 	_, fault := d.task.Judge(d.Known, run)

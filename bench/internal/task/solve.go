@@ -17,8 +17,13 @@ func init() { register(record.Solve, solve{}) }
 // solve asks for a solution, or for the verdict that there is none.
 type solve struct{}
 
-func (solve) Suits(solver puzzle.Solver, kind record.Kind) bool {
-	return kind == record.Puzzle || is[cover.Solver](solver)
+func (solve) Pose(p record.Problem) (record.Problem, error) { return p, nil }
+
+func (solve) Lacks(solver puzzle.Solver) []record.Feature {
+	if is[cover.Solver](solver) {
+		return nil
+	}
+	return []record.Feature{record.Covers}
 }
 
 func (solve) CheckOutside(s record.Strategy) error {
@@ -28,13 +33,13 @@ func (solve) CheckOutside(s record.Strategy) error {
 	return nil
 }
 
-func (solve) Ask(ctx context.Context, p record.Problem, options packlab.Options) (record.Run, error) {
+func (solve) Ask(ctx context.Context, p record.Problem, options Options) (record.Run, error) {
 	if p.Kind == record.Cover {
-		r, err := packlab.SolveCover(ctx, p.Cover, options)
+		r, err := packlab.SolveCover(ctx, p.Cover, options.Options)
 		return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Options: r.Solution,
 			Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
 	}
-	r, err := packlab.Solve(ctx, p.Puzzle, options)
+	r, err := packlab.Solve(ctx, p.Puzzle, options.Options)
 	return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Solution: r.Solution,
 		Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
 }

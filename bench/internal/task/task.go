@@ -20,25 +20,27 @@ import (
 
 // A Task is one question about an instance.
 type Task interface {
-	// Suits reports whether a Go solver can answer on instances of a kind.
-	Suits(solver puzzle.Solver, kind record.Kind) bool
+	// Pose returns the problem as the task asks it, or says why it cannot be asked.
+	Pose(p record.Problem) (record.Problem, error)
+	// Lacks lists the features of the instances on which a Go solver cannot answer.
+	Lacks(solver puzzle.Solver) []record.Feature
 	// CheckOutside says why an outside solver, as it is set up, cannot answer.
 	CheckOutside(s record.Strategy) error
 
 	// Ask puts the question to the Go solver in options. The run has its status,
 	// its claim, its counters and its wall time. An error is the solver's.
-	Ask(ctx context.Context, p record.Problem, options packlab.Options) (record.Run, error)
+	Ask(ctx context.Context, p record.Problem, options Options) (record.Run, error)
 	// Read fills in run's status and claim from an outside solver's answer, whose
 	// status is neither unknown nor error. An error means that it is no answer.
 	Read(a Answer, run *record.Run) error
 
-	// Verify returns the fault in the evidence that a decided run came with, if any.
+	// Verify returns the fault in the evidence that a run's claim came with, if any.
 	Verify(p record.Problem, run record.Run) error
-	// Judge holds a decided run that passed Verify against what is known. It returns
+	// Judge holds a claim that passed Verify against what is known. It returns
 	// the fault of a false claim, and whether a claim is confirmed: one that is
 	// neither false nor confirmed rests on the solver's word. It needs only what records keep.
 	Judge(known record.Instance, run record.Run) (confirmed bool, fault error)
-	// Learn adds to known what a decided run has proved. If the run is trusted,
+	// Learn adds to known what a run with a claim has proved. If the run is trusted,
 	// it also adds what the run only claims.
 	Learn(known *record.Instance, run record.Run, trusted bool)
 	// Doubts reports whether a claim on the instance may need a second opinion, and
@@ -46,10 +48,18 @@ type Task interface {
 	Doubts(known record.Instance) bool
 }
 
+// Options say how to ask a Go solver.
+type Options struct {
+	packlab.Options
+	// Progress, if not nil, may be told what the run has to show if it never ends.
+	Progress func(record.Run)
+}
+
 // An Answer is the JSON object that an outside solver printed.
 type Answer struct {
 	Status string
 	Object json.RawMessage
+	Width  int  // of the instance, which the answer for a strip need not repeat
 	Cover  bool // the solver was given an exact-cover problem, so its solution is option numbers
 	// Tiling leads from those back to a puzzle that was encoded, and is otherwise nil.
 	Tiling func(options []int) (puzzle.Solution, error)

@@ -3,6 +3,7 @@ package trial
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
@@ -66,7 +67,11 @@ func (a answer) fillCosts(run *record.Run, ownClock bool) {
 	stats, _ := a.Stats.(map[string]any)
 	run.Stats = puzzle.Stats{}
 	for name, value := range stats {
-		if n, ok := value.(float64); ok && n == float64(int64(n)) {
+		n, ok := value.(float64)
+		if name == "work" { // which no way of writing it may take out of max_work's sight
+			n = min(math.Ceil(n), 1<<62)
+		}
+		if ok && n == float64(int64(n)) {
 			run.Stats[name] = int64(n)
 		}
 	}

@@ -15,10 +15,14 @@ import (
 )
 
 // Grace returns how long past its timeout a strategy may run. A solver with its
-// own clock gets time to start.
-func Grace(s record.Strategy) time.Duration {
-	if s.OwnClock {
+// own clock gets time to start, and one that uses all its time gets a moment to
+// print its best packing.
+func Grace(question record.Task, s record.Strategy) time.Duration {
+	switch {
+	case s.OwnClock:
 		return 2 * time.Second
+	case question.Minimizes():
+		return grace
 	}
 	return 0
 }
@@ -43,7 +47,7 @@ func (t Trial) outside(ctx context.Context, warden *process.Warden, question tas
 	}
 	file := t.inputFile(warden.Scratch)
 	args, named := t.command(file)
-	request := process.Request{Args: args, Dir: t.Dir, Timeout: t.timeout() + Grace(t.Strategy) - in.encoding, Memory: t.Limits.Memory, Pattern: t.Strategy.Answer}
+	request := process.Request{Args: args, Dir: t.Dir, Timeout: t.timeout() + Grace(t.Task, t.Strategy) - in.encoding, Memory: t.Limits.Memory, Pattern: t.Strategy.Answer}
 	if !named {
 		request.Stdin = in.text
 	} else if err := os.WriteFile(file, in.text, 0o666); err != nil {
@@ -53,20 +57,34 @@ func (t Trial) outside(ctx context.Context, warden *process.Warden, question tas
 	if err != nil {
 		return Result{}, err
 	}
-	result := unanswered(outcome)
-	if a, ok := readAnswer(outcome, t.Strategy.Answer); ok {
-		if outcome.Exceeded == process.TimeLimit { // it answered, and then hung
-			result.Seconds = outcome.Answer.After.Seconds()
-		}
-		a.fill(&result.Run, question, task.Answer{Cover: t.Strategy.Input == "dlx", Tiling: in.tiling})
-		a.fillCosts(&result.Run, t.Strategy.OwnClock)
-	}
+	result := t.read(outcome, question, in)
 	encoding := in.encoding.Seconds()
 	result.Seconds += encoding
 	result.CPUSeconds += encoding
 	result.EncodingSeconds += encoding
 	result.Warning = in.warning
 	return result, nil
+}
+
+// read returns what an outside solver has made of its input.
+func (t Trial) read(outcome process.Outcome, question task.Task, in input) Result {
+	result := unanswered(outcome)
+	a, ok := readAnswer(outcome, t.Strategy.Answer)
+	if !ok {
+		return result
+	}
+	stopped := outcome.Exceeded == process.TimeLimit
+	if stopped { // it answered, and then hung
+		result.Seconds = outcome.Answer.After.Seconds()
+	}
+	a.fill(&result.Run, question, task.Answer{Width: t.Problem.Width, Cover: t.Strategy.Input == "dlx", Tiling: in.tiling})
+	a.fillCosts(&result.Run, t.Strategy.OwnClock)
+	// The time that a solver gets to start is not for searching.
+	result.late = t.Strategy.OwnClock && result.Seconds > 1.1*t.Limits.Timeout+grace.Seconds()
+	if stopped && result.Value > 0 && !result.Status.Decided() { // it was still looking for a better packing
+		result.Seconds = max(result.Seconds, t.Limits.Timeout)
+	}
+	return result
 }
 
 // input fails if the problem cannot be put in the solver's format within the limits.

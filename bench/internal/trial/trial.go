@@ -34,10 +34,12 @@ func (t Trial) Key() record.Key {
 // A Result is a run, with what its record does not hold.
 type Result struct {
 	record.Run
-	Unconfirmed  bool   // it is decided, but only on the solver's word
+	Unconfirmed  bool   // its claim rests on the solver's word
 	Contradicted bool   // it is wrong by what is known, and not by its own evidence
 	Printed      []byte // the end of what the solver wrote
 	Warning      string // about the input that it was given
+
+	late bool // its packing came too long after the timeout to count
 }
 
 // Run makes the run and records its status, costs and verified solution. Whatever
@@ -65,33 +67,44 @@ func (t Trial) Run(ctx context.Context, warden *process.Warden) (Result, error) 
 // judge holds a claim against the problem and the limits. A false claim is wrong
 // however late it came, and a true one counts only inside the limits.
 func (t Trial) judge(question task.Task, r *Result) {
-	var confirmed bool
-	var fault error
-	if r.Status.Decided() {
-		fault = question.Verify(t.Problem, r.Run)
-	}
-	if r.Status.Decided() && fault == nil {
-		confirmed, fault = question.Judge(t.Problem.Instance, r.Run)
-		r.Contradicted = fault != nil
-	}
+	confirmed, fault := t.check(question, r)
+	overspent := r.PeakMemory > t.Limits.Memory
+	overworked := t.Limits.MaxWork > 0 && r.Stats["work"] > t.Limits.MaxWork
 	switch limits := t.Limits; {
 	case fault != nil:
 		r.Status, r.Reason = record.Wrong, fault.Error()
 	case r.Status == record.Wrong:
-	case r.PeakMemory > limits.Memory:
+	case overspent:
 		r.Status, r.Reason = record.Memout, fmt.Sprintf("past the memory limit of %g MiB", float64(limits.Memory)/(1<<20))
 	case r.Seconds >= limits.Timeout && r.Status != record.Crash:
 		r.Status, r.Reason = record.Timeout, fmt.Sprint("timeout after ", t.timeout())
-	case r.Status.Decided() && limits.MaxWork > 0 && r.Stats["work"] > limits.MaxWork:
+	case r.Claims() && overworked:
 		r.Status, r.Reason = record.Unknown, fmt.Sprint("past the work limit of ", limits.MaxWork)
 	}
-	r.Unconfirmed = r.Status.Decided() && !confirmed
-	if r.Status != record.Solved {
+	if r.Status != record.Wrong && r.Value > 0 && (overspent || overworked || r.late) {
+		r.Packing, r.Reason = record.Packing{}, r.Reason+"; its packing was not found within the limits"
+	}
+	r.Unconfirmed = r.Claims() && !confirmed
+	if r.Status != record.Solved && r.Value == 0 {
 		r.Solution, r.Options = nil, nil
 	}
 	if r.Status != record.Counted && r.Status != record.Wrong {
 		r.Count = ""
 	}
+}
+
+// check holds a run's claim, if it has one, against its evidence and then against what is known.
+func (t Trial) check(question task.Task, r *Result) (confirmed bool, fault error) {
+	if !r.Claims() {
+		return false, nil
+	}
+	if fault := question.Verify(t.Problem, r.Run); fault != nil {
+		r.Packing = record.Packing{} // a record has only verified ones
+		return false, fault
+	}
+	confirmed, fault = question.Judge(t.Problem.Instance, r.Run)
+	r.Contradicted = fault != nil
+	return confirmed, fault
 }
 
 // blind returns the puzzle as a solver may see it: with nothing that is known

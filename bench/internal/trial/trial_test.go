@@ -3,6 +3,7 @@ package trial
 import (
 	"math/big"
 	"testing"
+	"time"
 
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
@@ -81,9 +82,10 @@ func found(text string) process.Outcome {
 func FuzzOutput(f *testing.F) {
 	f.Add(`{"status": "solved", "solution": [[0, 0, 1]], "seconds": 0.5, "stats": {"nodes": 3}}`)
 	f.Add(`{"status": "counted", "count": "007"}`)
+	f.Add(`{"status": "solved", "height": 2, "width": 3, "bound": 5, "solution": []}`)
 	f.Add("12")
 	f.Fuzz(func(t *testing.T, output string) {
-		for name, pattern := range map[record.Task]string{record.Solve: "", record.Count: `(\S*) solutions`} {
+		for name, pattern := range map[record.Task]string{record.Solve: "", record.Area: "", record.Count: `(\S*) solutions`} {
 			for _, pattern := range []string{"", pattern} {
 				a, ok := readAnswer(found(output), pattern)
 				if !ok {
@@ -100,4 +102,37 @@ func FuzzOutput(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAPackingCountsOnlyWithinTheLimits(t *testing.T) {
+	strip := record.PuzzleProblem(&puzzle.Puzzle{Width: 1, Pieces: []puzzle.Piece{{H: 1, W: 1}}}, "", nil)
+	for _, c := range []struct {
+		extra    string
+		ownClock bool
+		exceeded process.Limit
+		status   record.Status
+		value    int
+	}{
+		{`"seconds": 0`, false, process.NoLimit, record.Unknown, 2},
+		{`"seconds": 0`, false, process.TimeLimit, record.Timeout, 2},
+		{`"seconds": 0`, true, process.TimeLimit, record.Timeout, 2},
+		{`"seconds": 2.5`, true, process.NoLimit, record.Unknown, 2},
+		{`"seconds": 4.5`, true, process.NoLimit, record.Timeout, 2},
+		{`"seconds": 5`, true, process.NoLimit, record.Timeout, 0},
+		{`"stats": {"work": 5}`, false, process.NoLimit, record.Unknown, 2},
+		{`"stats": {"work": 5.5}`, false, process.NoLimit, record.Unknown, 0},
+		{`"stats": {"work": 1e30}`, false, process.NoLimit, record.Unknown, 0},
+	} {
+		trial := Trial{Task: record.Height, Problem: strip, Strategy: record.Strategy{OwnClock: c.ownClock}, Limits: record.Limits{Timeout: 4, Memory: 100, MaxWork: 5}}
+		outcome := found(`{"status": "solved", "height": 2, "solution": [[0, 0, 0]], ` + c.extra + "}")
+		outcome.Exceeded = c.exceeded
+		if c.ownClock {
+			outcome.Wall = 6 * time.Second
+		}
+		result := trial.read(outcome, find(t, record.Height), input{})
+		trial.judge(find(t, record.Height), &result)
+		if result.Status != c.status || result.Value != c.value || (result.Solution != nil) != (c.value > 0) {
+			t.Errorf("%+v gave %+v", c, result.Run)
+		}
+	}
 }

@@ -17,10 +17,10 @@ import (
 // would dwarf a run of some microseconds: the page faults of code, heap and
 // stack, and lazy set-up in the runtime. It solves one fixed board, since
 // rehearsing the real one would train the caches and the branch predictor on it.
-func warmUp(question task.Task, kind record.Kind, options packlab.Options) {
+func warmUp(question task.Task, sample record.Problem, options packlab.Options) {
 	defer func() { recover() }() // only what happens on the real board counts
 	options.Timeout = min(options.Timeout, 20*time.Millisecond)
-	question.Ask(context.Background(), Sample(kind), options)
+	question.Ask(context.Background(), sample, task.Options{Options: options})
 
 	heap := make([]byte, 1<<20)
 	for i := 0; i < len(heap); i += os.Getpagesize() {
@@ -30,13 +30,17 @@ func warmUp(question task.Task, kind record.Kind, options packlab.Options) {
 	runtime.GC() // frees those pages for the run, which starts with no garbage
 }
 
-// Sample returns a small fixed problem of a kind.
-func Sample(kind record.Kind) record.Problem {
+// Sample returns a small fixed problem of a kind, for a task.
+func Sample(question record.Task, kind record.Kind) record.Problem {
 	if kind == record.Cover {
 		queens, _ := gen.GenerateCover(gen.Spec{Family: "queens", Size: 6}) // a size that it has
 		return record.Problem{Instance: record.Instance{Kind: kind}, Cover: queens.Problem}
 	}
-	return record.Problem{Puzzle: warmUpPuzzle()}
+	p := warmUpPuzzle()
+	if question.Minimizes() {
+		p.Board, p.Width = puzzle.Board{}, p.Board.Width()
+	}
+	return record.Problem{Puzzle: p}
 }
 
 func warmUpPuzzle() *puzzle.Puzzle {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/packlab/packlab/encode/cover"
@@ -126,21 +127,24 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	options := packlab.Options{Solver: solver, Seed: o.Seed,
 		Timeout: o.timeout(), Threads: o.Limits.Threads, MaxWork: o.Limits.MaxWork, Memory: o.Limits.Memory}
 
+	var soFar atomic.Pointer[record.Run]
+	soFar.Store(new(record.Run))
 	replies := make(chan reply, 1)
 	watchdog := time.NewTimer(options.Timeout + grace)
 	start, cpu := time.Now(), process.CPUTime()
 	go func() {
 		if o.Strategy.Input == "" {
-			warmUp(question, problem.Kind, options)
+			warmUp(question, Sample(o.Task, problem.Kind), options)
 		}
 		watchdog.Reset(options.Timeout + grace)
-		replies <- ask(question, problem, options)
+		replies <- ask(question, problem, task.Options{Options: options, Progress: func(run record.Run) { soFar.Store(&run) }})
 	}()
 	var r reply
 	select {
 	case r = <-replies:
 	case <-watchdog.C:
-		r.Run = record.Run{Status: record.Timeout, Seconds: time.Since(start).Seconds(), CPUSeconds: (process.CPUTime() - cpu).Seconds()}
+		r.Run = *soFar.Load()
+		r.Run.Status, r.Run.Seconds, r.Run.CPUSeconds = record.Timeout, time.Since(start).Seconds(), (process.CPUTime() - cpu).Seconds()
 	}
 	r.Run.PeakMemory = process.PeakMemory()
 	data, err := json.Marshal(r)
@@ -150,7 +154,7 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	return err
 }
 
-func ask(question task.Task, p record.Problem, options packlab.Options) reply {
+func ask(question task.Task, p record.Problem, options task.Options) reply {
 	cpu, start := process.CPUTime(), time.Now()
 	run, err := question.Ask(context.Background(), p, options)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -110,11 +111,15 @@ func (r *Result) Text() string {
 	fmt.Fprintf(&text, "On %s that it has not trained on, as geometric means:\n", units.Count(t.Boards, "board"))
 	fmt.Fprintf(&text, "  the winner    %s, and decided %d of %d runs\n", r.Metric.Format(t.Winner.Cost), t.Winner.Decided, t.Runs)
 	fmt.Fprintf(&text, "  the defaults  %s, and decided %d of %d runs\n", r.Metric.Format(t.Default.Cost), t.Default.Decided, t.Runs)
+	ratio := units.Number
+	if r.Metric == cost.Value { // where a tenth of a percent is a gain
+		ratio = func(x float64) string { return strconv.FormatFloat(x, 'f', 4, 64) }
+	}
 	interval := fmt.Sprintf("an interval needs %d boards", fewestBoards)
 	if t.Interval != nil {
-		interval = fmt.Sprintf("95%% interval %s to %s", units.Number(t.Interval[0]), units.Number(t.Interval[1]))
+		interval = fmt.Sprintf("95%% interval %s to %s", ratio(t.Interval[0]), ratio(t.Interval[1]))
 	}
 	verdicts := map[Verdict]string{Better: "The winner is better", Worse: "Keep the defaults", Unclear: "The data cannot tell which is better"}
-	fmt.Fprintf(&text, "%s: the defaults cost %s times as much (%s).\nThe test's runs are in %s.\n", verdicts[r.Verdict], units.Number(t.Ratio), interval, shell.Quote(r.Folder))
+	fmt.Fprintf(&text, "%s: the defaults cost %s times as much (%s).\nThe test's runs are in %s.\n", verdicts[r.Verdict], ratio(t.Ratio), interval, shell.Quote(r.Folder))
 	return text.String()
 }

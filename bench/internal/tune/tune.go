@@ -187,6 +187,10 @@ func (t *tuner) train(ctx context.Context, settings []record.Setting, boards []r
 	if !slices.ContainsFunc(sample, func(run record.Run) bool { return run.Status != record.Crash }) {
 		return "", fmt.Errorf("%s crashes with its defaults: %s", t.plain.Name, sample[0].Reason)
 	}
+	// Time to a proof cannot tell apart variants that get no proof, and their packings can.
+	if t.Metric == "" && slices.ContainsFunc(sample, func(run record.Run) bool { return run.Value > 0 && !run.Status.Decided() }) {
+		t.Metric = string(cost.Value)
+	}
 	if t.metric, err = cost.Choose(t.Metric, sample); err != nil {
 		return "", err
 	}

@@ -44,6 +44,9 @@ func Bytes(bytes float64) string {
 	return Number(bytes/(1<<20)) + " MiB"
 }
 
+// Percent writes a share, such as 0.0125, as "1.25%".
+func Percent(share float64) string { return Number(100*share) + "%" }
+
 // Count writes "1 board" or "2,000 boards".
 func Count(n int, noun string) string {
 	if n != 1 {
