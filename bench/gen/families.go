@@ -16,6 +16,7 @@ type family struct {
 	trait                 func(*puzzle.Puzzle, goal) bool // what is special about all its boards, or nil
 
 	classic func(size int) (*puzzle.Puzzle, error)
+	waste   func(*random, Spec) (*puzzle.Puzzle, error)
 }
 
 var (

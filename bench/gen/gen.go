@@ -8,6 +8,7 @@ package gen
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/packlab/packlab/puzzle"
@@ -34,8 +35,11 @@ type Family struct {
 	Summary string
 }
 
-// Families lists the kinds of board. [CoverFamilies] has those of exact-cover problem.
-func Families() []Family {
+// Families lists the kinds of board. [CoverFamilies] has those of exact-cover problem,
+// and [WasteFamilies] those with waste.
+func Families() []Family { return described(families) }
+
+func described(families []family) []Family {
 	list := make([]Family, len(families))
 	for i, f := range families {
 		list[i] = Family{f.name, f.summary}
@@ -73,10 +77,11 @@ func Generate(spec Spec) iter.Seq2[*puzzle.Puzzle, error] {
 
 // Admits reports whether p is within the limits of the boards that spec asks for: their
 // size, fill, number of pieces and sides, and what is special about the family's
-// boards and pieces. It says nothing of p's tilings. A classic admits no board.
+// boards and pieces. It says nothing of p's tilings. A classic, or a family with
+// waste, admits no board.
 func (spec Spec) Admits(p *puzzle.Puzzle) bool {
 	f, err := findFamily(spec.Family)
-	if err != nil || f.classic != nil || f.check(spec) != nil {
+	if err != nil || f.build == nil || f.check(spec) != nil {
 		return false
 	}
 	g := f.resolve(spec)
@@ -85,9 +90,9 @@ func (spec Spec) Admits(p *puzzle.Puzzle) bool {
 
 func findFamily(name string) (*family, error) {
 	var names []string
-	for i, f := range families {
+	for _, f := range slices.Concat(families, wasteFamilies) {
 		if f.name == name {
-			return &families[i], nil
+			return &f, nil
 		}
 		names = append(names, f.name)
 	}
@@ -107,6 +112,9 @@ func (f *family) board(spec Spec, index int) (*puzzle.Puzzle, error) {
 	}
 	if f.classic != nil {
 		return f.classicBoard(spec.Size)
+	}
+	if f.waste != nil {
+		return f.wasteBoard(spec, index)
 	}
 	goal := f.resolve(spec)
 	if err := goal.possible(); err != nil {

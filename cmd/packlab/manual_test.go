@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,7 @@ func TestManualPuzzlesAreRead(t *testing.T) {
 
 func TestManualHasEveryFamily(t *testing.T) {
 	page := readPage(t, "boards.md")
-	for _, family := range append(gen.Families(), gen.CoverFamilies()...) {
+	for _, family := range slices.Concat(gen.Families(), gen.WasteFamilies(), gen.CoverFamilies()) {
 		if !strings.Contains(page, "\n| `"+family.Name+"` |") {
 			t.Errorf("boards.md has no row for %s", family.Name)
 		}
