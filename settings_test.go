@@ -31,6 +31,9 @@ func varied(t *testing.T) (puzzles []*puzzle.Puzzle) {
 // A setting that is bound to nothing, or to a field that nothing reads, fails here.
 func TestEverySettingChangesASearch(t *testing.T) {
 	puzzles := varied(t)
+	withWaste := slices.Concat(generated(t, gen.Spec{Family: "crowded", Size: 100, Count: 8, Seed: 1}),
+		generated(t, gen.Spec{Family: "gappy", Fill: 0.99, Count: 4, Seed: 1}),
+		generated(t, gen.Spec{Family: "crowded", Size: 100, Pieces: 22, Fill: 0.985, Count: 4, Seed: 1}))
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
 		traces := map[string]string{}
 		trace := func(spec string, p *puzzle.Puzzle) string {
@@ -50,6 +53,8 @@ func TestEverySettingChangesASearch(t *testing.T) {
 				sample := puzzles
 				if setting.Retired {
 					sample = puzzles[:8]
+				} else if s.Name == "bestfit" || strings.HasPrefix(setting.Summary, "with waste") {
+					sample = withWaste
 				}
 				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool { return trace(spec, p) != trace(s.Name, p) })
 				if changes == setting.Retired {

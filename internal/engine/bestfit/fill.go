@@ -62,7 +62,7 @@ func (f *filler) pass(most int) (cost int, packed bool) {
 		if level >= f.h || waste > f.spare && cost > most {
 			return cost, false
 		}
-		if !f.meter.Spend(40 + f.steps) {
+		if !f.meter.Spend(50 + f.steps) {
 			return math.MaxInt, false
 		}
 		f.steps, f.room = 0, int32(f.h-level)
@@ -140,7 +140,7 @@ func (f *filler) alike(at segment, most int) (columns, rows int) {
 			break
 		}
 	}
-	f.steps += 6 * columns
+	f.steps += 15 + 12*columns
 	return columns, stop - at.level
 }
 
@@ -152,7 +152,7 @@ func (f *filler) survey(at segment) int {
 		stop = f.columns.RunEnd(col, at.level, stop)
 		g.clear = append(g.clear, int32(stop-at.level))
 	}
-	f.steps += 6 * len(g.clear)
+	f.steps += 15 + 12*len(g.clear)
 	if len(g.clear) < int(g.width) || stop < at.level+len(f.byHeight) {
 		g.width, g.right = int32(len(g.clear)), 0 // only the left end is known to be safe
 	}

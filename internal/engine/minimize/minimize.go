@@ -134,13 +134,16 @@ func (r *run) start(search *bestfit.Search, meter *work.Meter) error {
 	return nil
 }
 
-// The searches' shares of the time on each core.
-const (
-	proveShare   = 12
-	bestFitShare = 3
-	attemptShare = 1
-	boundShare   = 2
-)
+// shares are the searches' parts of the time on each core.
+type shares struct{ prove, attempt, bestFit, bounds int64 }
+
+// sharesFor favours proofs as long as the pieces are few enough to hope for one.
+func sharesFor(pieces int) shares {
+	if pieces <= 32 {
+		return shares{prove: 24, attempt: 3, bestFit: 1, bounds: 4}
+	}
+	return shares{prove: 4, attempt: 1, bestFit: 7, bounds: 4}
+}
 
 // race runs the searches until the best packing is optimal, or all have ended.
 func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
@@ -154,15 +157,16 @@ func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
 			return search(&worker{run: r, ctx: ctx, meter: work.NewMeter(ctx, 0), budget: budget})
 		}})
 	}
-	add(0, boundShare, 500, (*worker).raiseBounds)
+	share := sharesFor(len(r.puzzle.Pieces))
+	add(0, share.bounds, 500, (*worker).raiseBounds)
 	for core := range cores {
-		add(core, proveShare, 0, (*worker).prove)
+		add(core, share.prove, 0, (*worker).prove)
 		if !r.BestFit {
-			add(core, attemptShare+bestFitShare, 0, (*worker).attempt)
+			add(core, share.attempt+share.bestFit, 0, (*worker).attempt)
 			continue
 		}
-		add(core, attemptShare, -2000, (*worker).attempt)
-		add(core, bestFitShare, 500, func(w *worker) error {
+		add(core, share.attempt, -200, (*worker).attempt)
+		add(core, share.bestFit, 500, func(w *worker) error {
 			if core == 0 {
 				return w.bestFit(first)
 			}

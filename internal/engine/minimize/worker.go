@@ -77,7 +77,10 @@ func (w *worker) prove() error {
 			s := w.lowest(func(s *strip) bool {
 				return !slices.ContainsFunc(w.claims, func(c *claim) bool { return c.proving && c.strip == s })
 			})
-			s = cmp.Or(s, w.lowest(func(*strip) bool { return true })) // at least the seed differs
+			if s == nil { // the others work upwards, so start at the top
+				s = w.lowest(func(*strip) bool { return true })
+				return claim{strip: s, height: w.below(s, w.best)}
+			}
 			c := claim{strip: s, height: min(s.heights.atMost(s.low+s.stride), w.below(s, w.best)), proving: true}
 			if c.height > s.low {
 				c.effort = 4*s.cost + 1000

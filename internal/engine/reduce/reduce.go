@@ -91,6 +91,8 @@ func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options 
 		return solver.Solve(ctx, p, options)
 	}
 	takes, stats := Takes(solver), puzzle.Stats{}
+	// A search for waste can be the best even if no cell is spare.
+	rest.Waste = rest.Waste || p.Waste && takes.Vast
 	var undecided *puzzle.Result
 	cases := 0
 	for q := range Cases(rest, func(puzzle.Shape) bool { return !takes.Upright }) {

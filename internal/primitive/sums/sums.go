@@ -100,3 +100,6 @@ func GCD(a, b int) int {
 	}
 	return a
 }
+
+// Put makes total, which is within the limit, a sum.
+func (s Set) Put(total int) { s[total>>6] |= 1 << (total & 63) }

@@ -15,6 +15,7 @@ import (
 type Solver struct {
 	off       [methodCount]bool
 	schedules *[kinds]schedule // nil for the defaults
+	waste     wasteSettings
 	shard     tilings.Shard
 }
 

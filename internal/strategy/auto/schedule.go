@@ -124,7 +124,7 @@ func (s *Solver) Settings() (settings []setting.Setting) {
 	share(largeAmongHoles, byOutline, "large pieces among holes")
 	share(dozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
 	share(fewLarge, byAxis, "fewer of those")
-	return settings
+	return append(settings, s.waste.settings()...)
 }
 
 // schedule reads the puzzle and says which methods get how much of the time.

@@ -3,15 +3,36 @@ package auto
 // This file says which methods run on a puzzle with waste.
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/packlab/packlab/heuristic/bestfit"
+	"github.com/packlab/packlab/internal/engine/cumulative"
 	"github.com/packlab/packlab/internal/engine/portfolio"
 	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
 )
 
-// padded is auto's methods for exact tilings, given a 1 x 1 piece for each spare cell.
+// wasteSettings switch the methods for waste.
+type wasteSettings struct {
+	noBestFit, noCumulative, noPadding bool
+	cumulativeShare                    int64
+}
+
+const defaultCumulativeShare = 32
+
+func (w *wasteSettings) settings() []setting.Setting {
+	w.cumulativeShare = cmp.Or(w.cumulativeShare, defaultCumulativeShare)
+	return []setting.Setting{
+		setting.Bool("bestfit", &w.noBestFit, "on", "off", "with waste, run bestfit"),
+		setting.Bool("cumulative", &w.noCumulative, "on", "off", "with waste, run the exhaustive search of axis"),
+		setting.Bool("padding", &w.noPadding, "on", "off", "with waste, run the methods for tilings with a 1x1 piece for each spare cell"),
+		setting.Number("cumulative_share", &w.cumulativeShare, 1, 256, "with waste, that search's part of the time on up to 32 pieces"),
+	}
+}
+
+// padded is auto for exact tilings, given a 1 x 1 piece for each spare cell.
 type padded Solver
 
 func (s padded) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
@@ -19,10 +40,38 @@ func (s padded) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 }
 
 // wasteSchedule reads a puzzle with waste and says which methods get how much of the time.
-func (s Solver) wasteSchedule(p *puzzle.Puzzle) portfolio.Solver {
-	methods := portfolio.Solver{{Name: "bestfit", Solver: bestfit.Solver{}, Share: 1, Lead: 200, Memory: 1, Seeded: true}}
-	if max(p.Board.Height(), p.Board.Width()) <= puzzle.MaxSide {
-		methods = append(methods, portfolio.Method{Name: "padding", Solver: padded(s), Share: 1, Memory: 4, Seeded: true})
+func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
+	// The exhaustive search is at its best up to few pieces, and is no use past many.
+	const few, many = 32, 256
+	pieces, spare := int64(len(p.Pieces)), int64(p.Spare())
+	fit := portfolio.Method{Name: "bestfit", Solver: bestfit.Solver{}, Share: 8, Lead: 5 * pieces, Memory: 2, Seeded: true}
+	exact := portfolio.Method{Name: "cumulative", Solver: cumulative.Solver{MostPieces: many}, Share: 4, Memory: 1}
+	// Padding starts late, by about what its pieces cost to set up.
+	padding := portfolio.Method{Name: "padding", Solver: padded(s), Share: 1, Lead: -spare, Memory: 8, Seeded: true}
+	if pieces <= few {
+		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, cmp.Or(s.waste.cumulativeShare, defaultCumulativeShare), 1000
 	}
-	return methods
+	switch {
+	case max(p.Board.Height(), p.Board.Width()) > puzzle.MaxSide:
+		padding.Share = 0
+	case spare == 0:
+		padding.Share = 64
+	case p.Board.Area() < p.Board.Height()*p.Board.Width():
+		// An outline tells the methods for tilings much about where the pieces go.
+		padding.Share, exact.Lead = 32, exact.Lead/10
+	case spare <= 2*pieces:
+		padding.Share = 2 * fit.Share
+	}
+	if s.waste.noPadding {
+		exact.Solver = cumulative.Solver{} // so that some method is still complete
+	}
+	for _, m := range []struct {
+		portfolio.Method
+		off bool
+	}{{fit, s.waste.noBestFit}, {exact, s.waste.noCumulative}, {padding, s.waste.noPadding}} {
+		if m.Share > 0 && !m.off {
+			chosen = append(chosen, m.Method)
+		}
+	}
+	return chosen
 }

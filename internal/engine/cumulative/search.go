@@ -1,0 +1,163 @@
+package cumulative
+
+// This file is the first stage's search. It does not try starts one by one, but
+// splits a piece's range in two, so that large pieces have cores long before they
+// have places (Simonis and O'Sullivan, "Search strategies for rectangle packing",
+// 2008). The depth is then logarithmic in the scale.
+
+import "math"
+
+// A search decides a model by fixing its pieces along its width first.
+type search struct {
+	*decider
+	state
+	second secondStage
+	saved  []node  // by depth
+	places []place // the packing, once there is one
+
+	// suspect says that the last dead end was the second stage's. The choices to
+	// blame for it may lie far up the tree.
+	suspect bool
+
+	done           float64 // the part of the tree that is closed, if all splits were even
+	steps, turnEnd int64
+	endTurn        func(struct{}) bool
+	over           bool // the meter has stopped, or the other axis has won
+}
+
+// spend pays for what was done since the last call and so many steps more, and lets
+// the search along the other axis have its turns. It reports whether to go on.
+func (s *search) spend(steps int) bool {
+	const shortestTurn = 20_000
+	steps, s.cost = steps+s.cost, 0
+	s.steps += int64(steps)
+	if s.steps > s.turnEnd && !s.over {
+		s.turnEnd, s.over = s.steps+shortestTurn+s.steps/16, !s.endTurn(struct{}{})
+	}
+	s.over = s.over || !s.meter.Spend(steps)
+	return !s.over
+}
+
+func (s *search) run(m model) {
+	if !s.layOut(m) || !s.reset() {
+		return
+	}
+	if s.solid != nil || s.breakSymmetry() {
+		s.explore(0, 1)
+	}
+}
+
+// breakSymmetry keeps a largest piece to the left half of an open bin. The mirror
+// image of a packing is one too, and is just as near to the walls.
+func (s *search) breakSymmetry() bool {
+	largest := 0
+	for i, o := range s.options {
+		if l := &s.options[largest]; o.item != l.item && int(o.h)*int(o.w) > int(l.h)*int(l.w) {
+			largest = i
+		}
+	}
+	o := &s.options[largest]
+	keepLeft := func(i int) bool {
+		c := int32(0)
+		for 2*s.cuts[c]+s.options[i].w <= s.cuts[len(s.free)] {
+			c++
+		}
+		return s.narrow(i, 0, c-1)
+	}
+	if o.other >= 0 {
+		return keepLeft(largest) && keepLeft(o.other)
+	}
+	return keepLeft(largest + (o.copies-1)/2) // equal pieces start in order, so that is half of them
+}
+
+// explore searches below the current state, which is a given part of the whole tree.
+// It reports whether the search is over.
+func (s *search) explore(depth int, part float64) bool {
+	for alive := true; ; {
+		s.nodes++
+		alive = alive && s.propagate() && s.hasRoom()
+		if !s.spend(40) {
+			return true
+		}
+		if !alive {
+			break
+		}
+		i := s.choose()
+		if i < 0 {
+			if s.finish() {
+				return true
+			}
+			break
+		}
+		// The first branch has the option's starts before middle, and the second has the rest.
+		narrowed, last, middle := s.options[i].other, int32(-1), int32(math.MaxInt32)
+		if !s.undecided(&s.options[i]) {
+			middle = s.split(i)
+			narrowed, last = i, middle-1
+		}
+		s.save(depth)
+		part /= 2
+		if !s.narrow(narrowed, 0, last) {
+			s.done += part
+		} else if s.explore(depth+1, part) {
+			return true
+		}
+		s.node, s.saved[depth], s.lost = s.saved[depth], s.node, noLoss
+		// Back up at once for as long as even the cores have no second stage.
+		s.suspect = s.suspect && !s.noBackjump && s.coresFail()
+		if s.suspect {
+			break
+		}
+		alive = s.narrow(i, middle, math.MaxInt32)
+	}
+	s.done += part
+	return s.over
+}
+
+func (s *search) save(depth int) {
+	bytes := 4*len(s.free) + 16*len(s.spans)
+	if depth == len(s.saved) {
+		s.afford(bytes + 500) // with the frame on the stack; if it fails, the next step stops the search
+		s.saved = append(s.saved, node{})
+	}
+	saved := &s.saved[depth]
+	saved.free, saved.spans = append(saved.free[:0], s.free...), append(saved.spans[:0], s.spans...)
+	s.cost += 10 + bytes/32
+}
+
+// choose returns the option to branch on, or -1 if all is decided. That is the
+// largest, once its area is scaled by the square of the part that is not yet core.
+func (s *search) choose() int {
+	best, most := -1, 0.0
+	for i, sp := range s.spans {
+		if !sp.open {
+			continue
+		}
+		o := &s.options[i]
+		play := min(s.cuts[sp.last]-s.cuts[sp.first], o.w)
+		if s.undecided(o) {
+			play = o.w
+		}
+		if score := o.slenderness * float64(play) * float64(play); score > most {
+			best, most = i, score
+		}
+	}
+	s.cost += 3 * len(s.spans)
+	return best
+}
+
+// split returns the first column of the second half of an option's range. It seeks
+// even halves, and a border at which the piece's ends are in crowded columns: each
+// half then settles on which side of the crowd the piece is.
+func (s *search) split(i int) (middle int32) {
+	o, sp := &s.options[i], s.spans[i]
+	left, right, most := s.cuts[sp.first], s.cuts[sp.last], 0.0
+	for c := sp.first + 1; c <= sp.last; c++ {
+		score := float64(s.cuts[c]-left) * float64(right-s.cuts[c-1]) / float64(s.free[c-1]+s.free[o.at[c].end-1]+1)
+		if score > most {
+			middle, most = c, score
+		}
+	}
+	s.cost += 3 * int(sp.last-sp.first)
+	return middle
+}
