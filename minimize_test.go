@@ -100,7 +100,7 @@ func TestMinimaEqualBruteForce(t *testing.T) {
 			p.Placed[i] = puzzle.Placement{Row: int(seed/5) % 3 * (i + 1), Col: int(seed/15) % 3 * (1 - i)}
 		}
 		for _, s := range []packlab.Strategy{strategies[0], strategies[int(seed)%len(strategies)]} {
-			options, decides := packlab.Options{Strategy: s.Name, Seed: seed, Threads: 1 + int(seed%2)}, s.Name == "auto" || s.Name == "sat"
+			options, decides := packlab.Options{Strategy: s.Name, Seed: seed, Threads: 1 + int(seed%2)}, s.Name == "auto" || s.Name == "axis" || s.Name == "sat"
 			if !decides {
 				options.MaxWork = 1000 // with many 1x1 pieces for waste, even a tiny proof can take long
 			}
@@ -161,14 +161,15 @@ func TestMinimizeKeepsToItsBudgets(t *testing.T) {
 
 func TestMinimizeRepeatsItself(t *testing.T) {
 	t.Parallel()
-	for _, width := range []int{0, 70} {
+	for _, width := range []int{0, 150} {
 		run := func(seed uint64) packlab.MinimizeResult {
-			r := minimized(t, randomPieces(3, 30, 50, width), packlab.MinimizeOptions{Options: packlab.Options{Seed: seed, Threads: 1, MaxWork: 30_000}})
+			r := minimized(t, randomPieces(3, 40, 50, width), packlab.MinimizeOptions{Options: packlab.Options{Seed: seed, Threads: 1, MaxWork: 30_000}})
 			r.Elapsed, r.Stop = 0, nil
 			return r
 		}
-		if first := run(1); !reflect.DeepEqual(first, run(1)) || reflect.DeepEqual(first, run(2)) {
-			t.Errorf("width %d: the seed does not fix the run", width)
+		first := run(1)
+		if same, other := reflect.DeepEqual(first, run(1)), reflect.DeepEqual(first, run(2)); !same || other {
+			t.Errorf("width %d: the same seed repeats the run: %v; another does: %v", width, same, other)
 		}
 	}
 }
