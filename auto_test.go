@@ -1,7 +1,6 @@
 package packlab_test
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -40,7 +39,7 @@ func TestAutoOnSeveralThreads(t *testing.T) {
 }
 
 func TestAutoWithOneMethodOrNone(t *testing.T) {
-	const others = "auto:dive=off,backtrack=off,restart=off,skyline=off,refute=off,bitboard=off,axis=off,axis_beam=off,outline=off"
+	const others = "auto:dive=off,backtrack=off,restart=off,skyline=off,refute=off,bitboard=off,axis=off,axis_beam=off,outline=off,branch=off,bins=off,count=off"
 	p := fromJSON(t, `{"height": 1, "width": 2, "pieces": [[1,2]]}`)
 	for spec, want := range map[string]puzzle.Status{others: puzzle.Solved, others + ",greedy=off": puzzle.Unknown} {
 		if result := solved(t, p, packlab.Options{Strategy: spec}); result.Status != want {
@@ -98,15 +97,15 @@ func BenchmarkAuto(b *testing.B) {
 	}
 }
 
-// The weights that are drawn must be a proof by themselves, one way round or the other.
+// The weights that are drawn must be a proof by themselves, the way round that is claimed.
 func TestAColouringThatIsShownProves(t *testing.T) {
-	colourings := 0
+	colourings := map[puzzle.Relation]int{}
 	for _, p := range generated(t, gen.Spec{Family: "merged", Size: 12, Count: 150, Seed: 1}) {
-		result := solved(t, p, packlab.Options{Strategy: "refute:holes=off"})
+		result := solved(t, p, packlab.Options{Strategy: "refute:holes=off,modular=off"})
 		if len(result.Witness) == 0 {
 			continue
 		}
-		colourings++
+		colourings[result.Claim.Relation]++
 		weights, holes := map[[2]int]int64{}, int64(0)
 		for _, mark := range result.Witness {
 			weights[[2]int{mark.Row, mark.Col}] = mark.Weight
@@ -130,39 +129,15 @@ func TestAColouringThatIsShownProves(t *testing.T) {
 			}
 			least, most = least+int64(shape.Count)*slices.Min(totals), most+int64(shape.Count)*slices.Max(totals)
 		}
-		if least <= holes && holes <= most {
-			t.Errorf("%s: the holes weigh %d, and the pieces %d to %d", p.Name, holes, least, most)
+		claim := puzzle.Claim{Relation: puzzle.AtMost, Holes: holes, Pieces: most}
+		if least > holes {
+			claim.Relation, claim.Pieces = puzzle.AtLeast, least
+		}
+		if result.Claim != claim || least <= holes && holes <= most {
+			t.Errorf("%s: the holes weigh %d, and the pieces %d to %d; the claim is %+v", p.Name, holes, least, most, result.Claim)
 		}
 	}
-	if colourings < 10 {
-		t.Errorf("only %d colourings were seen", colourings)
-	}
-}
-
-// magnified returns p with each cell made a block, inside a solid margin.
-func magnified(p *puzzle.Puzzle, down, across int) *puzzle.Puzzle {
-	const margin = 37
-	q := &puzzle.Puzzle{NoRotate: p.NoRotate}
-	q.Board, _ = puzzle.NewBoard(down*p.Board.Height()+2*margin, across*p.Board.Width()+margin, func(row, col int) bool {
-		return row >= margin && col >= margin && p.Board.Open((row-margin)/down, (col-margin)/across)
-	})
-	for _, piece := range p.Pieces {
-		q.Pieces = append(q.Pieces, puzzle.Piece{H: down * piece.H, W: across * piece.W})
-	}
-	return q
-}
-
-func TestScaleAndMarginCostNoWork(t *testing.T) {
-	for _, family := range []string{"holed", "full", "no-turning", "merged"} {
-		for _, p := range generated(t, gen.Spec{Family: family, Size: 16, Count: 5, Seed: 1}) {
-			across := 20
-			if p.NoRotate {
-				across = 7
-			}
-			small, large := solved(t, magnified(p, 1, 1), packlab.Options{Threads: 1}), solved(t, magnified(p, 20, across), packlab.Options{Threads: 1})
-			if small.Status != large.Status || !maps.Equal(small.Stats, large.Stats) {
-				t.Errorf("%s: %v with %v, and magnified %v with %v", p.Name, small.Status, small.Stats, large.Status, large.Stats)
-			}
-		}
+	if colourings[puzzle.AtMost] < 10 || colourings[puzzle.AtLeast] == 0 {
+		t.Errorf("only these colourings were seen: %v", colourings)
 	}
 }

@@ -26,6 +26,10 @@ type Options struct {
 	Threads int           // 0 is all cores
 	MaxWork int64         // the limit on the strategy's "work" counter; 0 is none
 	Memory  int64         // the strategy's budget in bytes; 0 is 2 GiB
+
+	// Certify has Solve look for a certificate of an Infeasible result, with what is
+	// left of the budget. Nothing else takes notice of it.
+	Certify bool
 }
 
 // A call is one use of the front door, with its clock running.

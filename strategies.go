@@ -14,6 +14,7 @@ import (
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
+	"github.com/packlab/packlab/internal/engine/branch"
 	"github.com/packlab/packlab/internal/engine/reduce"
 	"github.com/packlab/packlab/internal/strategy/auto"
 	"github.com/packlab/packlab/internal/strategy/dlx"
@@ -36,6 +37,8 @@ var table = []Strategy{
 		Summary: "fixes the pieces along one axis first; for few large pieces"},
 	{Name: "outline", solver: outline.Solver{}, Finds: true,
 		Summary: "a beam search on the corners of what is open; for large pieces around holes"},
+	{Name: "branch", solver: branch.Solver{}, Finds: true, Proves: true, Complete: true,
+		Summary: "branch and bound on how many pieces lie in classes of rows and columns; for near misses"},
 	{Name: "restart", solver: restart.Solver{}, Finds: true, Proves: true, Complete: true,
 		Summary: "bitboard with noise, started again on the Luby schedule"},
 	{Name: "bitboard", solver: bitboard.Solver{}, Finds: true, Proves: true, Complete: true,

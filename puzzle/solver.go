@@ -116,6 +116,25 @@ type Mark struct {
 	Weight int64
 }
 
+// A Claim says how to read a witness. A set of cells weighs the sum of their marks.
+type Claim struct {
+	Relation Relation
+	Holes    int64 // the weight of all cells that are to be covered
+	Pieces   int64 // for AtMost and AtLeast, the bound on the weight that the pieces cover
+	Modulus  int64 // for Incongruent
+}
+
+// A Relation is what holds however the pieces lie, and cannot hold in a tiling.
+type Relation string
+
+// The relations. Where waste is allowed, the pieces include one of 1 x 1 for each spare cell.
+const (
+	AtMost      Relation = "at most"     // they cover at most Pieces, which is less than Holes
+	AtLeast     Relation = "at least"    // they cover at least Pieces, which is more than Holes
+	Incongruent Relation = "incongruent" // what they cover differs from Holes, modulo Modulus
+	Unfillable  Relation = "unfillable"  // no choice of them covers just the marked cells, which are a hole
+)
+
 // A Result is the outcome of one search.
 type Result struct {
 	Status   Status
@@ -125,6 +144,12 @@ type Result struct {
 	// Witness shows why an Infeasible puzzle is so, where a picture can: the
 	// cells at fault, all of weight 1, or a colouring of cells by weight.
 	Witness []Mark
+	Claim   Claim // what the witness shows
+
+	// Certificate proves an Infeasible result to package certificate. packlab.Solve
+	// seeks one if it is asked to, and says in Uncertified why it has found none.
+	Certificate []byte
+	Uncertified string
 
 	// Stop is the budget that ended an Unknown search, or nil if the solver gave
 	// up. Match it with errors.Is against context.DeadlineExceeded,

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/big"
 	"os"
 	"slices"
 	"strconv"
@@ -28,6 +29,37 @@ type answer struct {
 	Strategy string          `json:"strategy,omitempty"`
 	Seconds  float64         `json:"seconds"`
 	Stats    puzzle.Stats    `json:"stats,omitempty"`
+
+	Witness     *witness        `json:"witness,omitempty"`
+	Uncertified string          `json:"uncertified,omitempty"`
+	Certificate json.RawMessage `json:"certificate,omitempty"`
+}
+
+// A witness is the marks that a picture shows, and what they prove.
+type witness struct {
+	Relation puzzle.Relation `json:"relation,omitempty"`
+	Holes    int64           `json:"holes"`
+	Pieces   *int64          `json:"pieces,omitempty"`
+	Modulus  int64           `json:"modulus,omitempty"`
+	Marks    [][5]int64      `json:"marks"` // row, column, height, width and weight
+}
+
+// witnessOf returns that of a result, or nil. It leaves out the marks of weight 0.
+func witnessOf(result puzzle.Result) *witness {
+	if len(result.Witness) == 0 {
+		return nil
+	}
+	claim := result.Claim
+	w := &witness{Relation: claim.Relation, Holes: claim.Holes, Modulus: claim.Modulus, Marks: [][5]int64{}}
+	if claim.Relation == puzzle.AtMost || claim.Relation == puzzle.AtLeast {
+		w.Pieces = &claim.Pieces
+	}
+	for _, m := range result.Witness {
+		if m.Weight != 0 {
+			w.Marks = append(w.Marks, [...]int64{int64(m.Row), int64(m.Col), int64(m.H), int64(m.W), m.Weight})
+		}
+	}
+	return w
 }
 
 // mostPictures bounds an SVG sheet, which is held in memory until it is laid out.
@@ -76,9 +108,13 @@ func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64
 	if result.Status == puzzle.Unknown && (w.cmd.Context().Err() != nil || errors.Is(result.Stop, context.Canceled)) {
 		result.Reason = errInterrupted.Error()
 	}
+	if result.Uncertified != "" && w.cmd.Context().Err() != nil {
+		result.Uncertified = errInterrupted.Error()
+	}
 	switch w.format {
 	case "json":
-		return writeJSON(w.cmd, answer{p.Name, result.Status.String(), w.box, result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats})
+		return writeJSON(w.cmd, answer{p.Name, result.Status.String(), w.box, result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats,
+			witnessOf(result), result.Uncertified, result.Certificate})
 	case "svg":
 		if len(w.pictures) == mostPictures {
 			return cmp.Or(puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...),
@@ -128,6 +164,12 @@ func (w *answerWriter) writeText(pic puzzle.Picture, index int64) error {
 			return err
 		}
 	}
+	if result.Certificate != nil {
+		fmt.Fprintf(&text, "{\"certificate\":%s}\n", result.Certificate)
+	}
+	if result.Uncertified != "" {
+		fmt.Fprintln(&text, "uncertified:", result.Uncertified)
+	}
 	if _, err := fmt.Fprint(w.cmd.OutOrStdout(), &text); err != nil {
 		return err
 	}
@@ -149,6 +191,21 @@ func (w *answerWriter) close() error {
 		}
 	}
 	return w.status
+}
+
+// checkExpected warns if a puzzle's file says something else than that it has from
+// least to most tilings. most is nil if nothing bounds their number.
+func checkExpected(cmd *cobra.Command, p *puzzle.Puzzle, least, most *big.Int) {
+	says := ""
+	switch {
+	case p.Expect == puzzle.Infeasible && least.Sign() > 0, p.Expect == puzzle.Solved && most != nil && most.Sign() == 0:
+		says = fmt.Sprintf(`"expect": %q`, p.Expect)
+	case p.Tilings != nil && (p.Tilings.Cmp(least) < 0 || most != nil && p.Tilings.Cmp(most) > 0):
+		says = fmt.Sprintf(`"tilings": %v`, p.Tilings)
+	default:
+		return
+	}
+	warner(cmd)(labelled(p.Name, "the result contradicts the file, which says "+says))
 }
 
 // labelled puts a puzzle's name, if it has one, before a verdict. A name that

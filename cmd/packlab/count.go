@@ -129,6 +129,11 @@ func (f *countFlags) count(cmd *cobra.Command, p *puzzle.Puzzle) (countAnswer, e
 	if err != nil {
 		return countAnswer{Name: p.Name}, err
 	}
+	if n := result.Count; n != nil && (result.Limited || options.Shards > 1 || options.UpToSymmetry && n.Sign() > 0) {
+		checkExpected(cmd, p, n, nil)
+	} else if n != nil {
+		checkExpected(cmd, p, n, n)
+	}
 	return newCountAnswer(cmd, p.Name, options, result), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,7 @@ echo '{"height": 2, "width": 2, "pieces": [[1,2], [1,2]]}' | packlab solve --all
 	addSearchFlags(cmd, &f.options)
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json", "svg")
 	flags := cmd.Flags()
+	flags.BoolVar(&f.options.Certify, "certify", false, "add to an infeasible answer a proof that verify can check")
 	flags.BoolVar(&f.all, "all", false, "list every tiling")
 	flags.Int64Var(&f.limit, "limit", 0, "list at most this many tilings of each puzzle; implies --all")
 	return cmd
@@ -51,6 +53,9 @@ echo '{"height": 2, "width": 2, "pieces": [[1,2], [1,2]]}' | packlab solve --all
 func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
 	if cmd.Flags().Changed("limit") && f.limit < 1 {
 		return errors.New("--limit must be at least 1")
+	}
+	if f.options.Certify && f.format == "svg" {
+		return errors.New("--certify needs --format text or json: a picture cannot hold a certificate")
 	}
 	if err := checkSearchFlags(cmd, f.options); err != nil {
 		return err
@@ -79,6 +84,12 @@ func (f *solveFlags) solveOne(ctx context.Context, p *puzzle.Puzzle, out *answer
 	if err != nil {
 		return out.fail(p.Name, err)
 	}
+	switch result.Status {
+	case puzzle.Solved:
+		checkExpected(out.cmd, p, big.NewInt(1), nil)
+	case puzzle.Infeasible:
+		checkExpected(out.cmd, p, new(big.Int), new(big.Int))
+	}
 	return out.write(p, result, 0)
 }
 
@@ -89,15 +100,21 @@ func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerW
 			return out.fail(p.Name, err)
 		}
 		result := puzzle.Result{Status: puzzle.Solved, Solution: solution}
-		count++
 		if err != nil {
 			result = puzzle.Stopped(fmt.Errorf("the list is incomplete: %w", err), nil)
+		} else {
+			count++
 		}
 		result.Elapsed = time.Since(start)
-		if err := out.write(p, result, count); err != nil || count == f.limit {
+		if err := out.write(p, result, count); err != nil {
 			return err
 		}
+		if err != nil || count == f.limit {
+			checkExpected(out.cmd, p, big.NewInt(count), nil)
+			return nil
+		}
 	}
+	checkExpected(out.cmd, p, big.NewInt(count), big.NewInt(count))
 	if count > 0 {
 		return nil
 	}
@@ -107,6 +124,25 @@ func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerW
 	if err != nil || result.Status != puzzle.Infeasible {
 		result = puzzle.Result{Status: puzzle.Infeasible, Reason: "an exhaustive search listed no tiling"}
 	}
+	if options := f.options; options.Certify {
+		options.Solver = decided(result)
+		if options.Timeout > 0 {
+			options.Timeout = max(options.Timeout-time.Since(start), 1)
+		}
+		result, err = packlab.Solve(ctx, p, options)
+		if err != nil {
+			return out.fail(p.Name, err)
+		}
+	}
 	result.Elapsed, result.Stats = time.Since(start), nil
 	return out.write(p, result, 0)
+}
+
+// decided is a solver that repeats a result, so that Solve has only to certify it.
+type decided puzzle.Result
+
+func (decided) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+
+func (d decided) Solve(context.Context, *puzzle.Puzzle, puzzle.Options) (puzzle.Result, error) {
+	return puzzle.Result(d), nil
 }

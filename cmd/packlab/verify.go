@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
@@ -9,20 +10,22 @@ import (
 
 	"github.com/packlab/packlab/internal/input/scan"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/certificate"
 )
 
 func verifyCommand() *cobra.Command {
 	input := puzzleInput{unsized: true}
 	cmd := &cobra.Command{
 		Use:   "verify PUZZLE [ANSWER]",
-		Short: "Check tilings, whoever found them",
-		Long: `Check tilings, whoever found them. ANSWER holds lists of [row, col, turned], or
-what "packlab solve" or "packlab minimize" wrote as text or JSON. Either file may
-be - for standard input, which is also where a missing ANSWER is read.
+		Short: "Check tilings and certificates, whoever found them",
+		Long: `Check tilings, and certificates that there is none, whoever found them. ANSWER
+holds lists of [row, col, turned], or what "packlab solve" or "packlab minimize"
+wrote as text or JSON. Either file may be - for standard input, which is also
+where a missing ANSWER is read.
 
 An answer belongs to the only puzzle, or to the one of its name, or else to the
 one in its place. The exit status is 0 if every puzzle has an answer and every
-answer is a tiling, 1 if not, and 2 for bad input.`,
+answer is valid, 1 if not, and 2 for bad input.`,
 		Example: `echo '{"height": 2, "width": 2, "pieces": [[1,2], [1,2]]}' > puzzle.json
 echo '[[0,0,1], [0,1,1]]' | packlab verify puzzle.json -
 packlab solve --format json puzzle.json | packlab verify puzzle.json -`,
@@ -119,6 +122,11 @@ func (v *verifier) judge(i int, a *puzzle.Answer) error {
 	switch {
 	case a == nil:
 		fault = errors.New("there is no answer")
+	case a.Status == puzzle.Infeasible.String() && a.Certificate != nil:
+		fault = checkCertificate(v.cmd.Context(), p, a.Certificate)
+		if v.cmd.Context().Err() != nil {
+			return errInterrupted
+		}
 	case a.Status != puzzle.Solved.String() || a.Solution == nil:
 		fault = fmt.Errorf("the answer is %s and gives no tiling to check", scan.Quote(a.Status))
 	default:
@@ -152,6 +160,21 @@ func (v *verifier) checkPacking(name string, p *puzzle.Puzzle, a *puzzle.Answer)
 			judged.Height(), judged.Width(), own.Height(), own.Width())))
 	}
 	return puzzle.Verify(solved, a.Solution)
+}
+
+// checkCertificate returns the first fault of a proof that p has no tiling.
+func checkCertificate(ctx context.Context, p *puzzle.Puzzle, text []byte) error {
+	if p.Board.Height() == 0 {
+		sized, err := solvedBy(p, &puzzle.Answer{})
+		if err != nil {
+			return err
+		}
+		p = sized
+	}
+	if fault := certificate.Check(ctx, p, text); fault != nil {
+		return fmt.Errorf("certificate: %w", fault)
+	}
+	return nil
 }
 
 var errNoSize = errors.New("the puzzle has no board, and the answer gives no height and width")

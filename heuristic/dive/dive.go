@@ -1,18 +1,19 @@
-// Package dive lets the linear relaxation choose the moves. It fits a fractional
-// tiling of maximum entropy, fixes the placements with the largest shares, and
-// fits again from the same prices, until so few pieces are left that a short
-// plain search can finish. When the prices prove, in integers, that what is left
-// has no tiling, it lifts the pieces around the trouble, or backtracks. A dive
-// takes a dozen fits of a few sweeps each, and a sweep is linear in the number
-// of placements. docs/strategies.md has the details.
+// Package dive lets the linear relaxation choose the moves, as the diving heuristics
+// of integer programming do (Berthold, "Primal heuristics for mixed integer programs",
+// 2006). It fits a fractional tiling of maximum entropy, fixes the placements with the
+// largest shares, and fits again from the same prices, until so few pieces are left that
+// a short plain search can finish. When the prices prove, in integers, that what is left
+// has no tiling, it lifts the pieces around the trouble. A dive takes a dozen fits of a few
+// sweeps each, and a sweep is linear in the number of placements. docs/strategies.md has
+// the details.
 package dive
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 
+	"github.com/packlab/packlab/internal/engine/branch"
 	"github.com/packlab/packlab/internal/engine/depthfirst"
 	"github.com/packlab/packlab/internal/engine/relax"
 	"github.com/packlab/packlab/internal/primitive/grid"
@@ -29,24 +30,36 @@ type Solver struct {
 	NoEndgame bool // fit down to the last piece
 	NoMend    bool // at a dead end, start again from the empty board
 
-	first *parameters // of the first dive; nil for the defaults
+	tuned *parameters // nil for the defaults
 }
+
+// parameters say how carefully a dive goes.
+type parameters struct {
+	tolerance       float32 // the imbalance at which a fit is good enough
+	batch           float32 // the share of the pieces left that may be guessed at once
+	halfArea        float32 // the area of a piece whose share counts half
+	noiseShare      float32 // the most that noise takes from a score
+	endgamePieces   int     // the plain search is tried from so many pieces down,
+	endgameDeadEnds int     // for so many dead ends
+}
+
+var defaults = parameters{tolerance: 0.45, batch: 0.15, halfArea: 30, noiseShare: 0.3, endgamePieces: 32, endgameDeadEnds: 20}
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	first := *cmp.Or(s.first, &hasty)
-	s.first = &first
+	own := *cmp.Or(s.tuned, &defaults)
+	s.tuned = &own
 	return []setting.Setting{
 		setting.Bool("search", &s.Backtrack, "mend", "backtrack", "repair dead ends, or branch and bound, which is complete"),
 		setting.Bool("batch", &s.NoBatch, "on", "off", "fix several placements after each fit"),
 		setting.Bool("endgame", &s.NoEndgame, "on", "off", "finish with a short plain search"),
 		setting.Bool("mend", &s.NoMend, "on", "off", "at a dead end, lift the pieces around the trouble"),
-		setting.Number("tolerance", &first.tolerance, 0.02, 1, "the imbalance at which a fit is good enough"),
-		setting.Number("guess", &first.batch, 0, 0.5, "the share of the pieces left that may be guessed at once"),
-		setting.Number("half_area", &first.halfArea, 1, 200, "the area of a piece whose share counts half"),
-		setting.Number("noise", &first.noiseShare, 0, 0.9, "the most that noise takes from a score"),
-		setting.Number("endgame_pieces", &first.endgamePieces, 4, 64, "the pieces left from which the plain search is tried"),
-		setting.Number("endgame_effort", &first.endgameDeadEnds, 2, 200, "the dead ends that it may meet"),
+		setting.Number("tolerance", &own.tolerance, 0.02, 1, "the imbalance at which a fit is good enough"),
+		setting.Number("guess", &own.batch, 0, 0.5, "the share of the pieces left that may be guessed at once"),
+		setting.Number("half_area", &own.halfArea, 1, 200, "the area of a piece whose share counts half"),
+		setting.Number("noise", &own.noiseShare, 0, 0.9, "the most that noise takes from a score"),
+		setting.Number("endgame_pieces", &own.endgamePieces, 4, 64, "the pieces left from which the plain search is tried"),
+		setting.Number("endgame_effort", &own.endgameDeadEnds, 2, 200, "the dead ends that it may meet"),
 	}
 }
 
@@ -55,8 +68,11 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	if s.Backtrack {
+		return branch.Guessing(!s.NoEndgame).Solve(ctx, p, options)
+	}
 	d := &search{
-		Solver: s, meter: work.NewMeter(ctx, options.MaxWork), noise: rand.NewPCG(options.Seed, 2),
+		Solver: s, parameters: *cmp.Or(s.tuned, &defaults), meter: work.NewMeter(ctx, options.MaxWork), noise: rand.NewPCG(options.Seed, 2),
 		open: grid.From(p.Board), shapes: p.Shapes(), pieces: len(p.Pieces),
 	}
 	fit, err := relax.New(d.open, d.shapes, d.meter, options.Memory)
@@ -69,20 +85,17 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	outcome, dives := depthfirst.Cut, 0
 	for outcome == depthfirst.Cut && d.meter.Err() == nil {
 		dives++
-		if s.Backtrack {
-			d.parameters = proving
-			outcome = d.backtrack()
-		} else {
-			d.parameters = s.parametersOf(dives)
-			outcome = d.mend((10 + d.pieces/8) * luby.Term(dives))
-		}
+		outcome = d.mend((10 + d.pieces/8) * luby.Term(dives))
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {
 	case depthfirst.Found:
 		return puzzle.Tiled(p, d.tiling, stats)
 	case depthfirst.Exhausted:
-		reason := fmt.Sprintf("a complete search, cut wherever not even fractions of the pieces could cover the rest, found no tiling (nodes: %d)", d.nodes)
+		reason := "not even fractions of the pieces can cover the holes evenly"
+		if d.searched {
+			reason = "an exhaustive search found that no partial tiling can be completed"
+		}
 		return puzzle.Refuted(reason, stats), nil
 	}
 	return puzzle.Stopped(d.meter.Err(), stats), nil

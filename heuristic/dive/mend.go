@@ -45,7 +45,7 @@ func (d *search) mend(repairs int) depthfirst.Outcome {
 		if outcome == depthfirst.Found {
 			return depthfirst.Found
 		}
-		sweeps := d.minSweeps
+		sweeps := leastSweeps
 		if !fitted {
 			sweeps = mendSweeps
 		}
@@ -54,7 +54,10 @@ func (d *search) mend(repairs int) depthfirst.Outcome {
 			return depthfirst.Exhausted
 		}
 	}
-	d.lift(len(d.placed))
+	for _, p := range d.placed {
+		d.free(p)
+	}
+	d.placed = d.placed[:0]
 	d.fit.Restore(d.saved)
 	return depthfirst.Cut
 }
@@ -69,12 +72,12 @@ func (d *search) liftConflicts(reach int) {
 		kept.Clear(puzzle.Rect{Row: top, Col: left, H: min(height, row+reach) - top, W: min(width, col+reach) - left})
 		d.meter.Spend(20 + 4*reach)
 	}
-	if crowded := d.fit.Load(d.open, d.shapes, nil); crowded >= 0 {
+	if homeless := d.fit.Load(d.open, d.shapes, nil); homeless >= 0 {
 		// A shape has run out of places: make room for it at some open cell.
 		skip := d.noise.Uint64() % uint64(d.open.Count())
 		for row, col := range d.open.All {
 			if skip == 0 {
-				clearAround(row, col, reach+max(d.shapes[crowded].H, d.shapes[crowded].W)/2)
+				clearAround(row, col, reach+max(d.shapes[homeless].H, d.shapes[homeless].W)/2)
 				break
 			}
 			skip--

@@ -10,13 +10,16 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// A search is the state of the search. Its last three fields are stacks.
+// A fit takes from leastSweeps to mostSweeps.
+const leastSweeps, mostSweeps = 2, 20
+
+// A search is the state of all dives on one puzzle.
 type search struct {
 	Solver
 	parameters
 	meter      *work.Meter
 	noise      *rand.PCG
-	spare      int64 // the budget for saved, and as much again for the endgame
+	spare      int64 // the budget for the endgame
 	pieces     int
 	nodes      int64
 	thresholds []float32 // by shape; scratch, as is heavy
@@ -27,9 +30,9 @@ type search struct {
 	open   grid.Grid
 	shapes []puzzle.Shape // Count is what is left
 
-	placed []relax.Placement
-	banned []relax.Placement // placements that no tiling below this level has
-	saved  []int32           // each level's prices
+	placed   []relax.Placement
+	saved    []int32 // the prices of the empty board
+	searched bool    // the endgame has refuted the empty board
 }
 
 func (d *search) left() int { return d.pieces - len(d.placed) }
@@ -46,23 +49,14 @@ func (d *search) free(p relax.Placement) {
 	d.shapes[p.Shape].Count++
 }
 
-// lift takes back the latest n placements.
-func (d *search) lift(n int) {
-	kept := len(d.placed) - n
-	for _, p := range d.placed[kept:] {
-		d.free(p)
-	}
-	d.placed = d.placed[:kept]
-}
-
 // refit fits what is left, with at least so many sweeps, and returns false if
 // that proves it has no tiling.
 func (d *search) refit(sweeps int) bool {
 	d.nodes++
-	if crowded := d.fit.Load(d.open, d.shapes, d.banned); crowded >= 0 {
+	if homeless := d.fit.Load(d.open, d.shapes, nil); homeless >= 0 {
 		return false
 	}
-	for i := 0; i < sweeps || i < d.maxSweeps && d.fit.Imbalance > d.tolerance; i++ {
+	for i := 0; i < sweeps || i < mostSweeps && d.fit.Imbalance > d.tolerance; i++ {
 		if !d.fit.Sweep() {
 			return false
 		}
@@ -77,13 +71,12 @@ func (d *search) endgame() depthfirst.Outcome {
 		if d.NoEndgame || d.left() > d.endgamePieces {
 			return depthfirst.Cut
 		}
-		engine := depthfirst.New(d.open, d.shapes, depthfirst.Config{NoShapes: true, NoLearn: true, NoMemory: true}, d.meter, d.spare)
-		outcome := engine.Run(d.endgameDeadEnds, d.noise)
-		d.nodes += engine.Nodes
+		rest, outcome := depthfirst.Finish(d.open, d.shapes, d.endgameDeadEnds, d.noise, d.meter, d.spare)
 		if outcome != depthfirst.Found {
+			d.searched = outcome == depthfirst.Exhausted && len(d.placed) == 0
 			return outcome
 		}
-		d.tiling = engine.Rects()
+		d.tiling = rest
 	}
 	for _, p := range d.placed {
 		d.tiling = append(d.tiling, p.Rect)

@@ -12,7 +12,7 @@ import (
 // the pieces weigh what the holes do, so there is none if they fall short even
 // when each lies where it weighs most. It works in 64-bit integers, and shares no
 // arithmetic with whatever proposed the weights. Every shape fits somewhere.
-func (pr *prover) check(name string, weights []int32) *proof {
+func (pr *prover) check(name string, weights []int32) *puzzle.Result {
 	height, width := pr.open.H, pr.open.W
 	stride := width + 1
 	sums := make([]int64, (height+1)*stride) // of the open cells above and to the left
@@ -45,20 +45,27 @@ func (pr *prover) check(name string, weights []int32) *proof {
 	if pieces >= holes {
 		return nil
 	}
-	reason := fmt.Sprintf("%s rules it out: with cell weights from %d to %d the holes weigh %d, but the pieces, each laid where it weighs most, only %d",
-		name, low, high, holes, pieces)
-	shown := func(weight int32) int32 { return weight }
+	proof := &puzzle.Result{Claim: puzzle.Claim{Relation: puzzle.AtMost, Holes: holes, Pieces: pieces}}
+	shown := func(cell int) int64 { return int64(weights[cell]) }
 	switch area := int64(pr.open.Count()); {
 	case low != 0 || high != 1:
-	case 3*holes > 2*area: // the few unmarked cells tell the story better
-		reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces cannot help covering %d of them", name, area-holes, area-pieces)
-		shown = func(weight int32) int32 { return 1 - weight }
+		proof.Reason = fmt.Sprintf("%s rules it out: with cell weights from %d to %d the holes weigh %d, but the pieces, each laid where it weighs most, only %d",
+			name, low, high, holes, pieces)
+	case 3*holes > 2*area: // the few unmarked cells tell the story better, with the inequality turned round
+		proof.Claim = puzzle.Claim{Relation: puzzle.AtLeast, Holes: area - holes, Pieces: area - pieces}
+		proof.Reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces cannot help covering %d of them", name, area-holes, area-pieces)
+		shown = func(cell int) int64 { return 1 - int64(weights[cell]) }
 	default:
-		reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces can cover at most %d of them", name, holes, pieces)
+		proof.Reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces can cover at most %d of them", name, holes, pieces)
 	}
-	var witness []puzzle.Mark
+	proof.Witness = pr.marks(shown)
+	return proof
+}
+
+// marks returns a mark for each open cell, given the weights in reading order.
+func (pr *prover) marks(weight func(cell int) int64) (witness []puzzle.Mark) {
 	for row, col := range pr.open.All {
-		witness = append(witness, puzzle.Mark{Rect: puzzle.Rect{Row: row, Col: col, H: 1, W: 1}, Weight: int64(shown(weights[row*width+col]))})
+		witness = append(witness, puzzle.Mark{Rect: puzzle.Rect{Row: row, Col: col, H: 1, W: 1}, Weight: weight(row*pr.open.W + col)})
 	}
-	return &proof{reason, witness}
+	return witness
 }

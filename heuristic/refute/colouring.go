@@ -1,19 +1,30 @@
 package refute
 
+// Give each cell a weight. In a tiling the pieces weigh what the holes do, so there is
+// none if they fall short even when each lies where it weighs most. The mutilated
+// chessboard is the classic (Golomb, "Checker boards and polyominoes", 1954). Such
+// weights exist just if the linear relaxation has no solution, by Farkas's lemma. To
+// test a colouring costs one pass over the placements.
+
 import (
 	"fmt"
 	"slices"
 
+	"github.com/packlab/packlab/internal/engine/modular"
 	"github.com/packlab/packlab/internal/engine/relax"
+	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
 const (
 	// maxPeriod is the longest period of the patterns that are tried.
 	maxPeriod = 12
-	// fitSweeps is how long the relaxation may take to diverge.
-	fitSweeps = 1 << 12
-	// maxLevels bounds the weights of a colouring.
+	// The relaxation may take fitSweeps to diverge, and has a solution if its
+	// imbalance falls below settled.
+	fitSweeps, settled = 1000, 0.002
+	// cleaningSweeps is how long it is watched after that, for a simpler colouring.
+	cleaningSweeps = 256
+	// maxLevels bounds the weights of a colouring that is rounded.
 	maxLevels = 1 << 12
 	// bytesPerCell covers weights, their sums, copies of the prices and the witness.
 	bytesPerCell = 96
@@ -28,19 +39,19 @@ type colourer struct {
 	scratch []int32
 }
 
-func (pr *prover) byColouring(patterns, fitted bool) *proof {
+func (pr *prover) byColouring(patterns, fitted bool) *puzzle.Result {
 	cells := pr.open.H * pr.open.W
 	pr.meter.Stop(work.Afford(relax.Bytes(pr.open, pr.shapes)+bytesPerCell*int64(cells), pr.memory))
 	fit, err := relax.New(pr.open, pr.shapes, pr.meter, pr.memory)
 	if pr.meter.Stop(err); err != nil {
 		return nil
 	}
-	if crowded := fit.Load(pr.open, pr.shapes, nil); crowded >= 0 {
-		s := pr.shapes[crowded]
-		return &proof{reason: fmt.Sprintf("the pieces of %dx%d, of which there are %d, have fewer places than that", s.H, s.W, s.Count)}
+	if homeless := fit.Load(pr.open, pr.shapes, nil); homeless >= 0 {
+		s := pr.shapes[homeless]
+		return &puzzle.Result{Reason: fmt.Sprintf("a piece of %dx%d fits nowhere", s.H, s.W)}
 	}
 	c := colourer{pr, fit, make([]int32, cells), make([]int32, len(fit.Prices))}
-	var found *proof
+	var found *puzzle.Result
 	if patterns {
 		found = c.byPattern()
 	}
@@ -51,7 +62,7 @@ func (pr *prover) byColouring(patterns, fitted bool) *proof {
 }
 
 // try tests the colouring that marks some of the open cells.
-func (c *colourer) try(name string, marked func(row, col int) bool) *proof {
+func (c *colourer) try(name string, marked func(row, col int) bool) *puzzle.Result {
 	return c.weigh(name, func(row, col int) int32 {
 		if marked(row, col) {
 			return 1
@@ -61,7 +72,7 @@ func (c *colourer) try(name string, marked func(row, col int) bool) *proof {
 }
 
 // weigh tests the colouring that weight gives the open cells.
-func (c *colourer) weigh(name string, weight func(row, col int) int32) *proof {
+func (c *colourer) weigh(name string, weight func(row, col int) int32) *puzzle.Result {
 	if !c.meter.Spend(6 * len(c.weights)) {
 		return nil
 	}
@@ -76,19 +87,13 @@ func (c *colourer) weigh(name string, weight func(row, col int) int32) *proof {
 
 // byPattern tries the classics: every k-th diagonal, row or column, where k is small or
 // divides a side of most pieces, so that these cover a known number of them.
-func (c *colourer) byPattern() *proof {
+func (c *colourer) byPattern() *puzzle.Result {
 	patterns := [...]struct {
 		name         string
 		down, across int
 	}{{"diagonals", 1, 1}, {"diagonals", 1, -1}, {"rows", 1, 0}, {"columns", 0, 1}}
 	for period := 2; period <= maxPeriod; period++ {
-		regular := 0
-		for _, s := range c.shapes {
-			if s.H%period == 0 || s.W%period == 0 {
-				regular += s.Count * s.Area()
-			}
-		}
-		if period > 3 && 4*regular < 3*c.open.Count() {
+		if period > 3 && 4*modular.Regular(c.shapes, period) < 3*c.open.Count() {
 			continue
 		}
 		for _, pattern := range patterns {
@@ -108,31 +113,31 @@ func (c *colourer) byPattern() *proof {
 	return nil
 }
 
-// byFit runs the relaxation. If that has no solution the prices run away, and
-// the direction in which they do is a colouring (Farkas's lemma). It shows long
-// before the prices themselves are one, so the drift over the latter half of the
-// sweeps is tested whenever their number doubles. The drift gets cleaner with
-// time, so the first proof is not always the last word.
-func (c *colourer) byFit() (best *proof) {
-	drift := make([]int32, len(c.fit.Prices))
-	levels, last := int64(maxLevels), int64(fitSweeps)
-	for sweeps := int64(16); sweeps <= last && levels > 0 && c.meter.Err() == nil; sweeps *= 2 {
+// byFit runs the relaxation. If that has no solution the prices run away, and the
+// direction in which they do is a colouring. It gets cleaner with time, so once the
+// prices prove, their drift is rounded again whenever the number of sweeps doubles.
+func (c *colourer) byFit() *puzzle.Result {
+	if c.fit.Converge(1, fitSweeps, settled) {
+		return nil
+	}
+	exact, drift := c.fit.Weights(c.fit.Prices), make([]int32, len(c.fit.Prices))
+	best, levels := c.simplest(exact, maxLevels)
+	if best == nil {
+		best, levels = c.check("a colouring", exact), maxLevels
+	}
+	for sweeps := 16; sweeps <= cleaningSweeps && levels > 0 && c.meter.Err() == nil; sweeps *= 2 {
 		copy(drift, c.fit.Prices)
-		for c.fit.Sweeps < sweeps && c.meter.Err() == nil {
-			if !c.fit.Sweep() && best == nil {
-				best = &proof{reason: "not even fractions of the pieces can cover the holes evenly"}
-			}
+		for range sweeps {
+			c.fit.Sweep()
 		}
 		for i, price := range c.fit.Prices {
 			drift[i] = (price - drift[i]) / 2
 		}
-		for _, prices := range [...][]int32{drift, c.fit.Prices} {
-			if levels == 0 || !c.fit.Refutes(prices) {
-				continue
-			}
-			if found, used := c.simplest(c.fit.Weights(prices), levels); found != nil {
-				best, levels, last = found, used, min(last, 8*sweeps)
-			}
+		if !c.fit.Refutes(drift) {
+			continue
+		}
+		if found, used := c.simplest(c.fit.Weights(drift), levels); found != nil {
+			best, levels = found, used
 		}
 	}
 	return best
@@ -140,7 +145,7 @@ func (c *colourer) byFit() (best *proof) {
 
 // simplest rounds a colouring to the smallest whole numbers, below limit either
 // way, that still prove. It returns their bound, or 0 if two colours are enough.
-func (c *colourer) simplest(exact []int32, limit int64) (*proof, int64) {
+func (c *colourer) simplest(exact []int32, limit int64) (*puzzle.Result, int64) {
 	var sorted []int32
 	for row, col := range c.open.All {
 		sorted = append(sorted, exact[row*c.open.W+col])

@@ -1,5 +1,8 @@
 package refute
 
+// A tiling fills each hole with some of the pieces. So a hole that no choice from
+// the whole stock fills is a proof, and the easiest to see.
+
 import (
 	"fmt"
 	"math/bits"
@@ -8,48 +11,33 @@ import (
 	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/internal/primitive/sums"
 	"github.com/packlab/packlab/puzzle"
-	"github.com/packlab/packlab/puzzle/work"
 )
 
-// holeDeadEnds bounds the search for a filling of one hole.
-const holeDeadEnds = 200
+// A hole is searched, for so many dead ends, if it has room for at most so many pieces
+// of the mean area. One that is larger has too many fillings.
+const holeDeadEnds, holePieces = 200, 32
 
-// byHoles offers every hole the whole stock of pieces. A tiling of the board
-// fills each hole with some of them, so one hole that none fill is a proof.
-func (pr *prover) byHoles() *proof {
+func (pr *prover) byHoles() *puzzle.Result {
 	var areas sums.Set
-	unseen := pr.open.Clone()
-	for row, col, more := unseen.Next(0); more && pr.meter.Err() == nil; row, col, more = unseen.Next(row) {
-		const bytesPerRun = 128 // here, in a witness, and as garbage
-		runs := unseen.TakeCluster(row, col, nil, int(work.Budget(pr.memory)/bytesPerRun), pr.meter)
-		pr.meter.Stop(work.Afford(bytesPerRun*int64(len(runs)), pr.memory))
-		hole := crop(runs)
-		area := hole.Count()
+	total := pr.open.Count()
+	for hole := range pr.open.Holes(pr.meter, pr.memory) {
+		area, at := hole.Cells.Count(), hole.Runs[0]
+		if area == total {
+			return nil // one hole is the whole puzzle
+		}
 		if areas == nil {
-			if area == pr.open.Count() {
-				return nil // one hole is the whole puzzle
-			}
 			areas = pr.areaSums()
 		}
 		switch {
 		case pr.meter.Err() != nil:
 		case !areas.Has(area):
-			return holeProof(runs, fmt.Sprintf("the hole at row %d, column %d has an area of %d, and no pieces add up to that", row, col, area))
-		case depthfirst.New(hole, pr.shapes, depthfirst.Config{NoShapes: true}, pr.meter, pr.memory).Run(holeDeadEnds, nil) == depthfirst.Exhausted:
-			return holeProof(runs, fmt.Sprintf("no choice of the pieces fills the hole at row %d, column %d", row, col))
+			return holeProof(hole, fmt.Sprintf("the hole at row %d, column %d has an area of %d, and no pieces add up to that", at.Row, at.Col, area))
+		case area > holePieces*total/len(pr.puzzle.Pieces):
+		case depthfirst.New(hole.Cells, pr.shapes, depthfirst.Config{NoShapes: true}, pr.meter, pr.memory).Run(holeDeadEnds, nil) == depthfirst.Exhausted:
+			return holeProof(hole, fmt.Sprintf("no choice of the pieces fills the hole at row %d, column %d", at.Row, at.Col))
 		}
 	}
 	return nil
-}
-
-// crop returns the smallest grid that shows runs.
-func crop(runs []puzzle.Rect) grid.Grid {
-	bounds := grid.Bounds(runs)
-	hole := grid.New(bounds.H, bounds.W)
-	for _, r := range runs {
-		hole.Flip(puzzle.Rect{Row: r.Row - bounds.Row, Col: r.Col - bounds.Col, H: 1, W: r.W})
-	}
-	return hole
 }
 
 // areaSums returns the set of the total areas of all choices of pieces.
@@ -62,10 +50,10 @@ func (pr *prover) areaSums() sums.Set {
 	return areas
 }
 
-func holeProof(runs []puzzle.Rect, reason string) *proof {
-	witness := make([]puzzle.Mark, len(runs))
-	for i, run := range runs {
-		witness[i] = puzzle.Mark{Rect: run, Weight: 1}
+func holeProof(hole grid.Hole, reason string) *puzzle.Result {
+	proof := &puzzle.Result{Reason: reason, Claim: puzzle.Claim{Relation: puzzle.Unfillable, Holes: int64(hole.Cells.Count())}}
+	for _, run := range hole.Runs {
+		proof.Witness = append(proof.Witness, puzzle.Mark{Rect: run, Weight: 1})
 	}
-	return &proof{reason, witness}
+	return proof
 }

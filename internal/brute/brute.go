@@ -147,3 +147,28 @@ func Dissected(seed uint64) Puzzle {
 	}
 	return p
 }
+
+// NearMiss returns an open rectangle of at most side x side cells, cut into pieces of
+// which few are thin. Two of those are then recut, so that a proof that there is no
+// tiling, if there is none, is seldom a plain colouring.
+func NearMiss(seed uint64, side int) Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 2))
+	height, width := side-rng.IntN(3), side-rng.IntN(3)
+	p := Puzzle{Board: slices.Repeat([]string{strings.Repeat("0", width)}, height), Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) == 0}
+	for range 3 * side {
+		piece, axis := &p.Pieces[rng.IntN(len(p.Pieces))], rng.IntN(2)
+		if cut := 2 + rng.IntN(2); piece[axis] > cut && (piece[axis] > cut+1 || rng.IntN(4) == 0) {
+			other := *piece
+			piece[axis], other[axis] = cut, other[axis]-cut
+			p.Pieces = append(p.Pieces, other)
+		}
+	}
+	for range 50 {
+		i, k, h, w, other := rng.IntN(len(p.Pieces)), rng.IntN(len(p.Pieces)), 1+rng.IntN(4), 1+rng.IntN(4), 1+rng.IntN(4)
+		if rest := p.Pieces[i][0]*p.Pieces[i][1] + p.Pieces[k][0]*p.Pieces[k][1] - h*w; i != k && rest > 0 && rest%other == 0 && rest/other <= width {
+			p.Pieces[i], p.Pieces[k] = [2]int{h, w}, [2]int{other, rest / other}
+			break
+		}
+	}
+	return p
+}

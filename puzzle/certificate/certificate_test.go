@@ -1,17 +1,217 @@
 package certificate_test
 
 import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
 	"testing"
 
-	"github.com/packlab/packlab/internal/brute"
+	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/certificate"
 )
 
-func TestArea(t *testing.T) {
-	for board, proved := range map[string]bool{"0": true, "00": false, "000": true} {
-		p := brute.Puzzle{Board: []string{board}, Pieces: [][2]int{{1, 2}}}.Model()
-		if err := certificate.Check(t.Context(), p, []byte(`{"version":1,"steps":[{"rule":"area"}]}`)); (err == nil) != proved {
-			t.Errorf("%s: %v", board, err)
+func parse(t testing.TB, text string) *puzzle.Puzzle {
+	t.Helper()
+	p := new(puzzle.Puzzle)
+	if err := json.Unmarshal([]byte(text), p); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func withSteps(steps string) string { return `{"version":1,"steps":[` + steps + `]}` }
+
+// examples returns the puzzles of the specification, each followed by its certificate.
+func examples(t testing.TB) (texts []string) {
+	page, err := os.ReadFile("../../docs/certificates.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range regexp.MustCompile("(?s)```json\r?\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		texts = append(texts, match[1])
+	}
+	if len(texts) != 4 {
+		t.Fatalf("the page has %d blocks of JSON", len(texts))
+	}
+	return texts
+}
+
+func TestTheExamplesOfTheSpecification(t *testing.T) {
+	texts := examples(t)
+	for i := 0; i < len(texts); i += 2 {
+		if err := certificate.Check(t.Context(), parse(t, texts[i]), []byte(texts[i+1])); err != nil {
+			t.Errorf("%s: %v", texts[i], err)
 		}
 	}
+	// The page's sums are tight: each step fails by a hair with a multiplier of 3.
+	for edit, want := range map[[2]string]string{
+		{`[4]},`, `[3]},`}:     "step 2: the pieces can be worth -4, and -4 is required",
+		{"[4]}\n]", "[3]}\n]"}: "step 3: the pieces can be worth -1, and -1 is required",
+	} {
+		weaker := strings.Replace(strings.ReplaceAll(texts[1], "\r", ""), edit[0], edit[1], 1)
+		if err := certificate.Check(t.Context(), parse(t, texts[0]), []byte(weaker)); fmt.Sprint(err) != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestEachRuleHoldsJustWhenItShould(t *testing.T) {
+	const (
+		area, clash = `{"rule":"area"}`, `{"rule":"clash"}`
+		tall        = `{"rule":"nowhere","size":[2,1]}`
+		chessboard  = `{"rule":"colouring","weights":[[1,0],[0,1]],"multipliers":[]}`
+		middle      = `{"rule":"colouring","weights":[[0,-1,0]],"multipliers":[]}`
+		firstHole   = `{"rule":"sums","colourings":[[[1,1,1,0,0,0,0,0,0]]],"modulus":9}`
+	)
+	for _, c := range []struct {
+		puzzle, step string
+		holds        bool
+	}{
+		{`"board":["0"],"pieces":[[1,2]]`, area, true},
+		{`"board":["00"],"pieces":[[1,2]]`, area, false},
+		{`"board":["000"],"pieces":[[1,2]]`, area, true},
+		{`"board":["000"],"pieces":[[1,2]],"waste":true`, area, false},
+		{`"board":["0"],"pieces":[[1,2]],"waste":true`, area, true},
+		{`"board":["00"],"pieces":[{"size":[1,1],"at":[0,0,0]},{"size":[1,1],"at":[0,0,0]}]`, clash, true},
+		{`"board":["00"],"pieces":[{"size":[1,1],"at":[0,0,0]},{"size":[1,1],"at":[0,1,0]}]`, clash, false},
+		{`"board":["0."],"pieces":[{"size":[1,1],"at":[0,1,0]}]`, clash, true},
+		{`"board":["00"],"pieces":[{"size":[1,2],"at":[0,0,1]}]`, clash, true},
+		{`"board":["00"],"pieces":[{"size":[1,2],"at":[9,9,0]}]`, clash, true},
+		{`"board":["00"],"pieces":[[2,1]],"rotate":false`, tall, true},
+		{`"board":["00"],"pieces":[{"size":[2,1],"rotate":false}]`, tall, true},
+		{`"board":["00"],"pieces":[[2,1]]`, tall, false},
+		{`"board":["00"],"pieces":[[1,2]],"rotate":false`, tall, false},
+		{`"board":["000"],"pieces":[[1,2],{"size":[1,1],"at":[0,1,0]}]`, tall, true},
+		{`"board":["000",".0."],"pieces":[[1,2],[1,2]]`, chessboard, true},
+		{`"board":["000",".0."],"pieces":[[1,2]],"waste":true`, chessboard, false},
+		{`"board":["000","000"],"pieces":[[1,2],[1,2],[1,2]]`, chessboard, false},
+		{`"board":["000","000","000"],"pieces":[[2,2],[2,2]],"waste":true`, middle, true},
+		{`"board":["000","000","000"],"pieces":[[2,2],[1,2]],"waste":true`, middle, false},
+		{`"board":["000.00000"],"pieces":[[1,2],[1,2],[1,4]]`, firstHole, true},
+		{`"board":["000.00000"],"pieces":[[1,2],[1,2],[1,3]],"waste":true`, firstHole, false},
+		{`"board":["000.00000"],"pieces":[[1,2],[1,3],[1,3]]`, firstHole, false},
+		{`"board":["."],"pieces":[]`, firstHole, false},
+		{`"board":["."],"pieces":[]`, chessboard, false},
+	} {
+		if err := certificate.Check(t.Context(), parse(t, "{"+c.puzzle+"}"), []byte(withSteps(c.step))); (err == nil) != c.holds {
+			t.Errorf("%s on %s: %v", c.step, c.puzzle, err)
+		}
+	}
+}
+
+func TestMalformedCertificatesAreRefused(t *testing.T) {
+	const area, split = `{"rule":"area"}`, `{"rule":"split","class":[[1,1,1],[1,1,1],[0,0,1],[0,0,1]],"most":0}`
+	colouring := func(weights string) string {
+		return withSteps(`{"rule":"colouring","multipliers":[],"weights":` + weights + `}`)
+	}
+	p := parse(t, `{"board":["0"],"pieces":[[1,2]]}`) // so that every step which is read holds
+	for _, text := range []string{withSteps(split + "," + area + "," + area), " {\"steps\" :[" + area + "],\n\"version\":1}\n", colouring(`[[-0]]`)} {
+		if err := certificate.Check(t.Context(), p, []byte(text)); err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+	for text, want := range map[string]string{
+		``:                                     "expected { after 0 bytes",
+		`null`:                                 "expected {",
+		`{"steps":[` + area + `]}`:             "the keys version and steps",
+		`{"version":2,"steps":[]}`:             "version 2 is not known",
+		`{"version":1,"version":1}`:            "comes twice",
+		`{"Version":1}`:                        "no key of a certificate",
+		withSteps(area) + `{}`:                 "expected the end",
+		withSteps(``):                          "a case is open",
+		withSteps(area + `,`):                  "step 2: expected {",
+		withSteps(area + "," + area):           "step 2: the proof is complete",
+		withSteps(split + "," + area):          "a case is open",
+		withSteps(`{"rule":"trust"}`):          `no rule is called "trust"`,
+		withSteps(`{"rule":"area","most":1}`):  "its keys are [most rule]",
+		withSteps(`{"rule":"nowhere"}`):        "its keys are [rule]",
+		withSteps(`{"size":[1]}`):              "two numbers",
+		withSteps(`{"class":[[1,1,1]]}`):       "four spans",
+		withSteps(`{"multipliers":[-1]}`):      "from 0 to 100000000000",
+		withSteps(`{"modulus":1}`):             "from 2 to",
+		withSteps(`{"colourings":[]}`):         "no colouring",
+		colouring(`[]`):                        "no rows",
+		colouring(`[[]]`):                      "one length",
+		colouring(`[[1],[1,2]]`):               "one length",
+		colouring(`[[1.0]]`):                   "expected ]",
+		colouring(`[[01]]`):                    "whole number",
+		colouring(`[[100000000001]]`):          "whole number",
+		colouring(`[[18446744073709551617]]`):  "whole number",
+		colouring(strings.Repeat("[", 100000)): "whole number",
+		withSteps(strings.Replace(split, "0,1]]", "0,0]]", 1)):                                "step of 0",
+		withSteps(split + `,{"rule":"colouring","weights":[[0]],"multipliers":[]},` + area):   "0 multipliers for 1 bounds",
+		withSteps(`{"rule":"sums","colourings":[` + strings.Repeat("[[1]],", 16) + `[[1]]]}`): "more than 16",
+	} {
+		if err := certificate.Check(t.Context(), p, []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.200s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// Any of these would take minutes or gigabytes if it were checked.
+func TestCostlyCertificatesAreRefused(t *testing.T) {
+	vast, varied := parse(t, `{"height":4096,"width":4096,"pieces":[[1,2]],"waste":true}`), parse(t, `{"height":30,"width":30,"pieces":[[1,2]],"waste":true}`)
+	const split, leaf = `{"rule":"split","class":[[1,1,1],[1,1,1],[0,0,1],[0,0,1]],"most":0},`, `{"rule":"nowhere","size":[1,2]}`
+	for _, c := range []struct {
+		p    *puzzle.Puzzle
+		text string
+	}{
+		{vast, withSteps(strings.Repeat(split+leaf+",", 10000) + leaf)},
+		{vast, withSteps(`{"rule":"sums","colourings":[[[1]],[[1]]],"modulus":2}`)},
+		{varied, withSteps(`{"rule":"sums","colourings":[[[1,1000,1000000,77777777,123456789]]],"modulus":1000000000}`)},
+		{varied, strings.Repeat(" ", certificate.MaxBytes+1)},
+	} {
+		if err := certificate.Check(t.Context(), c.p, []byte(c.text)); !errors.Is(err, certificate.ErrLimit) {
+			t.Errorf("%.100s: %v", c.text, err)
+		}
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	texts := examples(t)
+	if err := certificate.Check(cancelled, parse(t, texts[0]), []byte(texts[1])); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled check ends with %v", err)
+	}
+}
+
+// The last case is false, as its pieces are worth over a million times 10^13. In 64 bits
+// that would wrap round to below 0, and the case would pass.
+func TestLargeNumbersDoNotWrapRound(t *testing.T) {
+	const splits = 100
+	p := parse(t, `{"height":1001,"width":1001,"pieces":[[1,1]],"waste":true}`)
+	steps := strings.Repeat(`{"rule":"split","class":[[1,1,1],[1,1,1],[0,0,1],[0,0,1]],"most":0},{"rule":"clash"},`, splits) +
+		`{"rule":"colouring","weights":[[0]],"multipliers":[` + strings.Repeat("100000000000,", splits-1) + `100000000000]}`
+	p.Pieces, p.Placed = append(p.Pieces, puzzle.Piece{H: 1, W: 1}), map[int]puzzle.Placement{1: {Row: 2000}}
+	if err := certificate.Check(t.Context(), p, []byte(withSteps(steps))); err == nil || !strings.Contains(err.Error(), "worth 10020000000000000000, and") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// Whatever the text, no puzzle that has a tiling may be refuted, and what is
+// accepted for a puzzle that every step refutes must be JSON.
+func FuzzCheck(f *testing.F) {
+	texts := examples(f)
+	f.Add([]byte(texts[1]))
+	f.Add([]byte(texts[3]))
+	f.Add([]byte(withSteps(`{"rule":"split","class":[[1,2,1],[1,2,1],[0,9,2],[1,9,3]],"most":1},{"rule":"nowhere","size":[2,4]},{"rule":"clash"}`)))
+	f.Add([]byte(withSteps(`{"rule":"area"}`)))
+	hopeless := parse(f, `{"board":["0"],"pieces":[[2,4],{"size":[1,1],"at":[3,3,0]}]}`)
+	tiled := []*puzzle.Puzzle{
+		parse(f, `{"height":4,"width":4,"pieces":[[2,4],[4,1],[2,1],[2,1]]}`),
+		parse(f, `{"board":["000.000"],"pieces":[[1,2],[1,2]],"waste":true}`),
+		parse(f, `{"board":["000","00."],"pieces":[{"size":[2,1],"rotate":false},[2,1],{"size":[1,1],"at":[0,2,0]}]}`),
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		for _, p := range tiled {
+			if certificate.Check(t.Context(), p, text) == nil {
+				t.Fatalf("%v has a tiling", p)
+			}
+		}
+		if certificate.Check(t.Context(), hopeless, text) == nil && !json.Valid(text) {
+			t.Fatal("it is not JSON")
+		}
+	})
 }

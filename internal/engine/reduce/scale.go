@@ -28,6 +28,8 @@ func Scaled(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options
 	for i, m := range result.Witness {
 		result.Witness[i].Rect = puzzle.Rect{Row: f.Row + m.Row*f.down, Col: f.Col + m.Col*f.across, H: m.H * f.down, W: m.W * f.across}
 	}
+	unit := int64(f.down * f.across)
+	result.Claim.Holes, result.Claim.Pieces, result.Claim.Modulus = unit*result.Claim.Holes, unit*result.Claim.Pieces, unit*result.Claim.Modulus
 	if result.Status == puzzle.Infeasible {
 		result.Reason += f.note()
 	}

@@ -18,6 +18,7 @@ import (
 	"fmt"
 
 	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/primitive/logarithm"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -38,7 +39,9 @@ type orientation struct{ h, w, first, end int }
 type stock struct {
 	shape, count int
 	orientations [2]orientation // the second is empty if the shape does not turn
-	top          float32        // its largest share at the last sweep
+	terms        []term
+	best         int32   // its largest value at the last sweep
+	top          float32 // its largest share at the last sweep
 }
 
 // A Fit is the relaxation of one board, which may be loaded again and again with
@@ -59,8 +62,19 @@ type Fit struct {
 	blocks  []block
 	shares  []int32 // lanes for each block
 	anchors grid.Grid
+	line    []uint64 // one row of scratch
 	offsets [4]int
+	spare   int64 // the budget for members
 
+	priced  []*Bound
+	counted []float32 // by priced bound: the shares of its class
+	terms   []term
+	members []block
+	descent descent
+
+	// Entropy bounds that of any fractional tiling from above, and is the maximum once
+	// the fit has converged. It is in the units of prices, and only Converge sets it.
+	Entropy   int64
 	Imbalance float32 // of the last sweep, in corners for each piece
 	pieces    int
 	Sweeps    int64
@@ -77,7 +91,7 @@ func Bytes(open grid.Grid, shapes []puzzle.Shape) int64 {
 			blocks += int64(max(0, open.H-sides[0]+1) * max(0, (open.W-sides[1])/lanes+1))
 		}
 	}
-	return 48*int64(points(open)) + (4*lanes+16)*blocks
+	return 88*int64(points(open)) + (4*lanes+16)*blocks
 }
 
 // New returns a Fit for tiling open, or parts of it, with shapes. It fails if
@@ -94,6 +108,7 @@ func New(open grid.Grid, shapes []puzzle.Shape, meter *work.Meter, memory int64)
 	return &Fit{
 		kernels: fastest, meter: meter, stride: open.W + 1, anchors: grid.New(open.H, open.W),
 		Prices: all[:n], velocity: all[n : 2*n], target: all[2*n : 3*n], planes: all[3*n:],
+		line: make([]uint64, open.Stride), spare: (work.Budget(memory) - Bytes(open, shapes)) / 4,
 		blocks: make([]block, 0, min(2*n, 2048)), outline: make([]int32, 0, min(n, 256)),
 	}, nil
 }
@@ -108,27 +123,45 @@ func (f *Fit) Sweep() bool {
 	if f.meter.Err() != nil {
 		return true
 	}
+	possible := f.share(false)
+	imbalance := f.adjust(f.Prices, f.velocity, f.target, f.planes, damping, rate)
+	f.Imbalance = float32(imbalance) / float32(1024*f.pieces)
+	f.meter.Spend(len(f.Prices)/2 + len(f.outline))
+	return possible
+}
+
+// share computes the shares and adds them up at their corners and in their
+// classes. It returns false if the proof of Sweep holds.
+func (f *Fit) share(withEntropy bool) bool {
+	if f.meter.Err() != nil {
+		return true
+	}
 	f.Sweeps++
-	n, slack := len(f.Prices), -f.outlineValue(f.Prices)
+	n, slack, spread := len(f.Prices), -f.required(f.Prices), int64(0)
+	clear(f.counted)
 	for i := range f.stocks {
 		s := &f.stocks[i]
-		best := f.evaluate(s, f.Prices)
-		slack += int64(best) * int64(s.count)
-		total := f.weigh(f.shares[s.orientations[0].first*lanes:s.orientations[1].end*lanes], best)
+		slack += int64(f.evaluate(s, f.Prices)) * int64(s.count)
+		total := f.weigh(f.shares[s.orientations[0].first*lanes:s.orientations[1].end*lanes], s.best)
 		s.top = min(float32(int64(s.count)<<shareBits)/float32(total), 16)
+		if withEntropy {
+			spread += int64(s.count) * (logarithm.Binary(total/int64(s.count)+1) - shareBits<<priceBits)
+		}
 		for _, o := range &s.orientations {
 			if down := o.h * f.stride; o.first < o.end {
 				f.offsets = [4]int{0, n + o.w, 2*n + down, 3*n + down + o.w}
 				f.spread(f.shares[o.first*lanes:], f.blocks[o.first:o.end], s.top, f.planes, &f.offsets)
 			}
 		}
+		for _, t := range s.terms {
+			f.counted[t.priced] += float32(f.total(f.shares[t.firstBlock*lanes:], f.members[t.first:t.end]) / one)
+			f.meter.Spend(10 + t.end - t.first)
+		}
 		if !f.meter.Spend(60 + 5*(s.orientations[1].end-s.orientations[0].first)) {
 			return true
 		}
 	}
-	imbalance := f.adjust(f.Prices, f.velocity, f.target, f.planes, damping, rate)
-	f.Imbalance = float32(imbalance) / float32(1024*f.pieces)
-	f.meter.Spend(n/2 + len(f.outline))
+	f.Entropy = slack + spread
 	return slack >= 0
 }
 
@@ -141,7 +174,7 @@ func (f *Fit) Restore(prices []int32) {
 // Refutes reports whether the proof of Sweep holds for the given prices, none
 // of which is beyond maxPrice. It spoils the shares.
 func (f *Fit) Refutes(prices []int32) bool {
-	slack := -f.outlineValue(prices)
+	slack := -f.required(prices)
 	for i := range f.stocks {
 		s := &f.stocks[i]
 		if !f.meter.Spend(20 + 2*(s.orientations[1].end-s.orientations[0].first)) {
@@ -152,20 +185,36 @@ func (f *Fit) Refutes(prices []int32) bool {
 	return slack < 0
 }
 
-func (f *Fit) outlineValue(prices []int32) (value int64) {
+// required returns the least that the values of a tiling's placements add up to:
+// the value of the outline, and what the priced bounds promise.
+func (f *Fit) required(prices []int32) (value int64) {
 	for _, point := range f.outline {
 		value += int64(f.target[point]>>shareBits) * int64(prices[point])
+	}
+	for _, b := range f.priced {
+		value += int64(b.Sign()*b.Multiplier) * int64(b.Count)
 	}
 	return value
 }
 
 // evaluate overwrites the shares of s with values, and returns the best.
 func (f *Fit) evaluate(s *stock, prices []int32) int32 {
-	best := int32(absent)
+	s.best = absent
 	for _, o := range &s.orientations {
 		if o.first < o.end {
-			best = max(best, f.values(f.shares[o.first*lanes:], f.blocks[o.first:o.end], prices, o.w, o.h*f.stride))
+			s.best = max(s.best, f.values(f.shares[o.first*lanes:], f.blocks[o.first:o.end], prices, o.w, o.h*f.stride))
 		}
 	}
-	return best
+	raised := false
+	for _, t := range s.terms {
+		if b := f.priced[t.priced]; b.Multiplier > 0 {
+			f.raise(f.shares[t.firstBlock*lanes:], f.members[t.first:t.end], b.Sign()*b.Multiplier)
+			f.meter.Spend(10 + t.end - t.first)
+			raised = true
+		}
+	}
+	if raised {
+		s.best = f.largest(f.shares[s.orientations[0].first*lanes : s.orientations[1].end*lanes])
+	}
+	return s.best
 }

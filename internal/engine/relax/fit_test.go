@@ -41,8 +41,8 @@ func loaded(t testing.TB, open grid.Grid, shapes []puzzle.Shape, with kernels) *
 		t.Fatal(err)
 	}
 	f.kernels = with
-	if crowded := f.Load(open, shapes, nil); crowded >= 0 {
-		t.Fatalf("shape %v has too few places", shapes[crowded])
+	if homeless := f.Load(open, shapes, nil); homeless >= 0 {
+		t.Fatalf("shape %v has no place", shapes[homeless])
 	}
 	return f
 }
@@ -109,5 +109,54 @@ func BenchmarkSweep(b *testing.B) {
 				f.Sweep()
 			}
 		})
+	}
+}
+
+func someBounds(rng *rand.Rand) (bounds []Bound) {
+	for range 4 {
+		class := Class{H: Span{1, 5, 1 + rng.IntN(2)}, W: Span{1 + rng.IntN(3), 5, 1}, Row: Span{rng.IntN(2), 99, 2}, Col: Span{rng.IntN(3), 999, 3}}
+		bounds = append(bounds, Bound{Class: class, Count: 1 + rng.IntN(3), AtLeast: rng.IntN(2) == 0})
+	}
+	return bounds
+}
+
+func TestConvergeMeetsTheBoundsAlikeOnAllKernels(t *testing.T) {
+	binding, refuted := 0, 0
+	for seed := range uint64(60) {
+		open, shapes := planted(seed, 9, []int{12, 20, 64, 70}[seed%4])
+		a, b := loaded(t, open, shapes, portable), loaded(t, open, shapes, fastest)
+		bounds := someBounds(rand.New(rand.NewPCG(seed, 1)))
+		copied := slices.Clone(bounds)
+		if a.Load(open, shapes, copied) >= 0 || b.Load(open, shapes, bounds) >= 0 {
+			continue
+		}
+		possible := b.Converge(1, 300, 0.005)
+		if a.Converge(1, 300, 0.005) != possible || !slices.Equal(a.Prices, b.Prices) || !slices.Equal(copied, bounds) || a.Entropy != b.Entropy {
+			t.Fatalf("seed %d: the kernels part", seed)
+		}
+		if !possible {
+			refuted++
+		}
+		if !possible || b.Imbalance > 0.005 {
+			continue
+		}
+		heavy := b.AppendHeavy(nil, make([]float32, len(shapes)))
+		for _, bound := range bounds {
+			off := float32(bound.Count)
+			for _, p := range heavy {
+				if bound.Has(p.Rect) {
+					off -= p.Share
+				}
+			}
+			if float32(bound.Sign())*off > 0.2 {
+				t.Errorf("seed %d: %+v is missed by %v", seed, bound, off)
+			}
+			if bound.Multiplier > 0 {
+				binding++
+			}
+		}
+	}
+	if binding < 10 || refuted == 0 {
+		t.Errorf("only %d bounds were binding, and %d fits refuted", binding, refuted)
 	}
 }

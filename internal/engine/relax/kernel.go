@@ -1,6 +1,9 @@
 package relax
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
 	lanes = 8
@@ -30,10 +33,22 @@ type kernels struct {
 	spread    func(weights []int32, blocks []block, scale float32, planes []int32, offsets *[4]int)
 	adjust    func(prices, velocity, target, planes []int32, damping int32, rate float32) uint32
 	nextAbove func(shares []int32, threshold int32) int
+
+	// For bounds.
+	raise   func(values []int32, members []block, amount int32)
+	largest func(values []int32) int32
+	total   func(shares []int32, members []block) float32
+
+	// For Converge.
+	slope     func(gradient, scale []float32, target, planes []int32, damping int32) uint32
+	dot       func(a, b []float32) float32
+	addScaled func(to, from []float32, factor float32)
+	multiply  func(to, a, b []float32, factor float32)
+	move      func(prices []int32, step []float32, factor float32)
 }
 
 var (
-	portable = kernels{valuesGo, weighGo, spreadGo, adjustGo, nextAboveGo}
+	portable = kernels{valuesGo, weighGo, spreadGo, adjustGo, nextAboveGo, raiseGo, largestGo, totalGo, slopeGo, dotGo, addScaledGo, multiplyGo, moveGo}
 	fastest  = portable
 )
 
@@ -84,15 +99,20 @@ func spreadGo(weights []int32, blocks []block, scale float32, planes []int32, of
 	}
 }
 
+// balance returns how far the corners at a point are off its target, and how many they are.
+func balance(point int, target, planes []int32, damping int32) (off, traffic int32) {
+	n := len(target)
+	plus, minus := planes[point]+planes[3*n+point], planes[n+point]+planes[2*n+point]
+	traffic = (plus+minus+max(target[point], -target[point]))&(1<<30-1) + damping
+	return max(min(target[point]-plus+minus, traffic), -traffic), traffic
+}
+
 // adjustGo moves each point's price one step against its imbalance, empties the
 // planes, and returns the total imbalance in 1024ths. damping is added to the
 // traffic at a point, and rate is the step for a point that is wholly off.
 func adjustGo(prices, velocity, target, planes []int32, damping int32, rate float32) (imbalance uint32) {
-	n := len(prices)
 	for i := range prices {
-		plus, minus := planes[i]+planes[3*n+i], planes[n+i]+planes[2*n+i]
-		traffic := (plus+minus+max(target[i], -target[i]))&(1<<30-1) + damping
-		off := max(min(target[i]-plus+minus, traffic), -traffic)
+		off, traffic := balance(i, target, planes, damping)
 		imbalance += uint32(max(off, -off)) >> (shareBits - 10)
 		step := int32(float32(float32(off) / float32(traffic) * rate))
 		velocity[i] += step - velocity[i]>>2
@@ -110,4 +130,68 @@ func nextAboveGo(shares []int32, threshold int32) int {
 		}
 	}
 	return len(shares)
+}
+
+func raiseGo(values []int32, members []block, amount int32) {
+	for _, m := range members {
+		for mask := uint8(m); mask != 0; mask &= mask - 1 {
+			values[int(m>>8)*lanes+bits.TrailingZeros8(mask)] += amount
+		}
+	}
+}
+
+func largestGo(values []int32) int32 { return slices.Max(values) }
+
+func totalGo(shares []int32, members []block) float32 {
+	var sums [lanes]float32
+	for _, m := range members {
+		for mask := uint8(m); mask != 0; mask &= mask - 1 {
+			lane := bits.TrailingZeros8(mask)
+			sums[lane] += float32(shares[int(m>>8)*lanes+lane])
+		}
+	}
+	return fold(sums)
+}
+
+// fold adds up lanes in the order of the vector instructions.
+func fold(s [lanes]float32) float32 {
+	return ((s[0] + s[4]) + (s[1] + s[5])) + ((s[2] + s[6]) + (s[3] + s[7]))
+}
+
+// slopeGo is like adjustGo, but leaves the step to its caller: it writes each
+// point's imbalance and the inverse of its traffic.
+func slopeGo(gradient, scale []float32, target, planes []int32, damping int32) (imbalance uint32) {
+	for i := range gradient {
+		off, traffic := balance(i, target, planes, damping)
+		imbalance += uint32(max(off, -off)) >> (shareBits - 10)
+		gradient[i], scale[i] = float32(off)/one, one/float32(traffic)
+	}
+	clear(planes)
+	return imbalance
+}
+
+func dotGo(a, b []float32) float32 {
+	var sums [lanes]float32
+	for i := range a {
+		sums[i%lanes] += float32(a[i] * b[i])
+	}
+	return fold(sums)
+}
+
+func addScaledGo(to, from []float32, factor float32) {
+	for i := range to {
+		to[i] += float32(from[i] * factor)
+	}
+}
+
+func multiplyGo(to, a, b []float32, factor float32) {
+	for i := range to {
+		to[i] = float32(a[i]*b[i]) * factor
+	}
+}
+
+func moveGo(prices []int32, step []float32, factor float32) {
+	for i := range prices {
+		prices[i] = max(min(prices[i]+int32(float32(step[i]*factor)), maxPrice), -maxPrice)
+	}
 }

@@ -1,6 +1,11 @@
 package relax
 
-import "github.com/packlab/packlab/puzzle"
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/packlab/packlab/puzzle"
+)
 
 // Top yields each shape's largest share at the last sweep.
 func (f *Fit) Top(yield func(shape int, share float32) bool) {
@@ -58,6 +63,60 @@ func (f *Fit) Diverging(yield func(row, col int) bool) {
 	f.meter.Spend(2 * len(f.velocity))
 	for point, v := range f.velocity {
 		if 3*max(v, -v) >= fastest && !yield(point/f.stride, point%f.stride) {
+			return
+		}
+	}
+}
+
+// A Profile adds up the shares of one orientation by where their top-left cells are.
+type Profile struct {
+	H, W              int
+	Rows, Cols, Zones []float32
+}
+
+// Profiles yields the profile of each orientation at the last sweep, in p's own
+// slices. zoneOf has an index of p.Zones for each grid point.
+func (f *Fit) Profiles(p *Profile, zoneOf []uint8) iter.Seq[*Profile] {
+	return func(yield func(*Profile) bool) {
+		for i := range f.stocks {
+			for _, o := range &f.stocks[i].orientations {
+				if o.first == o.end {
+					continue
+				}
+				f.profile(p, o, zoneOf)
+				if !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (f *Fit) profile(p *Profile, o orientation, zoneOf []uint8) {
+	p.H, p.W = o.h, o.w
+	clear(p.Rows)
+	clear(p.Cols)
+	clear(p.Zones)
+	for i, b := range f.blocks[o.first:o.end] {
+		shares, sum := f.shares[(o.first+i)*lanes:][:bits.Len8(uint8(b))], float32(0)
+		row, col := b>>8/uint32(f.stride), b>>8%uint32(f.stride)
+		for lane, share := range shares {
+			part := float32(float32(share) / one)
+			sum += part
+			p.Cols[int(col)+lane] += part
+			if zoneOf != nil {
+				p.Zones[zoneOf[int(b>>8)+lane]] += part
+			}
+		}
+		p.Rows[row] += sum
+	}
+	f.meter.Spend(50 + len(p.Rows) + len(p.Cols) + 14*(o.end-o.first))
+}
+
+// Best yields the value of each shape's best placement, at the last sweep or test.
+func (f *Fit) Best(yield func(shape int, value int32) bool) {
+	for i := range f.stocks {
+		if !yield(f.stocks[i].shape, f.stocks[i].best) {
 			return
 		}
 	}

@@ -1,5 +1,7 @@
 package relax
 
+import "slices"
+
 // Prices on grid points and weights on cells are two forms of one thing: a
 // point's price is the weight of all cells above and to the left of it. Weights
 // are by cell, in reading order.
@@ -31,4 +33,25 @@ func (f *Fit) RefutedBy(weights, scratch []int32) bool {
 	}
 	f.meter.Spend(2 * len(weights))
 	return f.Refutes(scratch)
+}
+
+// Simplify divides prices and multipliers that refute by the largest power of 4 that
+// it can, so that they still do.
+func (f *Fit) Simplify() {
+	exact := slices.Clone(f.Prices)
+	for _, b := range f.priced {
+		exact = append(exact, b.Multiplier)
+	}
+	for shift := priceBits + 2; shift >= 0; shift -= 2 {
+		half := int32(1) << shift >> 1
+		for i := range f.Prices {
+			f.Prices[i] = (exact[i] + half) >> shift
+		}
+		for k, b := range f.priced {
+			b.Multiplier = (exact[len(f.Prices)+k] + half) >> shift
+		}
+		if !f.meter.Spend(len(exact)) || f.Refutes(f.Prices) {
+			return
+		}
+	}
 }

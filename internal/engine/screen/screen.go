@@ -18,17 +18,27 @@ func Refute(p *puzzle.Puzzle, numbers []int) (reason string) {
 	case spare > 0 && !p.Waste:
 		return fmt.Sprintf("the pieces cover %d cells, the holes have %d; --waste lets cells stay empty", open-spare, open)
 	}
+	i := Homeless(p)
+	if i < 0 {
+		return ""
+	}
+	piece := p.Pieces[i]
+	if numbers != nil {
+		i = numbers[i]
+	}
+	return fmt.Sprintf("piece %d (%dx%d) fits nowhere", i+1, piece.H, piece.W)
+}
+
+// Homeless returns the index of the first piece that fits nowhere, or -1.
+func Homeless(p *puzzle.Puzzle) int {
 	widest := widestByHeight(p.Board)
 	fits := func(h, w int) bool { return h < len(widest) && w <= widest[h] }
 	for i, piece := range p.Pieces {
 		if !fits(piece.H, piece.W) && (!p.MayTurn(i) || !fits(piece.W, piece.H)) {
-			if numbers != nil {
-				i = numbers[i]
-			}
-			return fmt.Sprintf("piece %d (%dx%d) fits nowhere", i+1, piece.H, piece.W)
+			return i
 		}
 	}
-	return ""
+	return -1
 }
 
 // widestByHeight returns, for each height, the width of the widest open

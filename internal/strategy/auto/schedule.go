@@ -11,8 +11,11 @@ import (
 	"github.com/packlab/packlab/heuristic/refute"
 	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
+	"github.com/packlab/packlab/internal/engine/branch"
+	"github.com/packlab/packlab/internal/engine/holes"
 	"github.com/packlab/packlab/internal/engine/oneaxis"
 	"github.com/packlab/packlab/internal/engine/portfolio"
+	"github.com/packlab/packlab/internal/engine/tilings"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
@@ -34,13 +37,16 @@ const (
 	byAxisBeam
 	byAxis
 	byOutline
+	byBranch
+	byBins
+	byCount
 	methodCount
 )
 
 var methods = [methodCount]method{
 	bySkyline:   {"run the beam and the glue of skyline", portfolio.Method{Name: "skyline", Solver: skyline.Solver{NoExact: true}, Memory: 4, Seeded: true}},
 	byDive:      {"run dive", portfolio.Method{Name: "dive", Solver: dive.Solver{}, Memory: 4, Seeded: true}},
-	byBacktrack: {"run dive:search=backtrack", portfolio.Method{Name: "backtrack", Solver: dive.Solver{Backtrack: true}, Memory: 4}},
+	byBacktrack: {"run branch with restarts and single placements, to find a tiling", portfolio.Method{Name: "backtrack", Solver: branch.Finding(), Memory: 4, Seeded: true}},
 	byRestart:   {"run restart", portfolio.Method{Name: "restart", Solver: restart.Solver{}, Memory: 1, Seeded: true}},
 	byRefute:    {"run refute, and let it explain other proofs", portfolio.Method{Name: "refute", Solver: refute.Solver{}, Lead: -50, Memory: 4}},
 	byBitboard:  {"run bitboard", portfolio.Method{Name: "bitboard", Solver: bitboard.Solver{}, Lead: -250, Memory: 1}},
@@ -49,6 +55,9 @@ var methods = [methodCount]method{
 	byAxisBeam: {"run the beam of axis", portfolio.Method{Name: "axis_beam", Parts: func(n int) []puzzle.Solver { return oneaxis.Beams(n, nil) }, Memory: 8}},
 	byAxis:     {"run the exhaustive search of axis", portfolio.Method{Name: "axis", Parts: oneaxis.Searches, Memory: 2}},
 	byOutline:  {"run outline", portfolio.Method{Name: "outline", Solver: outline.Solver{}, Memory: 8, Seeded: true}},
+	byBranch:   {"run branch", portfolio.Method{Name: "branch", Solver: branch.Solver{}, Memory: 4}},
+	byBins:     {"pack separate holes as bins", portfolio.Method{Name: "bins", Solver: holes.Solver{}, Memory: 2}},
+	byCount:    {"search the states of the count for a proof", portfolio.Method{Name: "count", Solver: tilings.Refuter{}, Memory: 4}},
 }
 
 // A kind is a class of puzzles on which the same methods do well.
@@ -99,12 +108,12 @@ type shares = [methodCount]int64
 
 // With no holes to go by, the relaxation says least and costs most, the more so the larger the pieces.
 var defaults = [kinds]schedule{
-	smallAmongHoles: {byDive, 1500, shares{byDive: 16, byBacktrack: 8, byRestart: 4, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxis: 1}},
-	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBacktrack: 8, byRestart: 2, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxis: 2}},
-	small:           {bySkyline, 500, shares{bySkyline: 18, byDive: 9, byBacktrack: 1, byRestart: 1, byRefute: 2, byBitboard: 1, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
+	smallAmongHoles: {byDive, 1500, shares{byDive: 8, byBranch: 24, byBacktrack: 16, byBins: 8, byCount: 1, byRestart: 2, byRefute: 8, byBitboard: 1, byGreedy: 16, byAxis: 1}},
+	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 16, byBins: 16, byCount: 1, byBacktrack: 8, byRestart: 2, byRefute: 8, byBitboard: 1, byGreedy: 16, byAxis: 2}},
+	small:           {bySkyline, 500, shares{bySkyline: 12, byCount: 1, byDive: 4, byBranch: 16, byBacktrack: 8, byRestart: 1, byRefute: 8, byBitboard: 1, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
 	manyLarge:       {bySkyline, 3000, shares{bySkyline: 96, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 6, byAxis: 1}},
-	dozensLarge:     {bySkyline, 3000, shares{bySkyline: 32, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 128, byAxis: 8}},
-	fewLarge:        {byAxisBeam, 3000, shares{bySkyline: 8, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 96, byAxis: 32}},
+	dozensLarge:     {bySkyline, 3000, shares{bySkyline: 32, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 128, byAxis: 8}},
+	fewLarge:        {byAxisBeam, 3000, shares{bySkyline: 8, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 96, byAxis: 32}},
 }
 
 // Settings implements setting.Configurable.

@@ -26,7 +26,8 @@ type Answer struct {
 func Answers(r io.Reader) iter.Seq2[Answer, error] {
 	return func(yield func(Answer, error) bool) {
 		in := answerReader{Scanner: scan.New(r, maxInput), yield: yield}
-		if err := in.read(); err != nil && err != errEnough {
+		err := in.read()
+		if err != errEnough && in.flush() == nil && err != nil {
 			yield(Answer{}, err)
 		}
 	}
@@ -39,9 +40,25 @@ type answerReader struct {
 	yield   func(Answer, error) bool
 	yielded bool
 	heading Answer // what the text above the next list has said of it
+	// unsolved is the status of a heading without a tiling. Its answer waits for the
+	// next line that counts, as that may be its certificate.
+	unsolved string
+}
+
+// flush emits the answer that is waiting, if one is.
+func (in *answerReader) flush() error {
+	status := in.unsolved
+	if status == "" {
+		return nil
+	}
+	in.unsolved = ""
+	return in.emit(Answer{Status: status})
 }
 
 func (in *answerReader) emit(a Answer) error {
+	if err := in.flush(); err != nil {
+		return err
+	}
 	in.Mark()
 	in.yielded, in.heading = true, Answer{}
 	if more := in.yield(a, nil); !more {
@@ -66,7 +83,7 @@ func (in *answerReader) read() error {
 			return err
 		}
 	}
-	if in.Err() != nil || !in.yielded {
+	if in.Err() != nil || !in.yielded && in.unsolved == "" {
 		return scan.At(in.Line(), cmp.Or(in.Err(), errors.New("expected an answer such as [[0,0,1], [2,0,0]], found none")))
 	}
 	return nil
@@ -82,6 +99,9 @@ var (
 // readText takes what a heading says, and nothing from any other line.
 func (in *answerReader) readText(line string) error {
 	if match := sizedHeading.FindStringSubmatch(line); match != nil {
+		if err := in.flush(); err != nil {
+			return err
+		}
 		// A number too long for an int becomes the largest, which fits no board.
 		in.heading = Answer{Optimal: strings.Contains(match[3], ", optimal")}
 		in.heading.Height, _ = strconv.Atoi(match[1])
@@ -93,7 +113,9 @@ func (in *answerReader) readText(line string) error {
 	}
 	// A heading without a tiling keeps its place among the answers of a batch.
 	if match := unsolvedHeading.FindStringSubmatch(line); match != nil && !strings.Contains(line, ": solved") {
-		return in.emit(Answer{Status: match[1]})
+		err := in.flush()
+		in.unsolved = match[1]
+		return err
 	}
 	return nil
 }
@@ -123,6 +145,12 @@ func (in *answerReader) readObject() error {
 	err := in.Fields(func(key string, _ int) error { return in.readValue(&a, key) })
 	if err != nil {
 		return err
+	}
+	if a.Status == "" && a.Solution == nil && a.Certificate != nil {
+		a.Status = "infeasible"
+		if in.unsolved == a.Status {
+			in.unsolved = ""
+		}
 	}
 	if a.Status == "" && a.Solution == nil {
 		return scan.Errorf(line, "this is no answer: it has neither a status nor a solution")
