@@ -26,8 +26,8 @@ type Solver struct {
 }
 
 var defaults = weights{
-	edge: 0.88, well: 0.36, perimeter: 0.19, short: 0.37, long: 0.79, variety: 0.28, homeless: 4,
-	wellWidth: 0.7, step: 0.31, wellFits: 0.66, stepFits: 0.29, pieceFits: 0.79, restFits: 0.5, rest: 0.3,
+	edge: 1.08, well: 0.57, perimeter: 0.05, short: 0.5, long: 0.77, variety: 0.5, homeless: 7,
+	wellWidth: 0.59, step: 0.15, wellFits: 0.73, stepFits: 0.3, pieceFits: 1.08, restFits: 0.93, rest: 0.19,
 }
 
 // Settings implements setting.Configurable.

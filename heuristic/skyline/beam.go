@@ -18,9 +18,6 @@ import (
 // Before that, small pieces abound and a narrower beam does as well.
 const endgame = 50
 
-// maxPriority stops the weight of a piece that is always left over from growing without end.
-const maxPriority = 16
-
 type beam struct {
 	*box
 	evaluator
@@ -28,8 +25,7 @@ type beam struct {
 	rng   *rand.Rand
 	nodes int64
 
-	priority []float32 // by shape: a factor on its weight, learnt from run to run
-	weights  []float32 // by shape: the gain in placement one piece, in this run
+	weights []float32 // by shape: the gain in placement one piece, in this run
 
 	level, next level
 	meanLoad    float64 // taken off every load, so that float32 keeps the differences
@@ -71,7 +67,6 @@ func newBeam(b *box, meter *work.Meter, rng *rand.Rand) *beam {
 	return &beam{
 		box: b, meter: meter, rng: rng,
 		evaluator: evaluator{tally: newTally(b.longestSide(), b.turns)},
-		priority:  slices.Repeat([]float32{1}, len(b.shapes)),
 		weights:   make([]float32, len(b.shapes)),
 	}
 }
@@ -115,7 +110,7 @@ func (b *beam) weigh() {
 	slender := float32(0.4 * b.rng.Float32()) // how much length counts beside area
 	for i, l := range b.shapes {
 		size := sqrt(float32(l.area())) + float32(slender*float32(max(l.w, l.h)))
-		b.weights[i] = size * b.priority[i] * jitter(b.rng, 0.1)
+		b.weights[i] = size * jitter(b.rng, 0.1)
 	}
 	b.meter.Spend(300 + 20*len(b.shapes))
 }
@@ -135,18 +130,6 @@ func (b *beam) replay(moves []placement) state {
 		s.load += float64(float64(b.weights[l.index]) * float64(l.count))
 	}
 	return s
-}
-
-// learnFrom makes the pieces that a run left over more urgent, the largest most,
-// and lets older gains fade (Joslin and Clements, "'Squeaky wheel' optimization", 1999).
-func (b *beam) learnFrom(leftover []shape) {
-	for i, priority := range b.priority {
-		b.priority[i] = 1 + float32((priority-1)*0.85)
-	}
-	for _, l := range leftover {
-		share := sqrt(float32(l.area()) / float32(leftover[0].area()))
-		b.priority[l.index] = min(maxPriority, b.priority[l.index]*(1+float32(0.4*share)))
-	}
 }
 
 // rescale scales the factors to the pieces that a sample of the level has left.

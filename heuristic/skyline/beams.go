@@ -14,7 +14,7 @@ const repairFrom = 500
 type beams struct {
 	beam            *beam
 	boxes           [2]*box
-	learn, repairs  bool
+	repairs         bool
 	runs            int
 	width, maxWidth int
 	credit          int64 // the steps that it is owed, negative after a long run
@@ -26,11 +26,11 @@ type partial struct {
 	leftover []shape // empty for a tiling
 }
 
-func newBeams(b *box, meter *work.Meter, rng *rand.Rand, learn bool, memory int64) *beams {
+func newBeams(b *box, meter *work.Meter, rng *rand.Rand, memory int64) *beams {
 	beam := newBeam(b, meter, rng)
 	maxWidth := int(max(1, memory/beam.bytesPerState()))
 	return &beams{
-		beam: beam, boxes: [2]*box{b, b.transposed()}, learn: learn, repairs: b.pieces >= repairFrom,
+		beam: beam, boxes: [2]*box{b, b.transposed()}, repairs: b.pieces >= repairFrom,
 		width: min(2, maxWidth), maxWidth: maxWidth,
 	}
 }
@@ -42,9 +42,6 @@ func (s *beams) run(steps int64) []puzzle.Rect {
 		start := meter.Steps()
 		beam.box = s.boxes[s.runs%2]
 		d := beam.run(nil, s.width, beam.pieces)
-		if s.learn {
-			beam.learnFrom(d.leftover)
-		}
 		if s.repairs {
 			d = s.repair(d, meter.Steps()-start)
 		}

@@ -20,7 +20,6 @@ func BenchmarkIdeas(b *testing.B) {
 	}
 	var (
 		noBeam    = variant{name: "no-beam", solver: Solver{NoBeam: true}}
-		noLearn   = variant{name: "no-learn", solver: Solver{NoLearn: true}}
 		noGlue    = variant{name: "no-glue", solver: Solver{NoGlue: true}}
 		noRepair  = variant{name: "no-repair", change: func(t *schedule) { t.beams.repairs = false }}
 		onlyMixed = variant{name: "only-mixed-glue", change: func(t *schedule) { t.kinds = []joins{{true, true}} }}
@@ -53,8 +52,7 @@ func BenchmarkIdeas(b *testing.B) {
 		}
 	}
 	on := func(kind dissection, variants ...variant) { compare(kind.String(), kind.cut, variants...) }
-	on(dissection{height: 24, width: 24, pieces: 20, wheels: 0.5}, noBeam, noLearn)
-	on(dissection{height: 120, width: 80, pieces: 70, wheels: 0.5}, noLearn)
+	on(dissection{height: 24, width: 24, pieces: 20, wheels: 0.5}, noBeam)
 	on(dissection{height: 2000, width: 2000, pieces: 5000}, noRepair)
 	on(dissection{height: 4096, width: 4096, pieces: 60}, noGlue, onlyMixed)
 	on(dissection{height: 200, width: 200, pieces: 41, wheels: 1}, noGlue, onlyMixed)

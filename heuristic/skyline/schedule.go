@@ -36,7 +36,7 @@ func newSchedule(s Solver, b *box, meter *work.Meter, options puzzle.Options) *s
 	meter.Spend(1000 + 200*b.pieces)
 	memory := min(work.Budget(options.Memory)/8, maxMemory)
 	if !s.NoBeam {
-		t.beams = newBeams(b, meter, t.rng, !s.NoLearn, memory)
+		t.beams = newBeams(b, meter, t.rng, memory)
 	}
 	t.glueShare = glueShare(b)
 	if !s.NoGlue && t.glueShare > 0 {

@@ -26,7 +26,7 @@ func (s *Solver) Settings() []setting.Setting {
 	s.tuning = &t
 	return []setting.Setting{
 		setting.Bool("beam", &s.NoBeam, "on", "off", "run the beam search over skylines"),
-		setting.Bool("learn", &s.NoLearn, "on", "off", "place sooner the pieces that a beam left over"),
+		setting.Retired("learn", "on", "off"),
 		setting.Bool("glue", &s.NoGlue, "on", "off", "glue pieces whose sides agree into blocks"),
 		setting.Bool("exact", &s.NoExact, "on", "off", "run the exhaustive search of axis, which can prove that there is no tiling"),
 		setting.Retired("prune", "on", "off"),

@@ -22,7 +22,7 @@ import (
 // Solver is the skyline strategy. The zero value uses all its ideas.
 type Solver struct {
 	NoBeam  bool // leave out the beam search
-	NoLearn bool // the beam learns nothing from the pieces that its last runs left over
+	NoLearn bool // has no effect
 	NoGlue  bool // leave out the search that glues pieces into blocks
 	NoExact bool // leave out the exhaustive search, and so never answer Infeasible
 	NoPrune bool // has no effect

@@ -87,7 +87,7 @@ func TestEachSearchTilesItsKind(t *testing.T) {
 		{beamOnly, dissection{height: 24, width: 24, pieces: 20, wheels: 0.5}},
 		{beamOnly, dissection{height: 90, width: 60, pieces: 100, wheels: 0.5}},
 		{beamOnly, dissection{height: 500, width: 700, pieces: 2000}},
-		{Solver{NoGlue: true, NoExact: true, NoLearn: true}, dissection{height: 30, width: 40, pieces: 50}},
+		{beamOnly, dissection{height: 30, width: 40, pieces: 50}},
 		{glueOnly, dissection{height: 4096, width: 3000, pieces: 30}},
 		{glueOnly, dissection{height: 3000, width: 4096, pieces: 29, wheels: 1}},
 		{glueOnly, dissection{height: 4096, width: 4096, pieces: 25, wheels: 0.7}},

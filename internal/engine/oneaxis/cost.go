@@ -23,8 +23,8 @@ type Weights struct {
 }
 
 var defaults = Weights{
-	event: 1.02, short: 0.5, long: 0.6, variety: 0.23, behind: 0.7, room: 0.35, gap: 0.38, step: 0.3,
-	roomFits: 0.92, gapFits: 0.9, laterFits: 0.3, stepFits: 0.34, pieceFits: 0.58,
+	event: 1.63, short: 0.34, long: 0.59, variety: 0.45, behind: 0.81, room: 0.62, gap: 0.09, step: 0.2,
+	roomFits: 1.31, gapFits: 1.05, laterFits: 0.28, stepFits: 0.26, pieceFits: 0.43,
 }
 
 // Tune points *weights at a copy of its own, and declares the settings that change that.
