@@ -69,6 +69,10 @@ type Run struct {
 	// Count is what a Counted run claims, and a Wrong one if its count is the fault.
 	// It is in decimal without leading zeros, so equal counts are equal text.
 	Count string `json:"count,omitempty"`
+	// Certified says that an Infeasible run gave a certificate, which has been checked.
+	// The Certificate itself, of perhaps megabytes, is in no record.
+	Certified   bool   `json:"certified,omitempty"`
+	Certificate []byte `json:"-"`
 	// Packing is the best that a run of Height or Area has found, whatever its status.
 	Packing
 	// Output is the file that holds what the solver printed, relative to the folder

@@ -9,7 +9,7 @@ import (
 )
 
 // verdicts makes a folder of runs on the board b0, from claims such as "dlx infeasible".
-// Those that start with a question mark are second opinions.
+// Those that start with a question mark are second opinions, and an exclamation mark is a certificate.
 func verdicts(board record.Instance, claims ...string) *Source {
 	source := folder()
 	board.Name, board.Hash = "b0", "hash"
@@ -19,7 +19,10 @@ func verdicts(board record.Instance, claims ...string) *Source {
 	for _, claim := range claims {
 		strategy, status, _ := strings.Cut(claim, " ")
 		strategy, opinion := strings.CutPrefix(strategy, "?")
-		made := edit(runs(strategy, 1), func(r *record.Run) { r.Status = record.Status(status) })
+		made := edit(runs(strategy, 1), func(r *record.Run) {
+			status, r.Certified = strings.CutSuffix(status, "!")
+			r.Status = record.Status(status)
+		})
 		if opinion {
 			source.Opinions[board.Hash] = append(source.Opinions[board.Hash], made...)
 		} else {
@@ -50,18 +53,21 @@ func TestWhatConfirmsARefutation(t *testing.T) {
 		known        record.Instance
 		claims, want string
 	}{
-		"nothing":                     {claims: "x infeasible", want: "unconfirmed"},
-		"the board's expect":          {known: record.Instance{Expect: puzzle.Infeasible}, claims: "x infeasible", want: "decided"},
-		"a known count of 0":          {known: record.Instance{Kind: record.Cover, Count: "0"}, claims: "x infeasible", want: "decided"},
-		"a second opinion":            {claims: "x infeasible;?auto infeasible", want: "decided"},
-		"no opinion that ran out":     {claims: "x infeasible;?auto timeout", want: "unconfirmed"},
-		"an opinion's tiling":         {claims: "x infeasible;?auto solved", want: "wrong"},
-		"a built-in rival, and it":    {claims: "dlx infeasible;x infeasible", want: "decided decided"},
-		"no other stranger":           {claims: "x infeasible;y infeasible", want: "unconfirmed unconfirmed"},
-		"no namesake of a built-in":   {claims: "axis infeasible;x infeasible", want: "unconfirmed unconfirmed"},
-		"no variant":                  {claims: "dlx infeasible;dlx:branch=first infeasible", want: "unconfirmed unconfirmed"},
-		"no opinion of its own":       {claims: "auto infeasible;?auto infeasible", want: "unconfirmed"},
-		"no agreement against tiling": {claims: "auto infeasible;dlx infeasible;x solved", want: "wrong wrong decided"},
+		"nothing":                        {claims: "x infeasible", want: "unconfirmed"},
+		"the board's expect":             {known: record.Instance{Expect: puzzle.Infeasible}, claims: "x infeasible", want: "decided"},
+		"a known count of 0":             {known: record.Instance{Kind: record.Cover, Count: "0"}, claims: "x infeasible", want: "decided"},
+		"a second opinion":               {claims: "x infeasible;?auto infeasible", want: "decided"},
+		"no opinion that ran out":        {claims: "x infeasible;?auto timeout", want: "unconfirmed"},
+		"an opinion's tiling":            {claims: "x infeasible;?auto solved", want: "wrong"},
+		"a built-in rival, and it":       {claims: "dlx infeasible;x infeasible", want: "decided decided"},
+		"anyone's certificate":           {claims: "x infeasible!;y infeasible", want: "decided decided"},
+		"a certified opinion of its own": {claims: "auto infeasible;?auto infeasible!", want: "decided"},
+		"a certificate against expect":   {known: record.Instance{Expect: puzzle.Solved}, claims: "x infeasible!", want: "decided"},
+		"no other stranger":              {claims: "x infeasible;y infeasible", want: "unconfirmed unconfirmed"},
+		"no namesake of a built-in":      {claims: "axis infeasible;x infeasible", want: "unconfirmed unconfirmed"},
+		"no variant":                     {claims: "dlx infeasible;dlx:branch=first infeasible", want: "unconfirmed unconfirmed"},
+		"no opinion of its own":          {claims: "auto infeasible;?auto infeasible", want: "unconfirmed"},
+		"no agreement against tiling":    {claims: "auto infeasible;dlx infeasible;x solved", want: "wrong wrong decided"},
 	} {
 		expect(t, name, standing(study(t, verdicts(c.known, strings.Split(c.claims, ";")...))), c.want)
 	}

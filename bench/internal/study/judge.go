@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/packlab/packlab/bench/internal/record"
@@ -19,7 +20,7 @@ type Dispute struct {
 // judge has the task find the wrong runs, then keeps one run for each seed.
 func (s *Study) judge() {
 	repeats := 0
-	var mislabelled []string
+	doubted := map[string][]string{}
 	for _, board := range s.Boards {
 		var runs []*Run
 		for _, entrant := range s.Roster {
@@ -27,13 +28,13 @@ func (s *Study) judge() {
 			runs = append(runs, board.results[entrant]...)
 		}
 		s.Task.judge(s, board, runs)
-		if board.mislabelled {
-			mislabelled = append(mislabelled, board.Label)
+		if board.doubt != "" {
+			doubted[board.doubt] = append(doubted[board.doubt], board.Label)
 		}
 		repeats += len(runs) - s.keepOneForEachSeed(board)
 	}
-	if len(mislabelled) > 0 {
-		s.warn("%s: %s.", s.Task.doubt, units.Some(mislabelled, 4))
+	for _, doubt := range slices.Sorted(maps.Keys(doubted)) {
+		s.warn("%s: %s.", doubt, units.Some(doubted[doubt], 4))
 	}
 	if repeats > 0 {
 		s.warn("Left out: %s of a run that is already there. The first counts, unless a later one is wrong.", units.Count(repeats, "record"))

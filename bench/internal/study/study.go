@@ -49,11 +49,11 @@ type Board struct {
 	Source *Source
 
 	// What the task's judge has made of all runs.
-	Verdict     puzzle.Status
-	Answer      string // the value that the task asks for, if it asks for one and the runs agree
-	Tiler       *Run   // a run that solved it, with its tiling if any kept one; of packings, the best
-	Optimal     bool   // Best is the optimum
-	mislabelled bool   // the runs contradict what is said to be known
+	Verdict puzzle.Status
+	Answer  string // the value that the task asks for, if it asks for one and the runs agree
+	Tiler   *Run   // a run that solved it, with its tiling if any kept one; of packings, the best
+	Optimal bool   // Best is the optimum
+	doubt   string // if the runs contradict what is said to be known, the start of a warning that lists such boards
 
 	index    int // in Study.Boards
 	results  map[*Entrant]result

@@ -20,9 +20,6 @@ type Task struct {
 	// known. It makes runs Wrong, Disputed or Unconfirmed, and says what the board is found to be.
 	judge func(s *Study, board *Board, runs []*Run)
 
-	// doubt starts the warning that lists the boards which judge finds mislabelled.
-	doubt string
-
 	// claim says what an unconfirmed run has claimed, after the word "claims".
 	claim string
 

@@ -13,7 +13,6 @@ import (
 var countTask = Task{
 	Name:   record.Count,
 	judge:  judgeCounts,
-	doubt:  "The known count may be the one at fault, since independent engines agree on another",
 	Answer: "count",
 	Columns: []Column{
 		{Key: "counted", Value: func(s *Summary) float64 { return float64(s.Decided) }},
@@ -50,7 +49,9 @@ func judgeCounts(s *Study, board *Board, runs []*Run) {
 		switch {
 		case known != "" && c.count != known:
 			c.convict("the count is known to be " + known)
-			board.mislabelled = board.mislabelled || c.independent()
+			if c.independent() {
+				board.doubt = "The known count may be the one at fault, since independent engines agree on another"
+			}
 		case c.count == "0" && board.Expect == puzzle.Solved:
 			c.convict("the board is known to have a solution")
 		}

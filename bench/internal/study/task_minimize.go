@@ -19,7 +19,6 @@ func minimizeTask(name record.Task) Task {
 	return Task{
 		Name:   name,
 		judge:  judgePackings,
-		doubt:  fmt.Sprintf("The known %s may be the one at fault, since independent engines prove it too low", name),
 		claim:  "that a packing is optimal",
 		Answer: "best " + string(name),
 		Columns: []Column{
@@ -68,7 +67,9 @@ func judgePackings(s *Study, board *Board, runs []*Run) {
 	switch proved := slices.ContainsFunc(runs, (*Run).Decided); {
 	case board.Tiler != nil:
 		board.Verdict, board.Optimal = puzzle.Solved, proved || board.Optimum > 0
-		board.mislabelled = board.Tiler.Value > board.Best && provedApart(runs, board.Tiler.Value)
+		if board.Tiler.Value > board.Best && provedApart(runs, board.Tiler.Value) {
+			board.doubt = fmt.Sprintf("The known %s may be the one at fault, since independent engines prove it too low", s.Task.Name)
+		}
 	case proved:
 		board.Verdict = puzzle.Infeasible
 	}

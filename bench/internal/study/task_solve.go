@@ -10,7 +10,6 @@ import (
 var solveTask = Task{
 	Name:  record.Solve,
 	judge: judgeVerdicts,
-	doubt: "Expected to have no tiling, yet tiled",
 	claim: "that there is no solution",
 	Columns: []Column{
 		{Heading: "solved", Value: func(s *Summary) float64 { return float64(s.Solved) }, Telling: refutesAny},
@@ -40,15 +39,21 @@ func judgeVerdicts(s *Study, board *Board, runs []*Run) {
 		case run.Status != record.Infeasible:
 		case board.Tiler != nil:
 			run.convict("said infeasible, but %s %s", board.Tiler.Entrant.Label, solved)
-		case board.Expect == puzzle.Solved:
+		case board.Expect == puzzle.Solved && !run.Certified:
 			run.convict("said infeasible, but the board is known to have %s", solution)
 		}
 	}
 	s.confirm(board, runs)
 	switch {
 	case board.Tiler != nil:
-		board.Verdict, board.mislabelled = puzzle.Solved, board.Expect == puzzle.Infeasible
+		board.Verdict = puzzle.Solved
 	case slices.ContainsFunc(runs, (*Run).Decided):
 		board.Verdict = puzzle.Infeasible
+	}
+	switch {
+	case board.Verdict == puzzle.Solved && board.Expect == puzzle.Infeasible:
+		board.doubt = "Expected to have no tiling, yet tiled"
+	case board.Verdict == puzzle.Infeasible && board.Expect == puzzle.Solved:
+		board.doubt = "Expected to have a tiling, yet certified to have none"
 	}
 }

@@ -57,7 +57,14 @@ func verdict(status puzzle.Status, stop error) record.Status {
 func (solve) Read(a Answer, run *record.Run) error {
 	switch status := record.Status(a.Status); status {
 	case record.Infeasible:
+		var object struct{ Certificate *json.RawMessage } // which null leaves nil
+		if err := json.Unmarshal(a.Object, &object); err != nil {
+			return err
+		}
 		run.Status = status
+		if object.Certificate != nil {
+			run.Certificate = *object.Certificate
+		}
 	case record.Solved:
 		run.Status, run.Reason = status, ""
 		if err := readSolution(a, run); err != nil {
@@ -104,7 +111,7 @@ func (solve) Verify(p record.Problem, run record.Run) error {
 
 func (solve) Judge(known record.Instance, run record.Run) (confirmed bool, fault error) {
 	switch {
-	case run.Status == record.Solved:
+	case run.Status == record.Solved || run.Certified:
 		return true, nil
 	case known.Expect != puzzle.Solved && (known.Count == "" || known.Count == "0"):
 		return known.Expect == puzzle.Infeasible || known.Count == "0", nil
@@ -117,7 +124,7 @@ func (solve) Judge(known record.Instance, run record.Run) (confirmed bool, fault
 func (solve) Learn(known *record.Instance, run record.Run, trusted bool) {
 	if run.Status == record.Solved {
 		known.Expect = puzzle.Solved
-	} else if trusted && known.Expect == puzzle.Unknown {
+	} else if (trusted || run.Certified) && known.Expect == puzzle.Unknown {
 		known.Expect = puzzle.Infeasible
 	}
 }

@@ -56,6 +56,9 @@ func (t Trial) Run(ctx context.Context, warden *process.Warden) (Result, error) 
 	} else {
 		result, err = t.outside(ctx, warden, question)
 	}
+	if err == nil {
+		err = t.certify(ctx, &result.Run)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -85,6 +88,7 @@ func (t Trial) judge(question task.Task, r *Result) {
 		r.Packing, r.Reason = record.Packing{}, r.Reason+"; its packing was not found within the limits"
 	}
 	r.Unconfirmed = r.Claims() && !confirmed
+	r.Certified = r.Certified && r.Status == record.Infeasible
 	if r.Status != record.Solved && r.Value == 0 {
 		r.Solution, r.Options = nil, nil
 	}

@@ -136,3 +136,33 @@ func TestAPackingCountsOnlyWithinTheLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestCertificatesAreChecked(t *testing.T) {
+	const area = `{"version": 1, "steps": [{"rule": "area"}]}`
+	for name, c := range map[string]struct {
+		certificate string
+		cells       int // for one piece of 1 x 1
+		input       string
+		waste       bool
+		status      record.Status
+		certified   bool
+	}{
+		"true":                {certificate: area, cells: 2, input: "json", status: record.Infeasible, certified: true},
+		"false":               {certificate: area, cells: 1, input: "json", status: record.Wrong},
+		"malformed":           {certificate: `"trust me"`, cells: 2, input: "json", status: record.Wrong},
+		"null":                {certificate: "null", cells: 2, input: "json", status: record.Infeasible},
+		"of a reduced puzzle": {certificate: area, cells: 2, waste: true, status: record.Infeasible},
+	} {
+		board, _ := puzzle.NewBoard(1, c.cells, nil)
+		p := &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 1}}, Waste: c.waste}
+		trial := Trial{Task: record.Solve, Problem: record.PuzzleProblem(p, "", nil), Strategy: record.Strategy{Input: c.input}, Limits: record.Limits{Timeout: 1}}
+		result := trial.read(found(`{"status": "infeasible", "certificate": `+c.certificate+"}"), find(t, record.Solve), input{})
+		if err := trial.certify(t.Context(), &result.Run); err != nil {
+			t.Fatal(err)
+		}
+		trial.judge(find(t, record.Solve), &result)
+		if result.Status != c.status || result.Certified != c.certified || result.Unconfirmed != (c.status == record.Infeasible && !c.certified) {
+			t.Errorf("%s: got %+v", name, result)
+		}
+	}
+}
