@@ -21,7 +21,7 @@ func init() { register(record.Count, count{}) }
 // not known beforehand is judged only in a report, against the counts of other engines.
 type count struct{}
 
-func (count) Pose(p record.Problem) (record.Problem, error) { return p, nil }
+func (count) Pose(p record.Problem) (record.Problem, error) { return p, needBoard(p) }
 
 func (count) Lacks(solver puzzle.Solver) (lacks []record.Feature) {
 	if !is[puzzle.Counter](solver) && !is[puzzle.Lister](solver) {

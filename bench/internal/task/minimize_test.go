@@ -34,6 +34,8 @@ func TestPoseKeepsOnlyWhatHoldsForTheTask(t *testing.T) {
 		{record.Height, `{"width": 9, "rotate": false, "pieces": [[3, 1]]}`, "0 x 9: optimum 0, best 0, bound 3, unknown"},
 		{record.Height, `{"width": 2, "rotate": false, ` + pieces, "0 x 2: optimum 0, best 0, bound 3, infeasible"},
 		{record.Height, `{` + pieces, "has no width"},
+		{record.Solve, `{"width": 3, ` + pieces, `for task = "height"`},
+		{record.Count, `{` + pieces, `for task = "area"`},
 		{record.Area, `{"board": ["000 ", " 000"], ` + pieces, "solid cells"},
 		{record.Height, `{"width": 3, "pieces": []}`, "no pieces"},
 	} {

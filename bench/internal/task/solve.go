@@ -17,7 +17,7 @@ func init() { register(record.Solve, solve{}) }
 // solve asks for a solution, or for the verdict that there is none.
 type solve struct{}
 
-func (solve) Pose(p record.Problem) (record.Problem, error) { return p, nil }
+func (solve) Pose(p record.Problem) (record.Problem, error) { return p, needBoard(p) }
 
 func (solve) Lacks(solver puzzle.Solver) []record.Feature {
 	if is[cover.Solver](solver) {

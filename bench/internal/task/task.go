@@ -92,6 +92,17 @@ func Stopped(stop error) record.Status {
 	return record.Unknown
 }
 
+// needBoard refuses a strip or a box.
+func needBoard(p record.Problem) error {
+	switch {
+	case p.Kind == record.Cover || p.Height > 0:
+		return nil
+	case p.Width > 0:
+		return errors.New(`it is a strip without a height, which is for task = "height"`)
+	}
+	return errors.New(`it has only pieces and no board, which is for task = "area"`)
+}
+
 func is[T any](solver puzzle.Solver) bool {
 	_, ok := solver.(T)
 	return ok
