@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/gen"
 	"github.com/packlab/packlab/encode"
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/puzzle"
@@ -151,6 +152,17 @@ func TestASolverIsHandedOnlyWhatItKnows(t *testing.T) {
 	for _, c := range ruledPuzzles() {
 		if result := solved(t, c.Puzzle, packlab.Options{Solver: released{t}}); result.Status != c.want() {
 			t.Fatalf("%v (%s), want %v, on %v", result.Status, result.Reason, c.want(), c)
+		}
+	}
+}
+
+func TestLooseBoardsAreListedAtOnce(t *testing.T) {
+	for _, spec := range []gen.Spec{
+		{Family: "crowded", Size: 4096, Pieces: 3, Fill: 0.2}, {Family: "crowded", Size: 1000, Pieces: 5000, Fill: 0.9}, {Family: "gappy", Size: 200, Fill: 0.7},
+	} {
+		options := packlab.CountOptions{Limit: 3, Options: packlab.Options{Threads: 1, MaxWork: 200_000, Memory: 64 << 20}}
+		if result, err := packlab.Count(t.Context(), generated(t, spec)[0], options); err != nil || !result.Limited {
+			t.Errorf("%+v: %v, stopped by %v, with error %v", spec, result.Count, result.Stop, err)
 		}
 	}
 }

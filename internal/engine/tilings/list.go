@@ -32,6 +32,9 @@ type lister struct {
 // has half of the memory. That does not grow with the number of tilings.
 func List(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
 	options.Memory = max(work.Budget(options.Memory)/2, 1)
+	if p.Spare() >= looseSpare {
+		return listLoose(ctx, p, solver, options, visit)
+	}
 	meter := work.NewMeter(ctx, options.MaxWork)
 	err := list(meter, grid.From(p.Board), withWaste(p), p.Spare() > 0, solverOracle(ctx, solver, options), options.Memory, visit)
 	return puzzle.Stats{"work": meter.Work()}, err
