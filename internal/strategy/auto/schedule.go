@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
 	"github.com/packlab/packlab/heuristic/outline"
@@ -32,7 +31,6 @@ const (
 	byBacktrack
 	byRestart
 	byRefute
-	byBitboard
 	byGreedy
 	byAxisBeam
 	byAxis
@@ -49,7 +47,6 @@ var methods = [methodCount]method{
 	byBacktrack: {"run branch with restarts and single placements, to find a tiling", portfolio.Method{Name: "backtrack", Solver: branch.Finding(), Memory: 4, Seeded: true}},
 	byRestart:   {"run restart", portfolio.Method{Name: "restart", Solver: restart.Solver{}, Memory: 1, Seeded: true}},
 	byRefute:    {"run refute, and let it explain other proofs", portfolio.Method{Name: "refute", Solver: refute.Solver{}, Lead: -50, Memory: 4}},
-	byBitboard:  {"run bitboard", portfolio.Method{Name: "bitboard", Solver: bitboard.Solver{}, Lead: -250, Memory: 1}},
 	// Greedy is over in a moment, and wins on vast boards with small pieces to spare.
 	byGreedy:   {"run greedy", portfolio.Method{Name: "greedy", Solver: greedy.Solver{}, Lead: -2000}},
 	byAxisBeam: {"run the beam of axis", portfolio.Method{Name: "axis_beam", Parts: func(n int) []puzzle.Solver { return oneaxis.Beams(n, nil) }, Memory: 8}},
@@ -108,10 +105,10 @@ type shares = [methodCount]int64
 
 // With no holes to go by, the relaxation says least and costs most, the more so the larger the pieces.
 var defaults = [kinds]schedule{
-	smallAmongHoles: {byDive, 1500, shares{byDive: 8, byBranch: 24, byBacktrack: 16, byBins: 8, byCount: 1, byRestart: 2, byRefute: 8, byBitboard: 1, byGreedy: 16, byAxis: 1}},
-	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 16, byBins: 16, byCount: 1, byBacktrack: 8, byRestart: 2, byRefute: 8, byBitboard: 1, byGreedy: 16, byAxis: 2}},
-	small:           {bySkyline, 500, shares{bySkyline: 12, byCount: 1, byDive: 4, byBranch: 16, byBacktrack: 8, byRestart: 1, byRefute: 8, byBitboard: 1, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
-	manyLarge:       {bySkyline, 3000, shares{bySkyline: 96, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 6, byAxis: 1}},
+	smallAmongHoles: {byDive, 1500, shares{byDive: 8, byBranch: 24, byBacktrack: 16, byBins: 8, byCount: 1, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 1}},
+	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 16, byBins: 16, byCount: 1, byBacktrack: 8, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 2}},
+	small:           {bySkyline, 500, shares{bySkyline: 12, byCount: 1, byDive: 4, byBranch: 16, byBacktrack: 8, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
+	manyLarge:       {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 6, byAxis: 1}},
 	dozensLarge:     {bySkyline, 3000, shares{bySkyline: 32, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 128, byAxis: 8}},
 	fewLarge:        {byAxisBeam, 3000, shares{bySkyline: 8, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 96, byAxis: 32}},
 }
@@ -133,7 +130,7 @@ func (s *Solver) Settings() (settings []setting.Setting) {
 	share(largeAmongHoles, byOutline, "large pieces among holes")
 	share(dozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
 	share(fewLarge, byAxis, "fewer of those")
-	return append(settings, s.waste.settings()...)
+	return slices.Concat(settings, s.waste.settings(), []setting.Setting{setting.Retired("bitboard", "on", "off")})
 }
 
 // schedule reads the puzzle and says which methods get how much of the time.
