@@ -17,6 +17,7 @@ import (
 const (
 	maxNumber     = 100_000_000_000 // of a weight or a multiplier; see checker.colouring
 	maxModulus    = 1_000_000_000   // two residues add up within an int32
+	maxBounds     = MaxBytes / 32   // of a case, as a split takes more than 32 bytes
 	maxColourings = 16              // in a step of the rule sums
 )
 
@@ -35,17 +36,14 @@ type step struct {
 	rule          string
 	class         class
 	most, modulus int64
-	size          puzzle.Piece
+	size          []int64
 	weights       table
 	multipliers   []int64
 	colourings    []table
 }
 
-// A table is rows of numbers, all of one width, in reading order.
-type table struct {
-	numbers []int64
-	width   int
-}
+// A table has at least one row, and its rows are of one length.
+type table [][]int64
 
 // A class is the placements whose sides and top-left cell are in four spans.
 type class struct{ heights, widths, rows, cols span }
@@ -67,9 +65,9 @@ type reader struct {
 	err  error
 }
 
-// read calls visit for each step in turn. It uses the step's memory again for the next.
+// read calls visit for each step in turn, and keeps none.
 func read(certificate []byte, visit func(*step) error) error {
-	r, s, steps := &reader{text: certificate}, new(step), 0
+	r, steps := &reader{text: certificate}, 0
 	keys := r.object(func(key string) {
 		switch key {
 		case "version":
@@ -77,9 +75,9 @@ func read(certificate []byte, visit func(*step) error) error {
 				r.fail(fmt.Errorf("version %d is not known", version))
 			}
 		case "steps":
-			r.list(func() {
+			r.sequence('[', ']', func() {
 				steps++
-				r.step(s)
+				s := r.step()
 				if r.err == nil {
 					r.err = visit(s)
 				}
@@ -100,39 +98,28 @@ func read(certificate []byte, visit func(*step) error) error {
 	return r.err
 }
 
-func (r *reader) step(s *step) {
-	s.rule = ""
+func (r *reader) step() *step {
+	s := new(step)
 	keys := r.object(func(key string) {
 		switch key {
 		case "rule":
 			s.rule = r.word()
 		case "class":
-			s.class = r.class()
+			if spans := list(r, 4, 4, "spans", r.span); r.err == nil {
+				s.class = class{spans[0], spans[1], spans[2], spans[3]}
+			}
 		case "most":
 			s.most = r.number(0, maxCells)
 		case "size":
-			if sides := r.numbers(nil, 1, puzzle.MaxSide); len(sides) == 2 {
-				s.size = puzzle.Piece{H: int(sides[0]), W: int(sides[1])}
-			} else {
-				r.fail(errors.New("a size has two numbers"))
-			}
+			s.size = list(r, 2, 2, "sides", func() int64 { return r.number(1, puzzle.MaxSide) })
 		case "weights":
-			s.weights = r.table(s.weights.numbers[:0], -maxNumber, maxNumber)
+			s.weights = r.table()
 		case "multipliers":
-			s.multipliers = r.numbers(s.multipliers[:0], 0, maxNumber)
+			s.multipliers = list(r, 0, maxBounds, "multipliers", func() int64 { return r.number(0, maxNumber) })
 		case "modulus":
 			s.modulus = r.number(2, maxModulus)
 		case "colourings":
-			s.colourings = nil
-			r.list(func() {
-				s.colourings = append(s.colourings, r.table(nil, -maxNumber, maxNumber))
-				if len(s.colourings) > maxColourings {
-					r.fail(fmt.Errorf("there are more than %d colourings", maxColourings))
-				}
-			})
-			if len(s.colourings) == 0 {
-				r.fail(errors.New("there is no colouring"))
-			}
+			s.colourings = list(r, 1, maxColourings, "colourings", r.table)
 		default:
 			r.fail(fmt.Errorf("%q is no key of a step", key))
 		}
@@ -142,45 +129,40 @@ func (r *reader) step(s *step) {
 	} else if !slices.Equal(keys, want) {
 		r.fail(fmt.Errorf("its keys are %v, and those of the rule %s are %v", keys, s.rule, want))
 	}
+	return s
 }
 
-func (r *reader) class() class {
-	t := r.table(nil, 0, puzzle.MaxSide)
-	if t.width != 3 || len(t.numbers) != 12 {
-		r.fail(errors.New("a class has four spans of three numbers"))
-		return class{}
+func (r *reader) span() span {
+	n := list(r, 3, 3, "numbers in a span", func() int { return int(r.number(0, puzzle.MaxSide)) })
+	if r.err != nil || n[2] == 0 {
+		r.fail(errors.New("a span has a step of 0"))
+		return span{}
 	}
-	var spans [4]span
-	for i := range spans {
-		spans[i] = span{int(t.numbers[3*i]), int(t.numbers[3*i+1]), int(t.numbers[3*i+2])}
-		if spans[i].step == 0 {
-			r.fail(errors.New("a span has a step of 0"))
-		}
-	}
-	return class{spans[0], spans[1], spans[2], spans[3]}
+	return span{n[0], n[1], n[2]}
 }
 
-// table reads one into the memory of numbers, which is empty.
-func (r *reader) table(numbers []int64, least, most int64) table {
-	rows, width := 0, 0
-	r.list(func() {
-		numbers, rows = r.numbers(numbers, least, most), rows+1
-		if rows == 1 {
-			width = len(numbers)
-		}
-		if width == 0 || len(numbers) != rows*width || max(rows, width) > puzzle.MaxSide {
-			r.fail(fmt.Errorf("a table has 1 to %d rows, of one length from 1 to %[1]d", puzzle.MaxSide))
+func (r *reader) table() table {
+	least, most := 1, puzzle.MaxSide
+	return list(r, 1, puzzle.MaxSide, "rows", func() []int64 {
+		row := list(r, least, most, "weights in a row", func() int64 { return r.number(-maxNumber, maxNumber) })
+		least, most = len(row), len(row)
+		return row
+	})
+}
+
+// list reads from least to most items. It stops at the first that is too many.
+func list[T any](r *reader, least, most int, what string, item func() T) []T {
+	items := make([]T, 0, least)
+	r.sequence('[', ']', func() {
+		items = append(items, item())
+		if len(items) > most {
+			r.expected(fmt.Sprintf("no more than %d %s", most, what))
 		}
 	})
-	if rows == 0 {
-		r.fail(errors.New("a table has no rows"))
+	if len(items) < least {
+		r.expected(fmt.Sprintf("%d or more %s", least, what))
 	}
-	return table{numbers, width}
-}
-
-func (r *reader) numbers(numbers []int64, least, most int64) []int64 {
-	r.list(func() { numbers = append(numbers, r.number(least, most)) })
-	return numbers
+	return items
 }
 
 func (r *reader) number(least, most int64) (n int64) {
@@ -226,8 +208,6 @@ func (r *reader) object(value func(key string)) (keys []string) {
 	slices.Sort(keys)
 	return keys
 }
-
-func (r *reader) list(item func()) { r.sequence('[', ']', item) }
 
 func (r *reader) sequence(open, end byte, item func()) {
 	r.need(open)

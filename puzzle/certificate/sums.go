@@ -20,7 +20,7 @@ type residues [maxColourings]int32
 func (c *checker) sums(colourings []table, modulus int64) error {
 	weights := make([]integral, len(colourings))
 	for i, t := range colourings {
-		weights[i] = c.weigh(integral{}, t)
+		weights[i] = c.weigh(t)
 	}
 	residuesOf := func(row, col int, size puzzle.Piece) (r residues) {
 		for i := range weights {
