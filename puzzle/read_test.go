@@ -82,9 +82,12 @@ var samples = map[string]string{
 	"Pieces:\n3,,\n4,3,\n4,1,\n2,2,\n2,2,\n":                                                                                   openJSON,
 
 	"pieces: 1x4 and two squares\nwidth: about 4\nboard:\n0000\n0000\n0000\npieces: 1x4 2x2*2\n": openJSON,
-	"board: 3 x 4\npieces: 1x4 2x2*2\n":                         openJSON,
-	"Title\nwidth: 4\nheight = 3 # rows\npieces:\n1x4\n2x2*2\n": openJSON,
-	"pieces: 1x4 2x2*2\nheight: 3\nwidth: 4\nwaste: no\n":       openJSON,
+	"board: 3 x 4\npieces: 1x4 2x2*2\n":                                                   openJSON,
+	"Pieces: 1x4, 2x2*2\nboard:\n0000\n0000\n0000\npieces: 1x4 2x2*2":                     openJSON,
+	"pieces:\n1x4 2x2 2x2\n3\n4 3\n4 1\n2 2\n2 2":                                         openJSON,
+	"pieces: 1x4 2x2*2\nboard = ['0000', '0000', '0000']\npieces = [[1,4], [2,2], [2,2]]": openJSON,
+	"Title\nwidth: 4\nheight = 3 # rows\npieces:\n1x4\n2x2*2\n":                           openJSON,
+	"pieces: 1x4 2x2*2\nheight: 3\nwidth: 4\nwaste: no\n":                                 openJSON,
 
 	`{"Objects":[{"Length":4,"Height":3,"Stock":null,"Cost":12}],"Items":[{"Length":4,"Height":1},` + "\n" +
 		`{"Height":2.0,"Length":2,"Demand":2,"DemandMax":null,"Value":4}]}`: openJSON,
@@ -271,7 +274,7 @@ var badInputs = map[string]string{
 	"board\n00\npieces: 1x2":                         `f:2: rows need the line "board:" above them`,
 	"board: 000\npieces: 1x3":                        `f:1: expected a size such as 4x6 after "board:"`,
 	"width: ten\npieces: 1x2":                        `f:1: the board has a width of "ten"`,
-	"pieces: 1x2\nboard:\n00":                        "f:2: the board must come before the pieces",
+	"pieces: 1x2\nboard: 1x2":                        "f:2: the board must come before the pieces",
 
 	"board:\n00\n0O\npieces: 1x2":       "f:3: 'O' is neither a hole",
 	"board:\n00\n":                      `f:1: no line "pieces:" follows this board`,

@@ -109,6 +109,10 @@ func TestGuessIsNamed(t *testing.T) {
 		"3/4 3/10 4 1/30 2 2/20 2 2":    openJSON + " f:1: the layout count-size-id",
 		"2/4 3/7 4 1 1 1 0/7 2 2 2 2 0": openJSON + " f:1: the layout ins2d",
 		"3/4/10 4 1/20 2 2/30 2 2":      `{"width":4,"pieces":[[1,4],[2,2],[2,2]]} f:1: the layout count-first`,
+		"3/4/1 4 1/1 2 2/1 2 2":         `{"width":4,"pieces":[[1,4],[2,2],[2,2]]} f:1: the layout count-first`,
+		"2/4/1.1 4 1/1.2 2 2":           `{"width":4,"pieces":[[1,4],[2,2]]} f:1: the layout count-first`,
+		"2/1/7 1 2/7 1 3":               `{"width":1,"pieces":[[2,1],[3,1]]} f:1: the layout count-first`,
+		"3/4 3/4 1 2/2 2/2":             openJSON + " f:1: the layout count-size (", // it begins like count-size-id
 		"2/9 9/1 4 1/2 2 2":             `{"height":9,"width":9,"pieces":[[1,4],[2,2]]} f:1: the layout count-size-id`,
 	} {
 		if got := readTable(t, table, ""); !strings.HasPrefix(got, want) {

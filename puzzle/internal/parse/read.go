@@ -98,6 +98,18 @@ func (t title) String() string {
 	return scan.Quote(t.text)
 }
 
+// formFollows reports whether one of the next lines gives a form away. A list of
+// pieces above that is a title, and no puzzle without rows.
+func (in *reader) formFollows() bool {
+	for line := range strings.FieldsFuncSeq(in.PeekText(), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.TrimSpace(line)
+		if jsonStart.MatchString(line) || typedStart.MatchString(line) || kataStart.MatchString(line) || len(cellsOf(0, line)) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
 // read finds the form of the input and hands over to its parser. Bare numbers
 // are known only at the end, because a title may be a number too.
 func (in *reader) read() {
@@ -126,7 +138,7 @@ func (in *reader) read() {
 		case jsonStart.MatchString(line) || line == "":
 			in.readBatch(append(titles, numbers.asTitles()...))
 			return
-		case typedStart.MatchString(line) || startsPieces(titles, line):
+		case typedStart.MatchString(line) || startsPieces(titles, line) && !in.formFollows():
 			in.emit(in.readTyped(append(titles, numbers.asTitles()...)))
 			return
 		case kataStart.MatchString(line):

@@ -18,7 +18,14 @@ func (t *table) recognise() (l layout, sure bool, err error) {
 	// could pass for another layout.
 	if i := slices.IndexFunc(layouts, t.linedAs); i >= 0 {
 		l = layouts[i]
-		if l.row[0] != id || t.check(l) != nil {
+		if t.check(l) != nil {
+			// A countable table whose lines were wrapped may begin like another by chance.
+			if counted := t.countedAs(); len(counted) == 1 && t.fill(counted[0]) >= fillsStrip && i >= len(countable) {
+				return counted[0], false, nil
+			}
+			return l, true, nil // whose fault the caller reports
+		}
+		if l.row[0] != id {
 			return l, true, nil
 		}
 		likely, sure := t.judgeIDs(l)
@@ -27,12 +34,7 @@ func (t *table) recognise() (l layout, sure bool, err error) {
 		}
 		return l, sure, nil
 	}
-	var fitting []layout
-	for _, l := range countable {
-		if t.check(l) == nil && (!t.hasOtherRows(l) || t.fill(l) >= fillsStrip) {
-			fitting = append(fitting, l)
-		}
-	}
+	fitting := t.countedAs()
 	switch len(fitting) {
 	case 0:
 		return l, false, fmt.Errorf("these numbers are cut off, or in none of the layouts %s%s", strings.Join(Layouts(), ", "), t.advice())
@@ -42,11 +44,21 @@ func (t *table) recognise() (l layout, sure bool, err error) {
 	return l, false, fmt.Errorf("these numbers fit both %v and %v; choose with --layout", fitting[0], fitting[1])
 }
 
+// countedAs returns the layouts that the count of numbers speaks for.
+func (t *table) countedAs() (fitting []layout) {
+	for _, l := range countable {
+		if t.check(l) == nil && (!t.hasOtherRows(l) || t.fill(l) >= fillsStrip) {
+			fitting = append(fitting, l)
+		}
+	}
+	return fitting
+}
+
 // judgeIDs weighs whether the rows start with an id, as l says. The lines cannot
 // tell: "id w h" looks like "w h copies" and "w h value", which are as common.
 func (t *table) judgeIDs(l layout) (likely, sure bool) {
 	rows := t.lines[len(l.header):]
-	distinct, numbered := firstColumn(rows)
+	numbered := isNumbered(rows)
 	if len(l.row) > 3 {
 		return true, numbered
 	}
@@ -62,24 +74,22 @@ func (t *table) judgeIDs(l layout) (likely, sure bool) {
 	case numbered:
 		return true, len(rows) >= many && asCopies != leavesRoom
 	}
-	return distinct && own >= fillsStrip, false
+	return own >= fillsStrip, false
 }
 
-// firstColumn reports whether the rows start with distinct whole numbers, and
-// whether those, in some order, run from 0 or 1 without a gap.
-func firstColumn(rows [][]cell) (distinct, numbered bool) {
+// isNumbered reports whether the rows' first numbers, in some order, run from 0 or 1 without a gap.
+func isNumbered(rows [][]cell) bool {
 	var values []int
 	for _, row := range rows {
 		value, err := scan.Whole(row[0].text)
 		if err != nil {
-			return false, false
+			return false
 		}
 		values = append(values, value)
 	}
 	slices.Sort(values)
 	least, most := values[0], values[len(values)-1]
-	distinct = len(slices.Compact(values)) == len(rows)
-	return distinct, distinct && (least == 0 || least == 1) && most-least == len(rows)-1
+	return len(slices.Compact(values)) == len(rows) && (least == 0 || least == 1) && most-least == len(rows)-1
 }
 
 // A fill is how the pieces' area compares with the board's in one reading of a
@@ -90,7 +100,7 @@ const (
 	unreadable fill = iota
 	tellsNothing
 	leavesRoom
-	fillsStrip // there is no height, and the area is a multiple of a width above 1
+	fillsStrip // there is no height, and the area is a multiple of the width; a width of 1 must be every piece's
 	fillsBoard
 )
 
@@ -103,7 +113,8 @@ func (t *table) fill(l layout) fill {
 		return fillsBoard
 	case area < p.Height*p.Width:
 		return leavesRoom
-	case p.Height == 0 && p.Width > 1 && area%p.Width == 0:
+	case p.Height == 0 && p.Width > 1 && area%p.Width == 0,
+		p.Height == 0 && p.Width == 1 && !slices.ContainsFunc(p.Pieces, func(piece Piece) bool { return piece.W > 1 }):
 		return fillsStrip
 	}
 	return tellsNothing
@@ -121,7 +132,7 @@ func (t *table) split() (header, rows [][]cell, count int) {
 	if start > longestHeader || len(t.lines[start]) < 2 {
 		return nil, nil, -1
 	}
-	if _, numbered := firstColumn(t.lines); numbered && start == 0 {
+	if start == 0 && isNumbered(t.lines) {
 		return nil, t.lines, -1
 	}
 	// The header's last line may be as long as a row.
@@ -151,7 +162,7 @@ func (t *table) hasOtherRows(l layout) bool {
 	if rows == nil || len(rows[0]) == len(l.row) {
 		return false
 	}
-	_, numbered := firstColumn(rows)
+	numbered := isNumbered(rows)
 	if len(rows) == 1 {
 		return count == 0 && len(header[0]) == 1 && numbered
 	}
@@ -207,7 +218,7 @@ func headerPattern(header [][]cell, count int) string {
 // sides, a column of small numbers is taken for copies sooner than for values.
 func rowPatterns(rows [][]cell) []string {
 	starts := [][]string{{"w", "h"}}
-	if _, numbered := firstColumn(rows); numbered && len(rows[0]) > 2 {
+	if isNumbered(rows) && len(rows[0]) > 2 {
 		starts = [][]string{{"id", "w", "h"}, {"w", "h"}}
 	}
 	var patterns []string
