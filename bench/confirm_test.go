@@ -7,6 +7,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/tune"
 )
 
@@ -54,6 +55,23 @@ func TestASecondOpinionExposesALieAndSoDoesTheReplay(t *testing.T) {
 			l.replayWrong().ends(1, "WRONG ANSWERS", "is known to have a")
 		})
 	}
+}
+
+func TestACertificateNeedsNoSecondOpinionAndAFalseOneIsWrong(t *testing.T) {
+	const answer = `{"status":"infeasible","certificate":{"version":1,"steps":[{"rule":"colouring","weights":[[1,0],[0,1]],"multipliers":[]}]}}`
+	l := newLab(t, "strategies = ['go-prover', 'x']\nboards = [{file = ['none.json', 'b.json']}]"+outside("x", "json", "say", answer))
+	l.write("none.json", `{"name": "none", "board": ["000", " 0 "], "pieces": [[1, 2], [1, 2]]}`)
+	l.start().ends(1, "its certificate is rejected")
+	folder := l.folder()
+	for _, run := range folder.Runs {
+		if none := run.Instance == "none"; run.Certified != none || (run.Status == record.Wrong) == none {
+			t.Errorf("got %+v", run)
+		}
+	}
+	if len(folder.Runs) != 4 || len(folder.Opinions) > 0 {
+		t.Errorf("got %d runs and the opinions %v", len(folder.Runs), folder.Opinions)
+	}
+	l.replayWrong().ends(1, "its certificate is rejected")
 }
 
 func TestTuneGivesNothingForUnconfirmedClaims(t *testing.T) {

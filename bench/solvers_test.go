@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 		"mybench": func() {
 			fmt.Println("a banner, before bench.Main")
 			var extra []bench.Strategy
-			for _, name := range strings.Fields("honest chatty deaf panic exit error overlap denier hog parent slow-start fussy brittle") {
+			for _, name := range strings.Fields("honest chatty deaf panic exit error overlap denier prover hog parent slow-start fussy brittle") {
 				extra = append(extra, bench.Strategy{Name: "go-" + name, Solver: goSolver(name)})
 			}
 			bench.Main(append(extra, bench.Strategy{Name: "go-dial", Solver: dial{Knob: 0.5}})...)
@@ -90,6 +90,9 @@ func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.
 		return puzzle.Result{Status: puzzle.Solved, Solution: make(puzzle.Solution, len(p.Pieces))}, nil
 	case "denier":
 		return puzzle.Result{Status: puzzle.Infeasible}, nil
+	case "prover":
+		const chessboard = `{"version":1,"steps":[{"rule":"colouring","weights":[[1,0],[0,1]],"multipliers":[]}]}`
+		return puzzle.Result{Status: puzzle.Infeasible, Certificate: []byte(chessboard)}, nil
 	case "fussy":
 		if p.Name != "warm-up" && slices.ContainsFunc(p.Pieces, func(piece puzzle.Piece) bool { return min(piece.H, piece.W) >= 2 }) && len(p.Pieces) >= 2 {
 			return puzzle.Result{Status: puzzle.Infeasible}, nil

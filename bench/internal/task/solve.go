@@ -40,7 +40,7 @@ func (solve) Ask(ctx context.Context, p record.Problem, options Options) (record
 			Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
 	}
 	r, err := packlab.Solve(ctx, p.Puzzle, options.Options)
-	return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Solution: r.Solution,
+	return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Solution: r.Solution, Certificate: r.Certificate,
 		Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
 }
 

@@ -28,6 +28,8 @@ const (
 	grace = 250 * time.Millisecond
 	// startUp is what a worker gets, off the clock, to start and read its puzzle.
 	startUp = 10 * time.Second
+	// longestCertificate leaves a reply room in what a warden keeps of a worker's output.
+	longestCertificate = 10 << 20
 	// replyMark sets a worker's reply apart from whatever its solver prints.
 	replyMark = "\x00packlab reply\x00"
 )
@@ -42,8 +44,9 @@ type order struct {
 
 // A reply is a worker's output.
 type reply struct {
-	Run     record.Run
-	Failure string // of the harness, such as a full disk
+	Run         record.Run
+	Certificate []byte // the run's, which its JSON leaves out
+	Failure     string // of the harness, such as a full disk
 }
 
 // inWorker runs a Go solver, or a SAT solver with its encoding, in a copy of
@@ -67,6 +70,7 @@ func (t Trial) inWorker(ctx context.Context, warden *process.Warden) (Result, er
 	if r.Failure != "" {
 		return Result{}, errors.New(r.Failure)
 	}
+	r.Run.Certificate = r.Certificate
 	r.Run.PeakMemory = max(r.Run.PeakMemory, outcome.PeakMemory)
 	if t.Strategy.Input != "" { // only the warden has seen the SAT solver end
 		r.Run.CPUSeconds = outcome.CPU.Seconds()
@@ -169,5 +173,8 @@ func ask(question task.Task, p record.Problem, options task.Options) reply {
 	case errors.Is(err, context.DeadlineExceeded):
 		run.Status = record.Timeout
 	}
-	return reply{Run: run}
+	if len(run.Certificate) > longestCertificate {
+		run.Certificate = nil
+	}
+	return reply{Run: run, Certificate: run.Certificate}
 }
