@@ -16,7 +16,7 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-var redraw = flag.Bool("redraw", false, "rewrite docs/tiling.svg")
+var redraw = flag.Bool("redraw", false, "rewrite the pictures in docs")
 
 func solvedPicture(t *testing.T, puzzleJSON, solutionJSON string) puzzle.Picture {
 	t.Helper()
@@ -82,16 +82,27 @@ func textsOf(elements []svgElement) (texts []string) {
 	return texts
 }
 
-func TestReadmePictureIsCurrent(t *testing.T) {
-	const path = "../docs/tiling.svg"
-	want, _ := drawSVG(t, readmePicture(t))
-	if *redraw {
-		if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
-			t.Fatal(err)
+func TestManualPicturesAreCurrent(t *testing.T) {
+	for name, pic := range map[string]puzzle.Picture{
+		"tiling.svg": readmePicture(t),
+		"waste-board.svg": solvedPicture(t, `{"board": ["..000000", "00000000", "000..000", "000..000", "00000000", "000000.."], "waste": true,
+			"pieces": [[2,3], [2,3], [2,3], {"size": [4,1], "rotate": false}, {"size": [2,2], "at": [0,2,0]}, [1,5], [2,2]]}`,
+			`[[0,4,0],[2,0,0],[4,0,0],[0,7,0],[0,2,0],[4,3,0],[2,5,0]]`),
+		"waste-strip.svg": solvedPicture(t, `{"height": 9, "width": 10, "waste": true, "pieces": [[3,7], [4,4], [2,6], [5,3], [2,2], [3,4]]}`,
+			`[[0,0,1],[0,3,0],[7,0,0],[0,7,0],[7,6,0],[4,3,0]]`),
+		"waste-box.svg": solvedPicture(t, `{"height": 11, "width": 9, "waste": true, "pieces": [[1,1], [2,2], [3,3], [4,4], [5,5], [6,6]]}`,
+			`[[3,6,0],[3,7,0],[0,6,0],[6,5,0],[6,0,0],[0,0,0]]`),
+	} {
+		path := "../docs/" + name
+		want, _ := drawSVG(t, pic)
+		if *redraw {
+			if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
+				t.Fatal(err)
+			}
 		}
-	}
-	if got, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(got), "\r", "") != want {
-		t.Errorf("%s is stale (%v); run go test ./puzzle -redraw", path, err)
+		if got, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(got), "\r", "") != want {
+			t.Errorf("%s is stale (%v); run go test ./puzzle -redraw", path, err)
+		}
 	}
 }
 

@@ -39,7 +39,7 @@ func TestManualSessionsPrintWhatTheyShow(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the sessions need sh")
 	}
-	for _, name := range []string{"../README.md", "solving.md", "certificates.md", "jigsaw.md", "exact-cover.md"} {
+	for _, name := range []string{"../README.md", "solving.md", "certificates.md", "waste.md", "jigsaw.md", "exact-cover.md"} {
 		for _, block := range blocksOf(t, name, "console") {
 			line, want, _ := strings.Cut(strings.TrimPrefix(block, "$ "), "\n")
 			if got, err := exec.CommandContext(t.Context(), "sh", "-c", line).Output(); err != nil || string(got) != want {
