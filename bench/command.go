@@ -101,7 +101,8 @@ func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 && b.slurm {
 		args, b.sbatch = args[:dash], args[dash:]
 	}
-	switch err = b.setFile(args); {
+	err = b.setFile(args)
+	switch {
 	case err != nil:
 	case cmd.Flags().Changed("tasks") && (b.tasks < 1 || !b.slurm):
 		return errors.New("--tasks is 1 or more, and needs --slurm")

@@ -109,7 +109,8 @@ var unsafeInPath = regexp.MustCompile(`^\.|[^\pL\pM\pN._+-]`)
 // chooseFolder identifies the build, and names the folder unless the user has. The
 // suffix follows the experiment's name.
 func (p *program) chooseFolder(e *experiment.Experiment, suffix string) (err error) {
-	if p.Build, err = runner.ThisBuild(); err != nil || p.Out != "" {
+	p.Build, err = runner.ThisBuild()
+	if err != nil || p.Out != "" {
 		return err
 	}
 	name := unsafeInPath.ReplaceAllString(e.Manifest.Name+suffix, "_")

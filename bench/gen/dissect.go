@@ -94,7 +94,8 @@ func stir(rng *random, g goal, rects []rect) {
 			continue
 		}
 		a, b = recut(rng, a, b)
-		if a, b = v.from(a), v.from(b); g.allows(a) && g.allows(b) {
+		a, b = v.from(a), v.from(b)
+		if g.allows(a) && g.allows(b) {
 			rects[i], rects[j] = a, b
 			enter(i)
 			enter(j)

@@ -26,7 +26,8 @@ func (v view) to(r rect) rect {
 }
 
 func (v view) from(r rect) rect {
-	if r = v.mirror(r); v&4 != 0 {
+	r = v.mirror(r)
+	if v&4 != 0 {
 		r = grid.Transposed(r)
 	}
 	return r

@@ -18,7 +18,8 @@ func scatter(rng *random, g goal) []rect {
 			if rects[i].H > rects[i].W {
 				rects[i] = grid.Transposed(rects[i])
 			}
-			if rects[i].W--; rects[i].W < g.minSide {
+			rects[i].W--
+			if rects[i].W < g.minSide {
 				return nil
 			}
 		}
@@ -48,7 +49,8 @@ func drawSizes(rng *random, g goal) []rect {
 	var owner []*rect
 	for i := range rects {
 		r := &rects[i]
-		if r.H, r.W = g.minSide, g.minSide; !g.allows(*r) {
+		r.H, r.W = g.minSide, g.minSide
+		if !g.allows(*r) {
 			r.W++
 		}
 		urn, owner = append(urn, &r.W), append(owner, r)
@@ -99,7 +101,8 @@ func lay(rng *random, g goal, palette []rect) []rect {
 			if rng.coin() {
 				r = grid.Transposed(r)
 			}
-			if r.Row, r.Col = row, col; free.Holds(r) {
+			r.Row, r.Col = row, col
+			if free.Holds(r) {
 				rects, taken = append(rects, r), r
 				break
 			}

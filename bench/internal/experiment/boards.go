@@ -91,7 +91,8 @@ func (s boardSet) add(p record.Problem) error {
 
 func coverProblem(c gen.Cover, family string, parameters map[string]float64) record.Problem {
 	p := record.Problem{Instance: record.DescribeCover(c.Problem, c.Name, family, parameters), Cover: c.Problem}
-	if p.Expect = c.Expect; c.Count != nil {
+	p.Expect = c.Expect
+	if c.Count != nil {
 		p.Count = c.Count.String()
 	}
 	return p

@@ -35,7 +35,8 @@ var variable = regexp.MustCompile(`\$\{(\w+)\}`)
 func (s boardSet) find(written string) (paths []string, err error) {
 	path := variable.ReplaceAllStringFunc(written, func(match string) string {
 		name := match[2 : len(match)-1]
-		if s.UsesEnvironment = true; os.Getenv(name) == "" {
+		s.UsesEnvironment = true
+		if os.Getenv(name) == "" {
 			err = UnsetError(name)
 		}
 		return os.Getenv(name)
@@ -153,7 +154,8 @@ func (s boardSet) readCover(source io.Reader, path string) (c gen.Cover, err err
 	head, _ = io.ReadAll(text.NewReader(bytes.NewReader(head)))
 	if match := countComment.FindSubmatch(head); match != nil {
 		c.Count, _ = new(big.Int).SetString(string(match[1]), 10)
-		if c.Expect = puzzle.Solved; c.Count.Sign() == 0 {
+		c.Expect = puzzle.Solved
+		if c.Count.Sign() == 0 {
 			c.Expect = puzzle.Infeasible
 		}
 	}

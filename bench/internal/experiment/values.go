@@ -32,7 +32,8 @@ func (l *list[T]) UnmarshalTOML(data any) error {
 	if !isArray {
 		values = []any{data}
 	}
-	if *l = nil; len(values) == 0 {
+	*l = nil
+	if len(values) == 0 {
 		return errors.New("the list is empty")
 	}
 	seen := map[T]bool{}
@@ -73,7 +74,8 @@ type count int64
 
 func (c *count) UnmarshalTOML(data any) error {
 	n, _ := data.(int64)
-	if *c = count(n); n < 1 {
+	*c = count(n)
+	if n < 1 {
 		return fmt.Errorf("%s is not a whole number of 1 or more", show(data))
 	}
 	return nil
@@ -84,7 +86,8 @@ type duration time.Duration
 
 func (d *duration) UnmarshalTOML(data any) error {
 	value, ok := quantity.Duration(fmt.Sprint(data))
-	if *d = duration(value); !ok || value <= 0 || value > 365*24*time.Hour {
+	*d = duration(value)
+	if !ok || value <= 0 || value > 365*24*time.Hour {
 		return fmt.Errorf(`%s is not a time above 0 and up to a year, such as "500ms", "2s" or "1h"`, show(data))
 	}
 	return nil
@@ -96,7 +99,8 @@ type byteSize int64
 func (s *byteSize) UnmarshalTOML(data any) error {
 	written, _ := data.(string)
 	size, ok := quantity.Bytes(written)
-	if *s = byteSize(size); !ok || size < 1<<20 {
+	*s = byteSize(size)
+	if !ok || size < 1<<20 {
 		return fmt.Errorf(`%s is not a size of 1 MiB or more with its unit, such as "512MiB" or "1.5GiB"`, show(data))
 	}
 	return nil

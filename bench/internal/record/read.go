@@ -191,7 +191,8 @@ func ReadBoards(dir string, names ...string) (map[string]*puzzle.Puzzle, error) 
 			return nil, err
 		}
 		var head struct{ Name string }
-		if number++; len(line) == 0 || len(names) > 0 && json.Unmarshal(line, &head) == nil && !wanted[head.Name] {
+		number++
+		if len(line) == 0 || len(names) > 0 && json.Unmarshal(line, &head) == nil && !wanted[head.Name] {
 			continue
 		}
 		p := new(puzzle.Puzzle)

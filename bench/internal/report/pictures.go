@@ -39,7 +39,8 @@ func (r report) pictures() (g gallery, err error) {
 	if g.settings, err = e.render(r.settingPlots()); err != nil {
 		return g, err
 	}
-	if g.scaling, err = e.render(r.scalingPlots()); err != nil || r.options.NoBoards {
+	g.scaling, err = e.render(r.scalingPlots())
+	if err != nil || r.options.NoBoards {
 		return g, err
 	}
 	for _, board := range r.Hardest(hardestShown) {

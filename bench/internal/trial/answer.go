@@ -57,7 +57,8 @@ func (a answer) fill(run *record.Run, question task.Task, asked task.Answer) {
 
 func (a answer) fillCosts(run *record.Run, ownClock bool) {
 	if seconds, ok := a.Seconds.(float64); ok && seconds >= 0 {
-		if seconds = min(seconds, run.Seconds); ownClock {
+		seconds = min(seconds, run.Seconds)
+		if ownClock {
 			run.Seconds = seconds
 		}
 		encoding, _ := a.Encoding.(float64)

@@ -81,7 +81,8 @@ func (s satProgram) decide(ctx context.Context, build func() (formula *cnf.Formu
 	result := cover.Result{Encoding: time.Since(start), Stats: stats}
 
 	status, model, err := s.ask(ctx, file, options)
-	switch result.Status = status; {
+	result.Status = status
+	switch {
 	case status == puzzle.Solved:
 		for _, variable := range model {
 			result.Solution = append(result.Solution, int(variable-1))
