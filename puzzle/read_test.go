@@ -86,6 +86,7 @@ var samples = map[string]string{
 	"Pieces: 1x4, 2x2*2\nboard:\n0000\n0000\n0000\npieces: 1x4 2x2*2":                     openJSON,
 	"pieces:\n1x4 2x2 2x2\n3\n4 3\n4 1\n2 2\n2 2":                                         openJSON,
 	"pieces: 1x4 2x2*2\nboard = ['0000', '0000', '0000']\npieces = [[1,4], [2,2], [2,2]]": openJSON,
+	"board:\u00a03x4\npieces:\u00a01x4\u00a02x2*2":                                        openJSON,
 	"Title\nwidth: 4\nheight = 3 # rows\npieces:\n1x4\n2x2*2\n":                           openJSON,
 	"pieces: 1x4 2x2*2\nheight: 3\nwidth: 4\nwaste: no\n":                                 openJSON,
 
@@ -274,6 +275,7 @@ var badInputs = map[string]string{
 	"board\n00\npieces: 1x2":                         `f:2: rows need the line "board:" above them`,
 	"board: 000\npieces: 1x3":                        `f:1: expected a size such as 4x6 after "board:"`,
 	"width: ten\npieces: 1x2":                        `f:1: the board has a width of "ten"`,
+	"board: 1x2\npieces: 1x2 uprihgt":                `f:2: expected a piece such as`,
 	"pieces: 1x2\nboard: 1x2":                        "f:2: the board must come before the pieces",
 
 	"board:\n00\n0O\npieces: 1x2":       "f:3: 'O' is neither a hole",

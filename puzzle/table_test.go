@@ -49,6 +49,7 @@ var badLayouts = []struct{ layout, table, want string }{
 	{"ins2d", "2 3 1 1 2 2 1 1", "promises 2 pieces in layout ins2d"},
 	{"n; W H; w h copies", "2/4 3/4 1 1/2 2", "f:4: expected the 3 numbers of a piece"},
 	{"n; W H; w h copies", "2/4 3/4 1 1/2 2 0", "f:4: piece 2 has a count of 0"},
+	{"W H; w h", "4 3/4 1/#REF!,2/2 2", `f:3: expected a line of numbers, found "#REF!,2"`},
 	{"W H; w h", "3/4 3/4 1/2 2/2 2", `the lines are not those of layout "W H; w h"`},
 	{"", "2 3 1 1 2 2 1 1", "fit both width-first (W; n; w h) and count-first (n; W; id w h); choose with --layout"},
 	{"", "3/4 3/1 4 1/2 2 2", "promises 3 pieces in layout count-size-id"}, // as many numbers as count-size has

@@ -137,7 +137,7 @@ func TestMalformedCertificatesAreRefused(t *testing.T) {
 		colouring(`[]`):                        "1 or more rows",
 		colouring(`[[]]`):                      "1 or more weights",
 		colouring(`[[1],[1,2]]`):               "no more than 1 weights",
-		colouring(`[[1.0]]`):                   "expected ]",
+		colouring(`[[1.0]]`):                   "whole number",
 		colouring(`[[01]]`):                    "whole number",
 		colouring(`[[100000000001]]`):          "whole number",
 		colouring(`[[18446744073709551617]]`):  "whole number",

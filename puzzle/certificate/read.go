@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/packlab/packlab/puzzle"
 )
@@ -174,9 +175,10 @@ func (r *reader) number(least, most int64) (n int64) {
 	if negative {
 		n = -n
 	}
-	if r.at == first || r.text[first] == '0' && r.at > first+1 || n < least || n > most {
+	fraction := r.at < len(r.text) && strings.IndexByte(".eE", r.text[r.at]) >= 0
+	if r.at == first || fraction || r.text[first] == '0' && r.at > first+1 || n < least || n > most {
 		r.at = first
-		r.expected(fmt.Sprintf("a whole number from %d to %d", least, most))
+		r.expected(fmt.Sprintf("a whole number in digits from %d to %d", least, most))
 	}
 	return n
 }

@@ -84,6 +84,9 @@ var (
 	kataStart  = regexp.MustCompile(`(?i)^(/\*.*?\*/\s*)?((let|const|var)\s+)?(board|pieces)\s*=\s*([\[(#/]|$)`)
 )
 
+// errorCell is what a spreadsheet writes in place of a number. It starts no comment.
+var errorCell = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?)\s*[\s,;]\s*\d`)
+
 // A title is a line that came before the form was known.
 type title struct {
 	line int
@@ -127,12 +130,12 @@ func (in *reader) read() {
 		if !ok {
 			break
 		}
-		line, clipped := strings.TrimSpace(strings.Trim(whole, "\ufeff\x1a")), len(whole) > scan.MaxText
+		line, clipped := strings.TrimSpace(strings.Trim(plainSpaces(whole), "\ufeff\x1a")), len(whole) > scan.MaxText
 		switch cells := cellsOf(in.Line(), line); {
 		case strings.Trim(line, "\t ,;\"") == "" && !clipped: // also an empty row of a spreadsheet
 		case inComment:
 			inComment = !strings.Contains(line, "*/")
-		case strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```"):
+		case strings.HasPrefix(line, "#") && !errorCell.MatchString(line) || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```"):
 		case cells != nil:
 			numbers.add(cells, clipped)
 		case jsonStart.MatchString(line) || line == "":

@@ -21,14 +21,14 @@ var (
 	settingTitle = regexp.MustCompile(`(?i)^(board|` + settingKeys + `)\s*[:=]([^#]*)`)
 	rowsEnd      = regexp.MustCompile(`(?i)^\s*(pieces|` + settingKeys + `)\s*([:=]|$)`)
 	piecesTitle  = regexp.MustCompile(`(?i)^pieces\s*:\s*(#.*)?$`)
-	firstPiece   = regexp.MustCompile(`(?i)^(pieces\s*:\s*)?\d+\s*[x×]\s*\d([^\pL#]|x|upright|turned|at)*(#.*)?$`)
+	firstPiece   = regexp.MustCompile(`(?i)^(pieces\s*:\s*)?\d+\s*[x×]\s*\d`)
 	typedPiece   = regexp.MustCompile(`^([^x*]+)x([^x*]+)(?:\*([^x*]+))?$`)
 
 	plainTimes = strings.NewReplacer("X", "x", "×", "x")
 )
 
 // startsPieces reports whether line has the first pieces of a typed puzzle without
-// rows, and no other words. "pieces:" alone does not tell, as it may be a title.
+// rows. "pieces:" alone does not tell, as it may be a title.
 func startsPieces(titles []title, line string) bool {
 	match := firstPiece.FindStringSubmatch(line)
 	return match != nil && (match[1] != "" || len(titles) > 0 && piecesTitle.MatchString(titles[len(titles)-1].text))
@@ -44,7 +44,9 @@ type typed struct {
 // readTyped reads from the line "board:" on, or else from the first piece.
 func (in *reader) readTyped(titles []title) (Puzzle, error) {
 	t := typed{reader: in, Puzzle: Puzzle{Start: in.Line()}, seen: map[string]int{}}
-	if line, _ := in.PeekLine(); !firstPiece.MatchString(strings.TrimSpace(line)) {
+	line, _ := in.PeekLine()
+	line = strings.TrimSpace(plainSpaces(line))
+	if !firstPiece.MatchString(line) {
 		if err := t.readRows(); err != nil {
 			return Puzzle{}, err
 		}
