@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/encode/cover"
 )
 
 func TestTasksOnBothKindsOfInstance(t *testing.T) {
@@ -88,8 +89,9 @@ func TestCoversResumeAndStayInTheFolder(t *testing.T) {
 	l.start().ends(0, "out: 0")
 	l.complete(4)
 	instance := l.folder().Manifest.Instances[2]
-	problem, err := record.ReadCover(l.path("out"), instance)
-	if l.check(err); record.DescribeCover(problem, "", "", nil).Hash != instance.Hash {
+	problem, err := cover.Read(strings.NewReader(l.read("out/"+instance.File())), cover.ReadOptions{})
+	l.check(err)
+	if record.DescribeCover(problem, "", "", nil).Hash != instance.Hash {
 		t.Errorf("%+v is not what was stored", instance)
 	}
 	l.edit("strategies", "task = 'count'\nstrategies")

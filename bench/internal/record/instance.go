@@ -18,7 +18,7 @@ type Kind string
 // The kinds.
 const (
 	Puzzle Kind = ""      // ReadBoards loads it
-	Cover  Kind = "cover" // an exact-cover problem, which ReadCover loads
+	Cover  Kind = "cover" // an exact-cover problem
 )
 
 // A Feature is something about an instance that a strategy may not know.

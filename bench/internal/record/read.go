@@ -15,7 +15,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/input/text"
 	"github.com/packlab/packlab/puzzle"
 )
@@ -202,17 +201,6 @@ func ReadBoards(dir string, names ...string) (map[string]*puzzle.Puzzle, error) 
 		boards[p.Name] = p
 	}
 	return boards, nil
-}
-
-// ReadCover returns an instance in dir whose Kind is Cover.
-func ReadCover(dir string, instance Instance) (*cover.Problem, error) {
-	path := filepath.Join(dir, instance.File())
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return cover.Read(file, cover.ReadOptions{File: path})
 }
 
 // lines yields the lines of a file, of any length, without the space around them.

@@ -134,9 +134,9 @@ func TestCoverKeepsItsHashInTheFolder(t *testing.T) {
 	dir := t.TempDir()
 	instance, p := describe(text)
 	check(t, WriteCover(dir, instance, p))
-	stored, err := ReadCover(dir, instance)
+	stored, err := os.ReadFile(filepath.Join(dir, instance.File()))
 	check(t, err)
-	if got := DescribeCover(stored, "c", "f", nil); !reflect.DeepEqual(got, instance) {
+	if got, _ := describe(string(stored)); !reflect.DeepEqual(got, instance) {
 		t.Errorf("stored %+v, and read %+v", instance, got)
 	}
 	for _, change := range [][2]string{{"1:2|", "2|"}, {"y:red", "y:blue"}, {" y:red", " y"}} {
