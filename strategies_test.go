@@ -1,6 +1,7 @@
 package packlab_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,8 +51,12 @@ func partFor(s packlab.Strategy, v int) int {
 	return max(3, len(variants(s))/2)
 }
 
-// bounded keeps a strategy that may never end from doing so.
+const smallMemory = 32 << 20
+
+// bounded keeps a strategy that may never end from doing so, and a beam from
+// growing as wide as the default memory on a tiny board.
 func bounded(s packlab.Strategy, options packlab.Options) packlab.Options {
+	options.Memory = cmp.Or(options.Memory, smallMemory)
 	if !s.Complete {
 		options.MaxWork = 1000
 	}

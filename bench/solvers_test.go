@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"math"
@@ -33,6 +34,8 @@ import (
 // TestMain puts this binary on the PATH twice: as a user's program with solvers
 // of its own, and as an outside solver that behaves as its arguments say.
 func TestMain(m *testing.M) {
+	// Many tests only wait, for a timeout or a lock, and would leave a small machine idle.
+	flag.Set("test.parallel", fmt.Sprint(max(4, runtime.GOMAXPROCS(0))))
 	testscript.Main(m, map[string]func(){
 		"mybench": func() {
 			fmt.Println("a banner, before bench.Main")
