@@ -66,7 +66,7 @@ func Minimize(ctx context.Context, p *puzzle.Puzzle, options MinimizeOptions) (M
 		r.Stop, r.Elapsed = stop(r.Stop), time.Since(c.start)
 		return MinimizeResult(r)
 	}
-	inner := minimize.Options{Options: c.budget, Solver: c.solver, BestFit: is[auto.Solver](c.solver)}
+	inner := minimize.Options{Options: c.budget, Solver: c.solver, Shares: auto.MinimizeShares(c.solver, p)}
 	if options.Progress != nil {
 		inner.Progress = func(r minimize.Result) { options.Progress(finish(r)) }
 	}

@@ -31,12 +31,21 @@ import (
 // Options say how to minimize.
 type Options struct {
 	puzzle.Options
-	Solver puzzle.Solver
-	// BestFit adds a heuristic that carries what it has learnt from box to box.
-	// Without it, only the first packing is not the solver's.
-	BestFit  bool
+	Solver   puzzle.Solver
+	Shares   Shares
 	Progress func(Result) // if not nil, it is told of each better packing or bound
 }
+
+// Shares are the searches' parts of the time on each core.
+type Shares struct {
+	Prove, Attempt int64 // the solver's, from below and from above
+	// BestFit is for a heuristic that carries what it has learnt from box to box.
+	// If it is 0, only the first packing is not the solver's.
+	BestFit int64
+}
+
+// boundsShare is the part of the bounds, which soon end.
+const boundsShare = 4
 
 // A Result has the best packing so far, if its status is Solved.
 type Result struct {
@@ -134,17 +143,6 @@ func (r *run) start(search *bestfit.Search, meter *work.Meter) error {
 	return nil
 }
 
-// shares are the searches' parts of the time on each core.
-type shares struct{ prove, attempt, bestFit, bounds int64 }
-
-// sharesFor favours proofs as long as the pieces are few enough to hope for one.
-func sharesFor(pieces int) shares {
-	if pieces <= 32 {
-		return shares{prove: 24, attempt: 3, bestFit: 1, bounds: 4}
-	}
-	return shares{prove: 4, attempt: 1, bestFit: 7, bounds: 4}
-}
-
 // race runs the searches until the best packing is optimal, or all have ended.
 func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
 	// A core runs up to three searches, and each needs about what a pass does.
@@ -157,16 +155,15 @@ func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
 			return search(&worker{run: r, ctx: ctx, meter: work.NewMeter(ctx, 0), budget: budget})
 		}})
 	}
-	share := sharesFor(len(r.puzzle.Pieces))
-	add(0, share.bounds, 500, (*worker).raiseBounds)
+	add(0, boundsShare, 500, (*worker).raiseBounds)
 	for core := range cores {
-		add(core, share.prove, 0, (*worker).prove)
-		if !r.BestFit {
-			add(core, share.attempt+share.bestFit, 0, (*worker).attempt)
+		add(core, r.Shares.Prove, 0, (*worker).prove)
+		if r.Shares.BestFit == 0 {
+			add(core, r.Shares.Attempt, 0, (*worker).attempt)
 			continue
 		}
-		add(core, share.attempt, -200, (*worker).attempt)
-		add(core, share.bestFit, 500, func(w *worker) error {
+		add(core, r.Shares.Attempt, -200, (*worker).attempt)
+		add(core, r.Shares.BestFit, 500, func(w *worker) error {
 			if core == 0 {
 				return w.bestFit(first)
 			}
