@@ -34,6 +34,8 @@ func TestEverySettingChangesASearch(t *testing.T) {
 	withWaste := slices.Concat(generated(t, gen.Spec{Family: "crowded", Size: 100, Count: 8, Seed: 1}),
 		generated(t, gen.Spec{Family: "gappy", Fill: 0.99, Count: 4, Seed: 1}),
 		generated(t, gen.Spec{Family: "crowded", Size: 100, Pieces: 22, Fill: 0.985, Count: 4, Seed: 1}))
+	strips := slices.Concat(generated(t, gen.Spec{Family: "strip", Size: 100, Pieces: 25, Seed: 1}),
+		generated(t, gen.Spec{Family: "strip", Size: 100, Pieces: 40, Seed: 1}))
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
 		traces := map[string]string{}
 		trace := func(spec string, p *puzzle.Puzzle) string {
@@ -42,7 +44,12 @@ func TestEverySettingChangesASearch(t *testing.T) {
 				if s.Name == "sat" {
 					options.MaxWork = 0
 				}
-				result := solved(t, p, options)
+				var result puzzle.Result
+				if p.Width > 0 {
+					result = minimized(t, p, packlab.MinimizeOptions{Options: options}).Result
+				} else {
+					result = solved(t, p, options)
+				}
 				traces[key] = fmt.Sprint(result.Status, result.Reason, result.Solution, result.Stats)
 			}
 			return traces[spec+p.Name]
@@ -55,6 +62,8 @@ func TestEverySettingChangesASearch(t *testing.T) {
 					sample = puzzles[:8]
 				} else if s.Name == "bestfit" || strings.HasPrefix(setting.Summary, "with waste") {
 					sample = withWaste
+				} else if strings.HasPrefix(setting.Summary, "in minimize") {
+					sample = strips
 				}
 				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool { return trace(spec, p) != trace(s.Name, p) })
 				if changes == setting.Retired {

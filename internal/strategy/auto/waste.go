@@ -35,7 +35,7 @@ func (w *wasteSettings) settings() []setting.Setting {
 		setting.Bool("padding", &w.noPadding, "on", "off", "with waste, run the methods for tilings with a 1x1 piece for each spare cell"),
 		setting.Number("cumulative_share", &w.cumulativeShare, 1, 256, "with waste, that search's part of the time on up to 32 pieces"),
 		setting.Number("prove_few", &w.proveFew, 1, 256, "in minimize, the part of the time for raising the bound on up to 32 pieces"),
-		setting.Number("prove_many", &w.proveMany, 1, 256, "the same on more pieces"),
+		setting.Number("prove_many", &w.proveMany, 1, 256, "in minimize, that part on more pieces"),
 	}
 }
 
