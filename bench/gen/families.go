@@ -20,10 +20,11 @@ type family struct {
 }
 
 var (
-	everything = []string{"size", "fill", "pieces", "min_side", "max_side"}
-	noFill     = []string{"size", "pieces", "min_side", "max_side"}
-	noMinSide  = []string{"size", "fill", "pieces", "max_side"}
-	sizeAlone  = []string{"size"}
+	everything  = []string{"size", "fill", "pieces", "min_side", "max_side"}
+	noFill      = []string{"size", "pieces", "min_side", "max_side"}
+	noMinSide   = []string{"size", "fill", "pieces", "max_side"}
+	noFillOrMin = []string{"size", "pieces", "max_side"}
+	sizeAlone   = []string{"size"}
 )
 
 var families = []family{
@@ -56,9 +57,22 @@ var families = []family{
 	{name: "symmetric", summary: "the board has two mirror lines, or is the same after a quarter turn",
 		uses: everything, build: symmetric, fill: 780, pieces: 68, fewest: 8, trait: isSymmetric},
 	{name: "small-holes", summary: "many separate holes of a few pieces each",
-		uses: []string{"size", "pieces", "max_side"}, build: smallHoles, pieces: 66, trait: hasSmallHoles},
+		uses: noFillOrMin, build: smallHoles, pieces: 66, trait: hasSmallHoles},
 	{name: "no-turning", summary: "pieces may not turn",
 		uses: everything, build: noTurning, fill: 750, pieces: 64, trait: forbidsTurning},
+
+	{name: "near-bars", summary: "a near miss of long pieces that are 1 or 2 wide",
+		uses: noFillOrMin, build: nearMiss(denseBars), pieces: 44},
+	{name: "near-shapes", summary: "a near miss of many copies of two to five shapes",
+		uses: noFillOrMin, build: nearMiss(denseShapes), pieces: 52},
+	{name: "near-blocks", summary: "a near miss of pieces that are all of about one size",
+		uses: noFillOrMin, build: nearMiss(denseBlocks), pieces: 34},
+	{name: "near-squares", summary: "a near miss of squares",
+		uses: noFillOrMin, build: nearMiss(denseSquares), pieces: 44},
+	{name: "near-cuts", summary: "a near miss of an open square, dissected by straight cuts",
+		uses: noFillOrMin, build: nearMiss(fatCuts), fill: 1000, pieces: 26},
+	{name: "near-rooms", summary: "a near miss of equal, separate holes",
+		uses: noFillOrMin, build: nearMiss(rooms), pieces: 40},
 
 	{name: "partridge", summary: "k squares of side k, for k up to size, in one square",
 		uses: sizeAlone, classic: partridge},

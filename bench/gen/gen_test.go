@@ -34,27 +34,37 @@ func eachSeeded(t *testing.T, test func(t *testing.T, f *family)) {
 	}
 }
 
+func mayGoEitherWay(family string) bool {
+	return family == "merged" || strings.HasPrefix(family, "near-")
+}
+
 // If this fails, published experiments no longer reproduce. Undo the change.
 func TestBoardsNeverChange(t *testing.T) {
 	want := map[string]string{
-		"ragged":      "813d7e03a8a844f2",
-		"holed":       "2f91244230ea1fac",
-		"porous":      "96e0ff26ecc92486",
-		"full":        "64a884c84627eddf",
-		"guillotine":  "09537858f41ed383",
-		"no-tiling":   "5436b9fc20fda238",
-		"merged":      "9c06d64a78134da9",
-		"few-shapes":  "5b8d4b0d334554b5",
-		"many-units":  "6da9cc085e439623",
-		"no-units":    "56e5a435df96dbc3",
-		"thin":        "4d02cfbe852bef28",
-		"fat":         "48d866a9e65bccda",
-		"symmetric":   "746e265f391a9e9e",
-		"small-holes": "99179970aaba02d7",
-		"no-turning":  "ec5d7b8215bc5155",
-		"partridge":   "e36cb0b3e3422e11",
-		"mutilated":   "bca13772527f6eff",
-		"aztec":       "f46511adad438a53",
+		"ragged":       "813d7e03a8a844f2",
+		"holed":        "2f91244230ea1fac",
+		"porous":       "96e0ff26ecc92486",
+		"full":         "64a884c84627eddf",
+		"guillotine":   "09537858f41ed383",
+		"no-tiling":    "5436b9fc20fda238",
+		"merged":       "9c06d64a78134da9",
+		"few-shapes":   "5b8d4b0d334554b5",
+		"many-units":   "6da9cc085e439623",
+		"no-units":     "56e5a435df96dbc3",
+		"thin":         "4d02cfbe852bef28",
+		"fat":          "48d866a9e65bccda",
+		"symmetric":    "746e265f391a9e9e",
+		"small-holes":  "99179970aaba02d7",
+		"no-turning":   "ec5d7b8215bc5155",
+		"near-bars":    "1017c88a408568df",
+		"near-shapes":  "83e9a5d237f5c2ad",
+		"near-blocks":  "b9ca65cd2c12969e",
+		"near-squares": "3e5470dfd12af559",
+		"near-cuts":    "8620bddc11a50177",
+		"near-rooms":   "cb0b8050ba9fc42e",
+		"partridge":    "e36cb0b3e3422e11",
+		"mutilated":    "bca13772527f6eff",
+		"aztec":        "f46511adad438a53",
 	}
 	for _, family := range Families() {
 		hash := sha256.New()
@@ -96,7 +106,7 @@ func TestPlantedTilingsVerify(t *testing.T) {
 				t.Errorf("size %d: %v", size, err)
 			}
 		}
-		if planted := f.name != "no-tiling" && f.name != "merged"; planted == (checked == 0) {
+		if planted := f.name != "no-tiling" && !mayGoEitherWay(f.name); planted == (checked == 0) {
 			t.Errorf("%d boards claim a tiling", checked)
 		}
 	})
@@ -122,8 +132,8 @@ func TestExpectationsMatchBruteForce(t *testing.T) {
 				t.Errorf("%s does not have %v tilings", p.Name, p.Tilings)
 			}
 		}
-		if family.Name == "merged" && len(verdicts) != 2 {
-			t.Errorf("merged boards all have one verdict: %v", verdicts)
+		if mayGoEitherWay(family.Name) && len(verdicts) != 2 {
+			t.Errorf("%s boards all have one verdict: %v", family.Name, verdicts)
 		}
 	}
 }

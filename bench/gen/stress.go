@@ -54,7 +54,7 @@ func thin(rng *random, g goal) (draft, bool) {
 
 func fewShapes(rng *random, g goal) (draft, bool) {
 	// Shapes of about this area, laid densely, give a few more pieces than are wanted.
-	mean := max(g.height*g.width*7/8/g.pieces, 1)
+	mean := g.meanArea()
 	var palette []rect
 	for range rng.between(2, 4) {
 		h := rng.between(g.minSide, min(max(squareRoot(mean)+1, g.minSide), g.maxSide))

@@ -27,15 +27,7 @@ func merged(rng *random, g goal) (draft, bool) {
 // glue joins pairs of eligible pieces along equal sides, wherever they were
 // planted. Each new piece fits somewhere, so neither area nor fit refutes the board.
 func glue(rng *random, g goal, d *draft, pairs int, eligible func(puzzle.Piece) bool) bool {
-	open := paint(g.height, g.width, d.open)
-	fits := func(p puzzle.Piece) bool {
-		for range min(4*len(d.open), 500) {
-			if r := pick(rng, d.open); open.Holds(rect{Row: r.Row, Col: r.Col, H: p.H, W: p.W}) {
-				return true
-			}
-		}
-		return false
-	}
+	fits := d.fitter(rng, g)
 	for try := 1000 * pairs; try > 0 && pairs > 0; try-- {
 		i, j := rng.below(len(d.pieces)), rng.below(len(d.pieces))
 		a, b := d.pieces[i], d.pieces[j]
@@ -56,4 +48,17 @@ func glue(rng *random, g goal, d *draft, pairs int, eligible func(puzzle.Piece) 
 		pairs--
 	}
 	return pairs == 0
+}
+
+// fitter returns a test of whether a piece fits at the corner of one that was planted. It may miss a place.
+func (d draft) fitter(rng *random, g goal) func(puzzle.Piece) bool {
+	open := paint(g.height, g.width, d.open)
+	return func(p puzzle.Piece) bool {
+		for range min(4*len(d.open), 500) {
+			if r := pick(rng, d.open); open.Holds(rect{Row: r.Row, Col: r.Col, H: p.H, W: p.W}) {
+				return true
+			}
+		}
+		return false
+	}
 }

@@ -64,6 +64,7 @@ const (
 	smallAmongHoles kind = iota
 	largeAmongHoles
 	small // pieces in an open rectangle, as in all that follow
+	largeOnFewCells
 	manyLarge
 	dozensLarge
 	fewLarge
@@ -73,6 +74,8 @@ const (
 func kindOf(p *puzzle.Puzzle) kind {
 	// Up to this mean area of a piece, it pays to work by the cell.
 	const smallPiece = 20
+	// It does on so few cells too, once the likelier methods have had their try.
+	const fewCells = 32 * 32
 	pieces, isSmall := len(p.Pieces), p.Board.Area() <= smallPiece*len(p.Pieces)
 	// Skyline lives on sides that agree, which those of different squares never do.
 	squares := func() bool {
@@ -85,6 +88,8 @@ func kindOf(p *puzzle.Puzzle) kind {
 		return largeAmongHoles
 	case isSmall:
 		return small
+	case p.Board.Area() <= fewCells:
+		return largeOnFewCells
 	case pieces > 44:
 		return manyLarge
 	case pieces > 22 && !squares():
@@ -108,6 +113,7 @@ var defaults = [kinds]schedule{
 	smallAmongHoles: {byDive, 1500, shares{byDive: 8, byBranch: 24, byBacktrack: 16, byBins: 8, byCount: 1, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 1}},
 	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 16, byBins: 16, byCount: 1, byBacktrack: 8, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 2}},
 	small:           {bySkyline, 500, shares{bySkyline: 12, byCount: 1, byDive: 4, byBranch: 16, byBacktrack: 8, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
+	largeOnFewCells: {byAxisBeam, 3000, shares{bySkyline: 8, byCount: 1, byDive: 4, byBranch: 24, byBacktrack: 12, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 16, byAxis: 8}},
 	manyLarge:       {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 6, byAxis: 1}},
 	dozensLarge:     {bySkyline, 3000, shares{bySkyline: 32, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 128, byAxis: 8}},
 	fewLarge:        {byAxisBeam, 3000, shares{bySkyline: 8, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 96, byAxis: 32}},
