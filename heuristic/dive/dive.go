@@ -38,12 +38,13 @@ type parameters struct {
 	tolerance       float32 // the imbalance at which a fit is good enough
 	batch           float32 // the share of the pieces left that may be guessed at once
 	halfArea        float32 // the area of a piece whose share counts half
-	noiseShare      float32 // the most that noise takes from a score
+	noiseShare      float32 // the most that noise takes from a score in the first dive,
+	laterNoise      float32 // and in the others: a board that outlasts one has misled the fit
 	endgamePieces   int     // the plain search is tried from so many pieces down,
 	endgameDeadEnds int     // for so many dead ends
 }
 
-var defaults = parameters{tolerance: 0.45, batch: 0.15, halfArea: 30, noiseShare: 0.3, endgamePieces: 32, endgameDeadEnds: 20}
+var defaults = parameters{tolerance: 0.45, batch: 0.15, halfArea: 30, noiseShare: 0.3, laterNoise: 0.9, endgamePieces: 32, endgameDeadEnds: 20}
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
@@ -57,7 +58,8 @@ func (s *Solver) Settings() []setting.Setting {
 		setting.Number("tolerance", &own.tolerance, 0.02, 1, "the imbalance at which a fit is good enough"),
 		setting.Number("guess", &own.batch, 0, 0.5, "the share of the pieces left that may be guessed at once"),
 		setting.Number("half_area", &own.halfArea, 1, 200, "the area of a piece whose share counts half"),
-		setting.Number("noise", &own.noiseShare, 0, 0.9, "the most that noise takes from a score"),
+		setting.Number("noise", &own.noiseShare, 0, 0.9, "the most that noise takes from a score in the first dive"),
+		setting.Number("later_noise", &own.laterNoise, 0, 0.99, "the same in the dives after that"),
 		setting.Number("endgame_pieces", &own.endgamePieces, 4, 64, "the pieces left from which the plain search is tried"),
 		setting.Number("endgame_effort", &own.endgameDeadEnds, 2, 200, "the dead ends that it may meet"),
 	}
@@ -86,6 +88,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	for outcome == depthfirst.Cut && d.meter.Err() == nil {
 		dives++
 		outcome = d.mend((10 + d.pieces/8) * luby.Term(dives))
+		d.noiseShare = d.laterNoise
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {

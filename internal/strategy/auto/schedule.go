@@ -113,7 +113,7 @@ var defaults = [kinds]schedule{
 	smallAmongHoles: {byDive, 1500, shares{byDive: 8, byBranch: 24, byBacktrack: 16, byBins: 8, byCount: 1, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 1}},
 	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 16, byBins: 16, byCount: 1, byBacktrack: 8, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 2}},
 	small:           {bySkyline, 500, shares{bySkyline: 12, byCount: 1, byDive: 4, byBranch: 16, byBacktrack: 8, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
-	largeOnFewCells: {byAxisBeam, 3000, shares{bySkyline: 8, byCount: 1, byDive: 4, byBranch: 24, byBacktrack: 12, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 16, byAxis: 8}},
+	largeOnFewCells: {byAxisBeam, 3000, shares{bySkyline: 4, byCount: 1, byDive: 4, byBranch: 8, byBacktrack: 24, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 16, byAxis: 8}},
 	manyLarge:       {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 6, byAxis: 1}},
 	dozensLarge:     {bySkyline, 3000, shares{bySkyline: 32, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 128, byAxis: 8}},
 	fewLarge:        {byAxisBeam, 3000, shares{bySkyline: 8, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 96, byAxis: 32}},
