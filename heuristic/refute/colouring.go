@@ -23,7 +23,7 @@ const (
 	// imbalance falls below settled.
 	fitSweeps, settled = 1000, 0.002
 	// cleaningSweeps is how long it is watched after that, for a simpler colouring.
-	cleaningSweeps = 256
+	cleaningSweeps = 64
 	// maxLevels bounds the weights of a colouring that is rounded.
 	maxLevels = 1 << 12
 	// bytesPerCell covers weights, their sums, copies of the prices and the witness.

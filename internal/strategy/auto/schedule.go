@@ -60,42 +60,56 @@ var methods = [methodCount]method{
 // A kind is a class of puzzles on which the same methods do well.
 type kind int
 
+// A board is narrow up to fewCells, and wide beyond. Pieces are small or large, and
+// lie among holes or in an open rectangle.
 const (
-	smallAmongHoles kind = iota
-	largeAmongHoles
-	small // pieces in an open rectangle, as in all that follow
-	largeOnFewCells
-	manyLarge
-	dozensLarge
-	fewLarge
+	narrowSmallAmongHoles kind = iota
+	narrowLargeAmongHoles
+	narrowSmall
+	narrowLarge
+	wideSmallAmongHoles
+	wideLargeAmongHoles
+	wideSmall
+	wideManyLarge
+	wideDozensLarge
+	wideFewLarge
 	kinds
 )
 
+// hasSmallPieces reports whether it pays to work by the cell.
+func hasSmallPieces(p *puzzle.Puzzle) bool { return p.Board.Area() <= 20*len(p.Pieces) }
+
+// hasHoles reports whether the methods for open rectangles cannot take p.
+func hasHoles(p *puzzle.Puzzle) bool {
+	return p.Board.Area() < p.Board.Height()*p.Board.Width() || len(p.Upright) > 0
+}
+
 func kindOf(p *puzzle.Puzzle) kind {
-	// Up to this mean area of a piece, it pays to work by the cell.
-	const smallPiece = 20
-	// It does on so few cells too, once the likelier methods have had their try.
-	const fewCells = 32 * 32
-	pieces, isSmall := len(p.Pieces), p.Board.Area() <= smallPiece*len(p.Pieces)
+	// Up to this area, branch and bound gets far in a second.
+	const fewCells = 1000
+	area, pieces := p.Board.Area(), len(p.Pieces)
+	small, holes := hasSmallPieces(p), hasHoles(p)
+	byWidth := func(narrow, wide kind) kind {
+		if area <= fewCells {
+			return narrow
+		}
+		return wide
+	}
 	// Skyline lives on sides that agree, which those of different squares never do.
-	squares := func() bool {
-		return !slices.ContainsFunc(p.Pieces, func(piece puzzle.Piece) bool { return piece.H != piece.W })
-	}
-	switch holes := p.Board.Area() < p.Board.Height()*p.Board.Width() || len(p.Upright) > 0; {
-	case holes && isSmall:
-		return smallAmongHoles
+	oblong := func(piece puzzle.Piece) bool { return piece.H != piece.W }
+	switch {
+	case holes && small:
+		return byWidth(narrowSmallAmongHoles, wideSmallAmongHoles)
 	case holes:
-		return largeAmongHoles
-	case isSmall:
-		return small
-	case p.Board.Area() <= fewCells:
-		return largeOnFewCells
+		return byWidth(narrowLargeAmongHoles, wideLargeAmongHoles)
+	case small:
+		return byWidth(narrowSmall, wideSmall)
 	case pieces > 44:
-		return manyLarge
-	case pieces > 22 && !squares():
-		return dozensLarge
+		return byWidth(narrowLarge, wideManyLarge)
+	case pieces > 22 && slices.ContainsFunc(p.Pieces, oblong):
+		return byWidth(narrowLarge, wideDozensLarge)
 	}
-	return fewLarge
+	return byWidth(narrowLarge, wideFewLarge)
 }
 
 // A schedule gives the methods their parts of the time. One has a lead, in units of
@@ -110,13 +124,16 @@ type shares = [methodCount]int64
 
 // With no holes to go by, the relaxation says least and costs most, the more so the larger the pieces.
 var defaults = [kinds]schedule{
-	smallAmongHoles: {byDive, 1500, shares{byDive: 8, byBranch: 24, byBacktrack: 16, byBins: 8, byCount: 1, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 1}},
-	largeAmongHoles: {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 16, byBins: 16, byCount: 1, byBacktrack: 8, byRestart: 2, byRefute: 8, byGreedy: 16, byAxis: 2}},
-	small:           {bySkyline, 500, shares{bySkyline: 12, byCount: 1, byDive: 4, byBranch: 16, byBacktrack: 8, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 4, byAxis: 4}},
-	largeOnFewCells: {byAxisBeam, 3000, shares{bySkyline: 4, byCount: 1, byDive: 4, byBranch: 8, byBacktrack: 24, byRestart: 1, byRefute: 8, byGreedy: 16, byAxisBeam: 16, byAxis: 8}},
-	manyLarge:       {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 6, byAxis: 1}},
-	dozensLarge:     {bySkyline, 3000, shares{bySkyline: 32, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 128, byAxis: 8}},
-	fewLarge:        {byAxisBeam, 3000, shares{bySkyline: 8, byCount: 1, byDive: 1, byBacktrack: 1, byRestart: 1, byRefute: 2, byGreedy: 16, byAxisBeam: 96, byAxis: 32}},
+	narrowSmallAmongHoles: {byDive, 1500, shares{byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1, byGreedy: 16}},
+	narrowLargeAmongHoles: {byDive, 1500, shares{byOutline: 32, byDive: 16, byBranch: 24, byBacktrack: 16, byBins: 16, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 2, byGreedy: 16}},
+	narrowSmall:           {bySkyline, 2000, shares{bySkyline: 12, byDive: 6, byBranch: 16, byBacktrack: 12, byRefute: 8, byRestart: 1, byCount: 1, byAxisBeam: 6, byAxis: 4, byGreedy: 16}},
+	narrowLarge:           {byAxisBeam, 3000, shares{bySkyline: 4, byDive: 4, byBranch: 8, byBacktrack: 24, byRefute: 8, byRestart: 1, byCount: 1, byAxisBeam: 16, byAxis: 8, byGreedy: 16}},
+	wideSmallAmongHoles:   {byDive, 3000, shares{byDive: 64, byBranch: 3, byBacktrack: 2, byBins: 2, byRefute: 8, byRestart: 6, byGreedy: 64}},
+	wideLargeAmongHoles:   {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 2, byBacktrack: 2, byBins: 4, byRefute: 4, byRestart: 2, byCount: 1, byAxis: 2, byGreedy: 16}},
+	wideSmall:             {bySkyline, 3000, shares{bySkyline: 64, byDive: 16, byBranch: 2, byRefute: 6, byRestart: 2, byAxis: 1, byGreedy: 32}},
+	wideManyLarge:         {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byRefute: 2, byRestart: 1, byAxisBeam: 6, byAxis: 1, byGreedy: 16}},
+	wideDozensLarge:       {bySkyline, 3000, shares{bySkyline: 32, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 128, byAxis: 8, byGreedy: 16}},
+	wideFewLarge:          {byAxisBeam, 3000, shares{bySkyline: 8, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 96, byAxis: 32, byGreedy: 16}},
 }
 
 // Settings implements setting.Configurable.
@@ -130,12 +147,12 @@ func (s *Solver) Settings() (settings []setting.Setting) {
 		name := methods[method].Name
 		settings = append(settings, setting.Number(name+"_share", &own[k].shares[method], 1, 256, name+"'s part of the time on "+where))
 	}
-	for _, method := range []int{byDive, byBacktrack, byRestart} {
-		share(smallAmongHoles, method, "small pieces among holes")
+	for _, method := range []int{byDive, byBranch, byBacktrack, byRestart} {
+		share(narrowSmallAmongHoles, method, "small pieces among holes")
 	}
-	share(largeAmongHoles, byOutline, "large pieces among holes")
-	share(dozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
-	share(fewLarge, byAxis, "fewer of those")
+	share(wideLargeAmongHoles, byOutline, "large pieces among holes")
+	share(wideDozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
+	share(wideFewLarge, byAxis, "fewer of those")
 	return slices.Concat(settings, s.waste.settings(), []setting.Setting{setting.Retired("bitboard", "on", "off")})
 }
 
