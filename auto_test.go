@@ -7,6 +7,7 @@ import (
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/gen"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -139,5 +140,53 @@ func TestAColouringThatIsShownProves(t *testing.T) {
 	}
 	if colourings[puzzle.AtMost] < 10 || colourings[puzzle.AtLeast] == 0 {
 		t.Errorf("only these colourings were seen: %v", colourings)
+	}
+}
+
+// Pieces need not lie on the blocks of a magnified board for its witness to hold.
+func TestRemaindersHoldOnAMagnifiedBoard(t *testing.T) {
+	seen := 0
+	for _, small := range generated(t, gen.Spec{Family: "near-shapes", Size: 10, Count: 100, Seed: 1}) {
+		p := &puzzle.Puzzle{NoRotate: small.NoRotate}
+		p.Board, _ = puzzle.NewBoard(20, 20, func(row, col int) bool { return small.Board.Open(row/2, col/2) })
+		for _, piece := range small.Pieces {
+			p.Pieces = append(p.Pieces, puzzle.Piece{H: 2 * piece.H, W: 2 * piece.W})
+		}
+		result := solved(t, p, packlab.Options{Threads: 1, MaxWork: 20_000})
+		if result.Claim.Relation != puzzle.Incongruent {
+			continue
+		}
+		seen++
+		modulus := result.Claim.Modulus
+		weigh := func(r puzzle.Rect) (total int64) {
+			for _, m := range result.Witness {
+				rows, cols := min(m.Row+m.H, r.Row+r.H)-max(m.Row, r.Row), min(m.Col+m.W, r.Col+r.W)-max(m.Col, r.Col)
+				total += m.Weight * int64(max(rows, 0)*max(cols, 0))
+			}
+			return total % modulus
+		}
+		var pieces int64
+		for _, shape := range p.Shapes() {
+			remainders, open := map[int64]bool{}, grid.From(p.Board)
+			for _, sides := range shape.Orientations() {
+				for row, col := range open.All {
+					if r := (puzzle.Rect{Row: row, Col: col, H: sides[0], W: sides[1]}); open.Holds(r) {
+						remainders[weigh(r)] = true
+					}
+				}
+			}
+			if len(remainders) != 1 {
+				t.Fatalf("%s: a piece of %dx%d has the remainders %v", small.Name, shape.H, shape.W, remainders)
+			}
+			for remainder := range remainders {
+				pieces += int64(shape.Count) * remainder
+			}
+		}
+		if holes := weigh(puzzle.Rect{H: 20, W: 20}); holes != result.Claim.Holes%modulus || pieces%modulus == holes {
+			t.Errorf("%s: the holes leave %d and the pieces %d; the claim is %+v", small.Name, holes, pieces%modulus, result.Claim)
+		}
+	}
+	if seen == 0 {
+		t.Error("no witness was a colouring modulo some number")
 	}
 }

@@ -20,6 +20,7 @@ func varied(t *testing.T) (puzzles []*puzzle.Puzzle) {
 		{Family: "full", Size: 24, Count: 3}, {Family: "partridge", Size: 5}, {Family: "fat", Size: 24, Count: 4},
 		{Family: "no-tiling", Size: 24, Count: 4}, {Family: "few-shapes", Size: 40, Count: 3}, {Family: "holed", Size: 70}, {Family: "partridge", Size: 6}, {Family: "full", Size: 50, Pieces: 24, Count: 3},
 		{Family: "full", Size: 20, Pieces: 20, MinSide: 2, Count: 8}, {Family: "holed", Size: 40, Pieces: 20, Count: 3},
+		{Family: "near-blocks", Count: 6}, {Family: "full", Size: 70, Pieces: 21, Count: 4},
 		{Family: "guillotine", Size: 1000, Pieces: 24, Count: 3}, {Family: "full", Size: 40, Pieces: 90, Count: 6},
 	} {
 		spec.Seed = 1

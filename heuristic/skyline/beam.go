@@ -21,11 +21,12 @@ const endgame = 50
 type beam struct {
 	*box
 	evaluator
-	meter *work.Meter
-	rng   *rand.Rand
-	nodes int64
+	meter  *work.Meter
+	rng    *rand.Rand
+	nodes  int64
+	narrow bool // the last run had to drop states
 
-	weights []float32 // by shape: the gain in placement one piece, in this run
+	weights []float32 // by shape: the gain in placing one piece, in this run
 
 	level, next level
 	meanLoad    float64 // taken off every load, so that float32 keeps the differences
@@ -80,6 +81,7 @@ func (b *beam) bytesPerState() int64 { return int64(400 + 24*len(b.shapes) + 12*
 func (b *beam) run(start []placement, width, focus int) partial {
 	varied := b.tuning.factors.varied(b.rng, 0.6)
 	b.weigh()
+	b.narrow = false
 	b.level.states, b.trail = append(b.level.states[:0], b.replay(start)), b.trail[:0]
 	for depth := len(start); depth < b.pieces; depth++ {
 		left := b.pieces - depth
@@ -91,6 +93,7 @@ func (b *beam) run(start []placement, width, focus int) partial {
 			}
 		}
 		b.advance()
+		b.narrow = b.narrow || b.list.Overflowed()
 		if len(b.next.states) == 0 {
 			break
 		}

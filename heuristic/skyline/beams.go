@@ -61,7 +61,13 @@ func (s *beams) run(steps int64) []puzzle.Rect {
 	return nil
 }
 
-func (s *beams) wider(width int) int { return min(width+1+width/4, s.maxWidth) }
+// wider returns the width for the next run. One that kept every state needs no more.
+func (s *beams) wider(width int) int {
+	if !s.beam.narrow {
+		return width
+	}
+	return min(width+1+width/4, s.maxWidth)
+}
 
 // repair takes back the last moves of a partial tiling, mostly a few and now and then
 // many, and searches on from there with a beam that is wide where that

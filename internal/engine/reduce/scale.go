@@ -25,11 +25,17 @@ func Scaled(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options
 	for i, at := range result.Solution {
 		result.Solution[i].Row, result.Solution[i].Col = f.Row+at.Row*f.down, f.Col+at.Col*f.across
 	}
-	for i, m := range result.Witness {
-		result.Witness[i].Rect = puzzle.Rect{Row: f.Row + m.Row*f.down, Col: f.Col + m.Col*f.across, H: m.H * f.down, W: m.W * f.across}
+	// A piece that lies across blocks weighs a mean of what it would on whole ones, which keeps
+	// a bound but no remainder. So for remainders, one cell of each block has all its weight.
+	down, across := f.down, f.across
+	if result.Claim.Relation == puzzle.Incongruent {
+		down, across = 1, 1
 	}
-	unit := int64(f.down * f.across)
-	result.Claim.Holes, result.Claim.Pieces, result.Claim.Modulus = unit*result.Claim.Holes, unit*result.Claim.Pieces, unit*result.Claim.Modulus
+	for i, m := range result.Witness {
+		result.Witness[i].Rect = puzzle.Rect{Row: f.Row + m.Row*f.down, Col: f.Col + m.Col*f.across, H: m.H * down, W: m.W * across}
+	}
+	result.Claim.Holes *= int64(down * across)
+	result.Claim.Pieces *= int64(down * across)
 	if result.Status == puzzle.Infeasible {
 		result.Reason += f.note()
 	}

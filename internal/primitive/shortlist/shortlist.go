@@ -49,6 +49,9 @@ func (s *List) Offer(c Candidate) {
 	}
 }
 
+// Overflowed reports whether a candidate has been dropped since Reset.
+func (s *List) Overflowed() bool { return s.Threshold < math.MaxFloat32 }
+
 // Trim returns the cheapest candidates, by Hoare's selection.
 func (s *List) Trim() []Candidate {
 	kept, last := s.kept, s.width-1

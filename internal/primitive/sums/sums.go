@@ -42,12 +42,6 @@ func New(limit int) Set {
 	return s
 }
 
-// Reset leaves only the empty sum.
-func (s Set) Reset() {
-	clear(s)
-	s[0] = 1
-}
-
 // Has reports whether total, which is within the limit, is a sum.
 func (s Set) Has(total int) bool { return s[total>>6]>>(total&63)&1 != 0 }
 
