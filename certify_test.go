@@ -123,7 +123,7 @@ func TestCertificatesProveAllThatIsTrueAndNothingElse(t *testing.T) {
 		if !known || tiled && seed%5 > 0 {
 			continue
 		}
-		options := packlab.Options{Solver: claim{}, Certify: true, Memory: smallMemory, Threads: 1}
+		options := packlab.Options{Solver: claim{}, Certify: true, Threads: 1}
 		if !tiled && seed%3 == 0 {
 			options.Solver = nil // auto's witness becomes the certificate
 		}

@@ -1,7 +1,6 @@
 package packlab_test
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -51,12 +50,8 @@ func partFor(s packlab.Strategy, v int) int {
 	return max(3, len(variants(s))/2)
 }
 
-const smallMemory = 32 << 20
-
-// bounded keeps a strategy that may never end from doing so, and a beam from
-// growing as wide as the default memory on a tiny board.
+// bounded keeps a strategy that may never end from doing so.
 func bounded(s packlab.Strategy, options packlab.Options) packlab.Options {
-	options.Memory = cmp.Or(options.Memory, smallMemory)
 	if !s.Complete {
 		options.MaxWork = 1000
 	}
