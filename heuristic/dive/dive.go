@@ -39,7 +39,7 @@ type parameters struct {
 	batch           float32 // the share of the pieces left that may be guessed at once
 	halfArea        float32 // the area of a piece whose share counts half
 	noiseShare      float32 // the most that noise takes from a score in the first dive,
-	laterNoise      float32 // and in the others: a board that outlasts one has misled the fit
+	laterNoise      float32 // and in the others
 	endgamePieces   int     // the plain search is tried from so many pieces down,
 	endgameDeadEnds int     // for so many dead ends
 }
@@ -88,7 +88,8 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	for outcome == depthfirst.Cut && d.meter.Err() == nil {
 		dives++
 		outcome = d.mend((10 + d.pieces/8) * luby.Term(dives))
-		d.noiseShare = d.laterNoise
+		// A board that outlasts a dive has misled the fit, and seldom leaves an endgame that can be won.
+		d.noiseShare, d.NoEndgame = d.laterNoise, true
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {

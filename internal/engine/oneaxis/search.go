@@ -18,7 +18,7 @@ import (
 )
 
 // worthRemembering is the fewest events that a refutation must have taken to be stored.
-const worthRemembering = 16
+const worthRemembering = 64
 
 type search struct {
 	*projection

@@ -58,7 +58,7 @@ func (s Solver) countByAxis(ctx context.Context, p *puzzle.Puzzle, options puzzl
 		count *big.Int // only from package tilings
 		err   error
 	}
-	const coreBytes, share, lead = 16 << 20, 5, 20_000 * work.Unit
+	const coreBytes, share, lead = 16 << 20, 15, 20_000 * work.Unit
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	half := max(work.Budget(options.Memory)/2, 1)
 	parts := max(1, min(int64(cmp.Or(options.Threads, runtime.GOMAXPROCS(0))), half/coreBytes))
