@@ -44,6 +44,7 @@ type Meter struct {
 	ctx      context.Context
 	pause    func(steps int64) error
 	err      error
+	_        [56]byte // fills two cache lines, or the meters of two threads may share one
 }
 
 // NewMeter returns a meter that stops when ctx ends or when maxWork units are

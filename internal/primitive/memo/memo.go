@@ -16,6 +16,7 @@ type Set struct {
 	// slots is a hash table with linear probing, at most half full. A slot is 0, or
 	// the high half of a hash above the state's place in words.
 	slots  []uint64
+	filter []uint64 // a bit for each state, by its hash. Most look-ups miss, and this stays in the cache
 	words  []uint64 // for each state its length, and then itself
 	states int
 	room   int // for words and slots together
@@ -41,6 +42,9 @@ func (s *Set) Find(hash uint64) []uint64 {
 	if s.states == 0 {
 		return nil
 	}
+	if word, bit := s.mark(hash); *word&bit == 0 {
+		return nil
+	}
 	at := int(uint32(*s.slot(hash)))
 	if at == 0 {
 		return nil
@@ -56,14 +60,16 @@ func (s *Set) Insert(hash uint64, state []uint64) {
 	}
 	if len(s.words)+2*s.states+len(state)+overhead > s.room {
 		clear(s.slots)
+		clear(s.filter)
 		s.words, s.states = s.words[:0], 0
 	}
 	if 2*s.states >= len(s.slots) {
 		old := s.slots
 		s.slots = make([]uint64, max(2*len(old), 16))
+		s.filter = make([]uint64, len(s.slots)/16)
 		for _, slot := range old {
 			if slot != 0 {
-				*s.slot(slot) = slot
+				s.put(slot)
 			}
 		}
 	}
@@ -71,7 +77,7 @@ func (s *Set) Insert(hash uint64, state []uint64) {
 		s.words = append(make([]uint64, 0, min(2*need, s.room)), s.words...)
 	}
 	s.words = append(s.words, uint64(len(state)))
-	*s.slot(hash) = hash>>32<<32 | uint64(len(s.words))
+	s.put(hash>>32<<32 | uint64(len(s.words)))
 	s.words = append(s.words, state...)
 	s.states++
 }
@@ -83,4 +89,15 @@ func (s *Set) slot(hash uint64) *uint64 {
 			return slot
 		}
 	}
+}
+
+func (s *Set) put(slot uint64) {
+	*s.slot(slot) = slot
+	word, bit := s.mark(slot)
+	*word |= bit
+}
+
+// mark returns the place of a hash in the filter.
+func (s *Set) mark(hash uint64) (word *uint64, bit uint64) {
+	return &s.filter[int(hash>>38)&(len(s.filter)-1)], 1 << (hash >> 32 & 63)
 }
