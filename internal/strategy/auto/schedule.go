@@ -132,8 +132,8 @@ var defaults = [kinds]schedule{
 	wideLargeAmongHoles:   {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 2, byBacktrack: 2, byBins: 4, byRefute: 4, byRestart: 2, byCount: 1, byAxis: 2, byGreedy: 16}},
 	wideSmall:             {bySkyline, 3000, shares{bySkyline: 64, byDive: 16, byBranch: 2, byRefute: 6, byRestart: 2, byAxis: 1, byGreedy: 32}},
 	wideManyLarge:         {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byRefute: 2, byRestart: 1, byAxisBeam: 6, byAxis: 1, byGreedy: 16}},
-	wideDozensLarge:       {bySkyline, 3000, shares{bySkyline: 32, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 128, byAxis: 8, byGreedy: 16}},
-	wideFewLarge:          {byAxisBeam, 3000, shares{bySkyline: 8, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 96, byAxis: 32, byGreedy: 16}},
+	wideDozensLarge:       {bySkyline, 3000, shares{bySkyline: 32, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 128, byAxis: 8, byGreedy: 16}},
+	wideFewLarge:          {byAxisBeam, 3000, shares{bySkyline: 8, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 96, byAxis: 32, byGreedy: 16}},
 }
 
 // Settings implements setting.Configurable.
