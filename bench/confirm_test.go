@@ -57,6 +57,17 @@ func TestASecondOpinionExposesALieAndSoDoesTheReplay(t *testing.T) {
 	}
 }
 
+func TestAutoIsConfirmedByItsOwnCertificate(t *testing.T) {
+	l := newLab(t, "strategies = 'auto'\nopinion_timeout = '1m'\nboards = [{file = 'none.json'}]")
+	l.write("none.json", `{"board": ["000", " 0 "], "pieces": [[1, 2], [1, 2]]}`)
+	l.start().ends(0, "off the clock: 1", "1/1")
+	folder := l.folder()
+	opinions := folder.Opinions[folder.Manifest.Instances[0].Hash]
+	if len(opinions) != 1 || !opinions[0].Certified || folder.Runs[0].Certified {
+		t.Errorf("got the run %+v and the opinions %+v", folder.Runs, opinions)
+	}
+}
+
 func TestACertificateNeedsNoSecondOpinionAndAFalseOneIsWrong(t *testing.T) {
 	const answer = `{"status":"infeasible","certificate":{"version":1,"steps":[{"rule":"colouring","weights":[[1,0],[0,1]],"multipliers":[]}]}}`
 	l := newLab(t, "strategies = ['go-prover', 'x']\nboards = [{file = ['none.json', 'b.json']}]"+outside("x", "json", "say", answer))

@@ -24,13 +24,15 @@ func (e *Experiment) NextOpinion(p record.Problem, solver string, given []record
 	limits := record.Limits{Threads: e.Manifest.Threads, Timeout: e.OpinionTimeout.Seconds(), Memory: max(e.Manifest.Memory, leastOpinionMemory)}
 	for _, name := range Referees {
 		i := slices.IndexFunc(given, func(run record.Run) bool { return run.Strategy == name })
+		// A solver cannot second itself, but anyone's certificate is proof.
+		certify := name == solver && name == Referees[0] && e.Manifest.Task == record.Solve && p.Kind == record.Puzzle
 		switch {
-		case name == solver:
+		case name == solver && !certify:
 		case i < 0, given[i].Status == record.Timeout && given[i].Timeout < limits.Timeout:
 			t := e.Trial(p, record.Strategy{Name: name, Base: name}, 1)
-			t.Limits = limits
+			t.Limits, t.Certify = limits, certify
 			return t, true
-		case given[i].Status == record.Timeout: // and the later referees are slower
+		case given[i].Status == record.Timeout && !certify: // and the later referees are slower
 			return trial.Trial{}, false
 		}
 	}

@@ -38,6 +38,9 @@ func (b Bench) referee(ctx context.Context, task record.Task, p record.Problem) 
 			return record.Run{}, err
 		}
 		run, given = results[0].Run, append(given, results[0].Run)
+		if t.Certify && run.Status == record.Infeasible && !run.Certified {
+			run = record.Run{} // it is only the strategy's own word again
+		}
 	}
 	return run, nil
 }

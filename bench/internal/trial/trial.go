@@ -24,6 +24,7 @@ type Trial struct {
 	Seed     uint64
 	Limits   record.Limits
 	Dir      string // where an outside solver is started
+	Certify  bool   // a Go solver's "infeasible" is to get a certificate, on its clock
 }
 
 // Key returns the key of the trial's run.

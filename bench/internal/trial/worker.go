@@ -128,7 +128,7 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	// The collector's threads count towards the limit too.
 	runtime.GOMAXPROCS(o.Limits.Threads)
 	debug.SetMemoryLimit(o.Limits.Memory / 8 * 7)
-	options := packlab.Options{Solver: solver, Seed: o.Seed,
+	options := packlab.Options{Solver: solver, Seed: o.Seed, Certify: o.Certify,
 		Timeout: o.timeout(), Threads: o.Limits.Threads, MaxWork: o.Limits.MaxWork, Memory: o.Limits.Memory}
 
 	var soFar atomic.Pointer[record.Run]
