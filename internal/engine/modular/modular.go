@@ -98,6 +98,10 @@ type module struct {
 }
 
 func eliminate(open grid.Grid, shapes []puzzle.Shape, modulus int, meter *work.Meter) *Proof {
+	// Paid in advance, so that in a portfolio others go first: it may take megabytes.
+	if !meter.Spend(20_000 + 2*modulus*modulus + ((open.H+1)*(open.W+1)+1)*open.Count()/8) {
+		return nil
+	}
 	m, left := newModule(open, modulus, meter), 0
 	for _, s := range shapes {
 		left += s.Count
@@ -141,7 +145,6 @@ func newModule(open grid.Grid, modulus int, meter *work.Meter) *module {
 		g[point], g[length-1] = 1, m.residue[outline[point]+2*modulus]
 		m.generators, room = append(m.generators, g), room[length:]
 	}
-	meter.Spend(20_000 + 2*modulus*modulus + length*open.Count()/8)
 	return m
 }
 
