@@ -98,11 +98,10 @@ type module struct {
 }
 
 func eliminate(open grid.Grid, shapes []puzzle.Shape, modulus int, meter *work.Meter) *Proof {
-	// Paid in advance, so that in a portfolio others go first: it may take megabytes.
-	if !meter.Spend(20_000 + 2*modulus*modulus + ((open.H+1)*(open.W+1)+1)*open.Count()/8) {
+	m, left := newModule(open, modulus, meter), 0
+	if m == nil {
 		return nil
 	}
-	m, left := newModule(open, modulus, meter), 0
 	for _, s := range shapes {
 		left += s.Count
 	}
@@ -130,12 +129,18 @@ func eliminate(open grid.Grid, shapes []puzzle.Shape, modulus int, meter *work.M
 
 // newModule returns all colourings of the open cells. The prices at their bottom right
 // corners are enough for that: in reading order, each sets the weight of one more cell.
+// It returns nil if the meter stops.
 func newModule(open grid.Grid, modulus int, meter *work.Meter) *module {
-	m := &module{open: open, stride: open.W + 1, modulus: modulus, meter: meter}
+	stride := open.W + 1
+	length := (open.H+1)*stride + 1
+	// Paid in advance, so that in a portfolio others go first: it may take megabytes.
+	if !meter.Spend(20_000 + 2*modulus*modulus + length*open.Count()/8) {
+		return nil
+	}
+	m := &module{open: open, stride: stride, modulus: modulus, meter: meter}
 	for n := range modulus * (modulus + 8) {
 		m.residue[n] = uint8(n % modulus)
 	}
-	length := (open.H+1)*m.stride + 1
 	outline, room := make([]int, length), make([]uint8, length*open.Count())
 	for c := range open.Corners {
 		outline[c.Row*m.stride+c.Col] = c.Sign
