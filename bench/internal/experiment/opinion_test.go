@@ -32,3 +32,13 @@ func TestWhoGivesTheNextOpinion(t *testing.T) {
 		}
 	}
 }
+
+func TestAutoIsNotAskedAboutItselfWhereNoCertificateExists(t *testing.T) {
+	for task, kind := range map[record.Task]record.Kind{record.Solve: record.Cover, record.Height: record.Puzzle} {
+		e := &Experiment{OpinionTimeout: 5 * time.Second}
+		e.Manifest.Task = task
+		if next, _ := e.NextOpinion(record.Problem{Instance: record.Instance{Kind: kind}}, "auto", nil); next.Strategy.Name != "dlx" || next.Certify {
+			t.Errorf("%s: got %q, and Certify is %v", task, next.Strategy.Name, next.Certify)
+		}
+	}
+}
