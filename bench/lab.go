@@ -111,8 +111,8 @@ func recordsIn(folder *record.Folder) (records []Record, err error) {
 		return nil, err
 	}
 	for _, board := range s.Boards {
-		for _, entrant := range s.Entrants {
-			for _, run := range board.Runs(entrant) {
+		for _, competitor := range s.Competitors {
+			for _, run := range board.Runs(competitor) {
 				records = append(records, recordOf(run))
 			}
 		}

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packlab/packlab/bench/gen"
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // A search is what tune, shrink and hunt have in common: each runs one strategy of an
@@ -83,7 +83,7 @@ func (s *search) narrow(e *experiment.Experiment) (*experiment.Experiment, error
 	}
 	for _, family := range s.families {
 		if !present[family] {
-			return nil, fmt.Errorf("%s runs on no family called %q; there are %s", strategy.Name, family, units.All(slices.Sorted(maps.Keys(present)), 20))
+			return nil, fmt.Errorf("%s runs on no family called %q; there are %s", strategy.Name, family, document.All(slices.Sorted(maps.Keys(present)), 20))
 		}
 	}
 	return e.Only(problems, strategy), nil

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/mutate"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
 	"github.com/packlab/packlab/bench/internal/trial"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // ShrinkCommand returns "packlab shrink", as [Command] does "packlab bench".
@@ -94,14 +94,14 @@ func (s *shrinking) suspects(strategy string) map[record.Key]bool {
 }
 
 func describeFault(f mutate.Fault) string {
-	size := fmt.Sprintf("%s on %d x %d", units.Count(f.Pieces, "piece"), f.Height, f.Width)
+	size := fmt.Sprintf("%s on %d x %d", document.Count(f.Pieces, "piece"), f.Height, f.Width)
 	switch {
 	case f.Kind == record.Cover:
-		size = units.Count(f.Items, "item") + " and " + units.Count(f.Options, "option")
+		size = document.Count(f.Items, "item") + " and " + document.Count(f.Options, "option")
 	case f.Width == 0:
-		size = units.Count(f.Pieces, "piece")
+		size = document.Count(f.Pieces, "piece")
 	case f.Height == 0:
-		size = fmt.Sprintf("%s in a strip %d wide", units.Count(f.Pieces, "piece"), f.Width)
+		size = fmt.Sprintf("%s in a strip %d wide", document.Count(f.Pieces, "piece"), f.Width)
 	}
 	return fmt.Sprintf("%s: %s: %.200s", size, f.Run.Status, f.Run.Reason)
 }

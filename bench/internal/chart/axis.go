@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/packlab/packlab/bench/internal/units"
+	"github.com/packlab/packlab/bench/internal/document"
 )
 
 // An Axis spans Min to Max. An end that is 0 follows the data, but for the
@@ -114,7 +114,7 @@ func Categories(label string, names []string) Axis {
 
 func (a Axis) format(value float64) string {
 	if a.Format == nil {
-		return units.Number(value)
+		return document.Number(value)
 	}
 	return a.Format(value)
 }

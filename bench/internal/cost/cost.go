@@ -11,8 +11,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // A Metric is "time", "cpu", "memory", "value" or the name of a counter.
@@ -118,9 +118,9 @@ func (m Metric) Logs(runs []record.Run) []float64 {
 func (m Metric) Format(value float64) string {
 	switch m {
 	case Time, CPU:
-		return units.Seconds(value)
+		return document.Seconds(value)
 	case Memory:
-		return units.Bytes(value)
+		return document.Bytes(value)
 	case Value: // whose means differ by less than 1
 		return humanize.CommafWithDigits(math.Round(100*value)/100, 2)
 	}

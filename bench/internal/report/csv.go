@@ -127,7 +127,7 @@ func (r report) pairFields(family string, p *study.Pair) []field {
 }
 
 func (r report) runFields(run *study.Run) []field {
-	fields := []field{{"instance", run.Board.Label}, {"family", run.Board.Family}, {"strategy", run.Entrant.Label}, {"seed", run.Seed},
+	fields := []field{{"instance", run.Board.Label}, {"family", run.Board.Family}, {"strategy", run.Competitor.Label}, {"seed", run.Seed},
 		{"status", string(run.Status)}, {"seconds", run.Seconds}, {"cpu_seconds", measured(run.CPUSeconds)},
 		{"encoding_seconds", measured(run.EncodingSeconds)}, {"search_seconds", measured(run.SearchSeconds)},
 		{"peak_memory_bytes", measured(float64(run.PeakMemory))}, {"work", measured(float64(run.Stats["work"]))},

@@ -9,7 +9,6 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -21,7 +20,7 @@ func (r report) phases() document.Section {
 	for _, s := range r.Overall.Summaries {
 		if s.Encoding+s.Search+s.CPU+s.Work > 0 {
 			table.Rows = append(table.Rows, []string{s.Label,
-				ifKnown(s.Encoding, units.Seconds), ifKnown(s.Search, units.Seconds), ifKnown(s.CPU, units.Seconds), ifKnown(s.Work, units.Number)})
+				ifKnown(s.Encoding, document.Seconds), ifKnown(s.Search, document.Seconds), ifKnown(s.CPU, document.Seconds), ifKnown(s.Work, document.Number)})
 		}
 	}
 	return document.Section{Title: "Where the time goes", Tables: unlessEmpty(table), Text: []string{legend}}
@@ -31,7 +30,7 @@ func (r report) only() document.Section {
 	section := document.Section{Title: "Boards that only one strategy decided"}
 	for _, s := range r.Overall.Summaries {
 		if len(s.Only) > 0 {
-			section.Items = append(section.Items, s.Label+": "+units.Some(s.Only, few))
+			section.Items = append(section.Items, s.Label+": "+document.Some(s.Only, few))
 		}
 	}
 	return section
@@ -44,14 +43,14 @@ func (r report) hardest(drawings []document.Figure) document.Section {
 		Columns: columns("board", "family", "#decided", "quickest", "#in")}
 	for _, board := range r.Hardest(hardestShown) {
 		var runs []*study.Run
-		for _, entrant := range r.Entrants {
-			runs = append(runs, board.Runs(entrant)...)
+		for _, competitor := range r.Competitors {
+			runs = append(runs, board.Runs(competitor)...)
 		}
 		total, quickest := len(runs), []string{absent, absent}
 		runs = slices.DeleteFunc(runs, func(run *study.Run) bool { return !run.Decided() })
 		if len(runs) > 0 {
 			run := slices.MinFunc(runs, byTime)
-			quickest = []string{run.Entrant.Label, units.Seconds(run.Seconds)}
+			quickest = []string{run.Competitor.Label, document.Seconds(run.Seconds)}
 		}
 		table.Rows = append(table.Rows, append([]string{board.Label, board.Family, fraction(len(runs), total)}, quickest...))
 	}
@@ -62,7 +61,7 @@ func byTime(a, b *study.Run) int {
 	return cmp.Or(cmp.Compare(a.Time(), b.Time()), cmp.Compare(a.Seconds, b.Seconds))
 }
 
-// instanceTables say what each board is, and how each entrant did on it.
+// instanceTables say what each board is, and how each competitor did on it.
 func (r report) instanceTables() []document.Table {
 	facts := document.Table{Name: "instances", Summary: "The boards, and what the runs found.",
 		Columns: columns("board", "family", "#size", "#cells", "#pieces", "#items", "#options", "verdict", "hash")}
@@ -103,12 +102,12 @@ func (r report) verdictOn(board *study.Board) string {
 	return board.Verdict.String()
 }
 
-// runs yields every run, by board, entrant and seed.
+// runs yields every run, by board, competitor and seed.
 func (r report) runs() iter.Seq[*study.Run] {
 	return func(yield func(*study.Run) bool) {
 		for _, board := range r.Boards {
-			for _, entrant := range r.Entrants {
-				for _, run := range board.Runs(entrant) {
+			for _, competitor := range r.Competitors {
+				for _, run := range board.Runs(competitor) {
 					if !yield(run) {
 						return
 					}

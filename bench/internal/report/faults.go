@@ -7,7 +7,6 @@ import (
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // This file has the sections on runs that went wrong.
@@ -17,17 +16,17 @@ const replaysShown = 5
 
 func (r report) wrong() document.Section {
 	section := document.Section{Title: "Wrong answers", Alert: true}
-	count := map[*study.Entrant]int{}
+	count := map[*study.Competitor]int{}
 	var shown []*study.Run
 	for _, run := range r.Wrong {
-		count[run.Entrant]++
-		if count[run.Entrant] <= replaysShown {
+		count[run.Competitor]++
+		if count[run.Competitor] <= replaysShown {
 			shown = append(shown, run)
 		}
 	}
-	for _, entrant := range r.Entrants {
-		if n := count[entrant]; n > 0 {
-			section.Items = append(section.Items, fmt.Sprintf("%s is wrong in %d of %s.", entrant.Label, n, units.Count(len(entrant.Runs), "run")))
+	for _, competitor := range r.Competitors {
+		if n := count[competitor]; n > 0 {
+			section.Items = append(section.Items, fmt.Sprintf("%s is wrong in %d of %s.", competitor.Label, n, document.Count(len(competitor.Runs), "run")))
 		}
 	}
 	section.Items = append(section.Items, describeDisputes(r.WrongOptima)...)
@@ -59,7 +58,7 @@ func describeDisputes(disputes []study.Dispute) (items []string) {
 		items = append(items, describeDispute(dispute))
 	}
 	if more := len(disputes) - few; more > 0 {
-		items = append(items, fmt.Sprintf("The same goes for %s.", units.Count(more, "more board")))
+		items = append(items, fmt.Sprintf("The same goes for %s.", document.Count(more, "more board")))
 	}
 	return items
 }
@@ -70,20 +69,20 @@ func describeDispute(d study.Dispute) string {
 
 func (r report) crashes() document.Section {
 	section := document.Section{Title: "Crashes"}
-	for _, entrant := range r.Entrants {
-		crashes := crashesOf(entrant)
+	for _, competitor := range r.Competitors {
+		crashes := crashesOf(competitor)
 		if len(crashes) == 0 {
 			continue
 		}
 		first := crashes[0]
 		section.Items = append(section.Items, fmt.Sprintf("%s crashed in %d of %s, first on %s with seed %d: %s%s",
-			entrant.Label, len(crashes), units.Count(len(entrant.Runs), "run"), first.Board.Label, first.Seed, excerpt(first.Reason), r.pointToOutput(first)))
+			competitor.Label, len(crashes), document.Count(len(competitor.Runs), "run"), first.Board.Label, first.Seed, excerpt(first.Reason), r.pointToOutput(first)))
 	}
 	return section
 }
 
-func crashesOf(entrant *study.Entrant) []*study.Run {
-	return slices.DeleteFunc(slices.Clone(entrant.Runs), func(run *study.Run) bool { return run.Status != record.Crash })
+func crashesOf(competitor *study.Competitor) []*study.Run {
+	return slices.DeleteFunc(slices.Clone(competitor.Runs), func(run *study.Run) bool { return run.Status != record.Crash })
 }
 
 // remarks are the faults and warnings, a line each.
@@ -98,7 +97,7 @@ func (r report) remarks() (remarks []string) {
 }
 
 func describeRun(run *study.Run) string {
-	text := fmt.Sprintf("%s on %s, seed %d: %s", run.Entrant.Label, run.Board.Label, run.Seed, run.Status)
+	text := fmt.Sprintf("%s on %s, seed %d: %s", run.Competitor.Label, run.Board.Label, run.Seed, run.Status)
 	switch {
 	case run.Status == record.Wrong || run.Status == record.Crash:
 		return fmt.Sprintf("%s (%s)", text, excerpt(run.Reason))
@@ -107,7 +106,7 @@ func describeRun(run *study.Run) string {
 	case run.Count != "":
 		text += " " + run.Count
 	}
-	text += " after " + units.Seconds(run.Seconds)
+	text += " after " + document.Seconds(run.Seconds)
 	if run.Value > 0 {
 		text += fmt.Sprintf(", with %d × %d and a bound of %d", run.Height, run.Width, run.Bound)
 	}

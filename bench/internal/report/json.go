@@ -76,7 +76,7 @@ func (r report) jsonRuns(runs iter.Seq[*study.Run]) []jsonRun {
 	list := []jsonRun{}
 	for run := range runs {
 		entry := jsonRun{run.Run, run.Disputed, run.Unconfirmed, r.replay(run)}
-		entry.Instance, entry.Strategy, entry.Solution, entry.Options = run.Board.Label, run.Entrant.Label, nil, nil
+		entry.Instance, entry.Strategy, entry.Solution, entry.Options = run.Board.Label, run.Competitor.Label, nil, nil
 		list = append(list, entry)
 	}
 	return list

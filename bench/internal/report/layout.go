@@ -10,7 +10,6 @@ import (
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // few is the most items in a list that could be as long as the experiment.
@@ -31,8 +30,8 @@ func (r report) document(pictures gallery) document.Document {
 	return document.Document{Title: r.title(), Lead: r.lead(), Sections: sections}
 }
 
-// lone reports whether there is only one entrant, and so nothing to compare.
-func (r report) lone() bool { return len(r.Entrants) == 1 }
+// lone reports whether there is only one competitor, and so nothing to compare.
+func (r report) lone() bool { return len(r.Competitors) == 1 }
 
 // fromManifests returns the different, non-empty values of a field outside the baseline.
 func (r report) fromManifests(field func(*record.Manifest) string) (values []string) {
@@ -50,11 +49,11 @@ func (r report) title() string {
 
 func (r report) lead() []string {
 	runs := 0
-	for _, entrant := range r.Entrants {
-		runs += len(entrant.Runs)
+	for _, competitor := range r.Competitors {
+		runs += len(competitor.Runs)
 	}
 	lead := append(r.fromManifests(func(m *record.Manifest) string { return m.Question }),
-		fmt.Sprintf("%s on %s, each with %s.", units.Count(runs, "run"), units.Count(len(r.Boards), "board"), r.limits()))
+		fmt.Sprintf("%s on %s, each with %s.", document.Count(runs, "run"), document.Count(len(r.Boards), "board"), r.limits()))
 	var choices []string
 	if r.Task.Name != record.Solve {
 		choices = append(choices, fmt.Sprintf("The task is %s.", r.Task.Name))
@@ -65,8 +64,8 @@ func (r report) lead() []string {
 	if r.Reference != nil {
 		choices = append(choices, fmt.Sprintf("The reference is %s.", r.Reference.Label))
 	}
-	if len(r.Entrants) < len(r.Roster) {
-		choices = append(choices, fmt.Sprintf("This report shows %d of %d strategies.", len(r.Entrants), len(r.Roster)))
+	if len(r.Competitors) < len(r.Roster) {
+		choices = append(choices, fmt.Sprintf("This report shows %d of %d strategies.", len(r.Competitors), len(r.Roster)))
 	}
 	if choices != nil {
 		lead = append(lead, strings.Join(choices, " "))
@@ -77,24 +76,24 @@ func (r report) lead() []string {
 // limits says what the runs could spend.
 func (r report) limits() string {
 	var limits []string
-	for _, entrant := range r.Entrants {
-		if text := describeLimits(entrant); !slices.Contains(limits, text) {
+	for _, competitor := range r.Competitors {
+		if text := describeLimits(competitor); !slices.Contains(limits, text) {
 			limits = append(limits, text)
 		}
 	}
 	return strings.Join(limits, "; or ")
 }
 
-func describeLimits(e *study.Entrant) string {
-	parts := []string{units.Seconds(e.Cutoff)}
+func describeLimits(e *study.Competitor) string {
+	parts := []string{document.Seconds(e.Cutoff)}
 	if e.Memory > 0 {
-		parts = append(parts, units.Bytes(float64(e.Memory)))
+		parts = append(parts, document.Bytes(float64(e.Memory)))
 	}
 	if e.MaxWork > 0 {
 		parts = append(parts, fmt.Sprint(e.MaxWork, " units of work"))
 	}
 	if e.Threads > 0 {
-		return strings.Join(parts, ", ") + " and " + units.Count(e.Threads, "thread")
+		return strings.Join(parts, ", ") + " and " + document.Count(e.Threads, "thread")
 	}
 	return strings.Join(parts, ", ")
 }
@@ -125,15 +124,15 @@ func (r report) provenance() document.Section {
 		for _, earlier := range slices.Sorted(maps.Keys(m.KeptBuilds)) {
 			say("Runs of build %s, which --rerun kept, stand for build %s.", earlier, m.KeptBuilds[earlier])
 		}
-		say("%s, %s, %s/%s.", m.Machine.CPU, units.Count(m.Machine.Cores, "core"), m.Machine.OS, m.Machine.Arch)
+		say("%s, %s, %s/%s.", m.Machine.CPU, document.Count(m.Machine.Cores, "core"), m.Machine.OS, m.Machine.Arch)
 		say("Seeds: %s.", strings.Trim(fmt.Sprint(m.Seeds), "[]"))
 	}
-	for _, entrant := range r.Entrants {
-		if setup := entrant.Setup; len(setup.Command) > 0 {
-			say("%s is an outside solver that reads %s: %s", entrant.Label, setup.Input, strings.Join(setup.Command, " "))
+	for _, competitor := range r.Competitors {
+		if setup := competitor.Setup; len(setup.Command) > 0 {
+			say("%s is an outside solver that reads %s: %s", competitor.Label, setup.Input, strings.Join(setup.Command, " "))
 		}
-		if entrant.Setup.OwnClock {
-			say("%s is timed by its own clock, which leaves its start-up out.", entrant.Label)
+		if competitor.Setup.OwnClock {
+			say("%s is timed by its own clock, which leaves its start-up out.", competitor.Label)
 		}
 	}
 	return section

@@ -8,7 +8,6 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // This file has the sections that set two strategies against each other.
@@ -82,7 +81,7 @@ func verdicts(pairs []*study.Pair) []string {
 		}
 		sentence := first.Verdict
 		if len(rivals) > 1 {
-			sentence = fmt.Sprintf("The data cannot tell %s apart from %s%s.", first.A, units.All(rivals, few), first.Tie)
+			sentence = fmt.Sprintf("The data cannot tell %s apart from %s%s.", first.A, document.All(rivals, few), first.Tie)
 		}
 		sentences, ties = append(sentences, sentence), slices.DeleteFunc(ties, alike)
 	}
@@ -118,7 +117,7 @@ func (r report) pairTable(name string, groups []*study.Group, pairs func(*study.
 		for _, p := range pairs(g) {
 			interval, speed, winner := absent, absent, absent
 			if p.High > 0 {
-				interval, speed = units.Number(p.Low)+" to "+units.Number(p.High), probability(p.Speed.Holm)
+				interval, speed = document.Number(p.Low)+" to "+document.Number(p.High), probability(p.Speed.Holm)
 			}
 			switch p.Winner {
 			case p.A:
@@ -146,8 +145,8 @@ func probability(p float64) string {
 
 const lossesShown = 10
 
-// loser is the entrant whose losses are listed: the reference, or else the first. It may be nil.
-func (r report) loser() *study.Entrant { return cmp.Or(r.Reference, r.Overall.Anchor) }
+// loser is the competitor whose losses are listed: the reference, or else the first. It may be nil.
+func (r report) loser() *study.Competitor { return cmp.Or(r.Reference, r.Overall.Anchor) }
 
 func (r report) losses() document.Section {
 	loser := r.loser()

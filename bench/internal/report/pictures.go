@@ -9,7 +9,6 @@ import (
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -139,7 +138,7 @@ func (r report) describeBoard(board *study.Board) string {
 		} else if board.Optimal {
 			standing = "which is optimal"
 		}
-		return fmt.Sprintf("%s: %s in %d × %d, %s.", board.Label, units.Count(board.Pieces, "piece"), best.Height, best.Width, standing)
+		return fmt.Sprintf("%s: %s in %d × %d, %s.", board.Label, document.Count(board.Pieces, "piece"), best.Height, best.Width, standing)
 	}
 	verdict := [...]string{puzzle.Unknown: "undecided", puzzle.Solved: "tiled", puzzle.Infeasible: "without a tiling"}[board.Verdict]
 	if board.Answer != "" {
@@ -148,5 +147,5 @@ func (r report) describeBoard(board *study.Board) string {
 	if board.Height == 0 {
 		return board.Label + ": " + verdict + "."
 	}
-	return fmt.Sprintf("%s: %d × %d, %s, %s.", board.Label, board.Height, board.Width, units.Count(board.Pieces, "piece"), verdict)
+	return fmt.Sprintf("%s: %d × %d, %s, %s.", board.Label, board.Height, board.Width, document.Count(board.Pieces, "piece"), verdict)
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/bench/internal/chart"
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // A plot is a chart with the words that go with it.
@@ -33,7 +33,7 @@ func (s scale) at(value float64) float64 {
 
 // memoryScale is in MiB, so that its round values are round to a reader.
 func memoryScale(label string) scale {
-	return scale{chart.Axis{Label: label, Log: true, Format: func(size float64) string { return units.Number(size) + " MiB" }}, 1, 1 << 20}
+	return scale{chart.Axis{Label: label, Log: true, Format: func(size float64) string { return document.Number(size) + " MiB" }}, 1, 1 << 20}
 }
 
 func (r report) scale(label string) scale {
@@ -43,7 +43,7 @@ func (r report) scale(label string) scale {
 	}
 	s := scale{chart.Axis{Label: label, Log: true, Format: metric.Format}, metric.Least, 1}
 	if metric.Wall() {
-		s.Cutoff = slices.MaxFunc(r.Entrants, func(a, b *study.Entrant) int { return cmp.Compare(a.Cutoff, b.Cutoff) }).Cutoff
+		s.Cutoff = slices.MaxFunc(r.Competitors, func(a, b *study.Competitor) int { return cmp.Compare(a.Cutoff, b.Cutoff) }).Cutoff
 	}
 	return s
 }
@@ -135,11 +135,11 @@ func (r report) gaps() plot {
 		}
 		return distribution(0, gaps, s.Total), true
 	})
-	x := chart.Axis{Label: fmt.Sprintf("gap to the best known %s", r.Task.Name), Shares: true, Max: 1.1 * widest, Format: units.Percent}
+	x := chart.Axis{Label: fmt.Sprintf("gap to the best known %s", r.Task.Name), Shares: true, Max: 1.1 * widest, Format: document.Percent}
 	return plot{"gaps", "The share of runs whose packing is within a gap of the best that is known. Higher is better.", chart.Steps(x, shareOfRuns, series)}
 }
 
-var shareOfRuns = chart.Axis{Label: "share of runs", Shares: true, Max: 1, Format: units.Percent}
+var shareOfRuns = chart.Axis{Label: "share of runs", Shares: true, Max: 1, Format: document.Percent}
 
 // distribution returns the share of so many runs whose value is at most x, for each x from least on.
 func distribution(least float64, values []float64, runs int) chart.Series {

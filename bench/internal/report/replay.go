@@ -41,9 +41,9 @@ func (r report) replays() document.Section {
 	if r.options.Format == "latex" { // nobody copies a command from a paper
 		return section
 	}
-	for _, entrant := range r.Entrants {
-		runs := []*study.Run{slices.MaxFunc(entrant.Runs, byTime)}
-		if crashes := crashesOf(entrant); len(crashes) > 0 && runs[0].Status != record.Crash {
+	for _, competitor := range r.Competitors {
+		runs := []*study.Run{slices.MaxFunc(competitor.Runs, byTime)}
+		if crashes := crashesOf(competitor); len(crashes) > 0 && runs[0].Status != record.Crash {
 			runs = append(runs, crashes[0])
 		}
 		section.Commands = append(section.Commands, r.commands(runs...)...)
@@ -62,7 +62,7 @@ func (r report) commands(runs ...*study.Run) (commands []document.Command) {
 func (r report) replay(run *study.Run) string {
 	folder := r.folderOf(run)
 	board := printBoard(run, folder)
-	switch setup := run.Entrant.Setup; {
+	switch setup := run.Competitor.Setup; {
 	// Only a bench judges an answer, runs a program's own solver, and turns an exact cover into a formula.
 	case run.Status == record.Wrong, setup.Program != "", setup.Input == "cnf" && run.Board.Kind == record.Cover:
 		return r.replayAsExperiment(run, board, folder)
@@ -93,7 +93,7 @@ func printBoard(run *study.Run, folder string) string {
 
 // replayOutside pipes the output of the command board to an outside solver.
 func replayOutside(run *study.Run, board, folder string) string {
-	setup := run.Entrant.Setup
+	setup := run.Competitor.Setup
 	if run.Board.Kind == record.Puzzle && setup.Input != "json" {
 		board += " | " + shell.Quote("packlab", "encode", "--to", setup.Input)
 	}
@@ -101,7 +101,7 @@ func replayOutside(run *study.Run, board, folder string) string {
 		board += " " + shell.Quote("--encoding", setup.Encoding)
 	}
 	var words []string
-	for _, arg := range setup.CommandFor(run.Seed, run.Threads, run.Entrant.Cutoff) {
+	for _, arg := range setup.CommandFor(run.Seed, run.Threads, run.Competitor.Cutoff) {
 		words = append(words, quoteAroundFiles(arg))
 	}
 	solver := strings.Join(words, " ")
@@ -116,7 +116,7 @@ func replayOutside(run *study.Run, board, folder string) string {
 
 // goToSolver returns the start of a command that must run where an outside solver did.
 func goToSolver(run *study.Run, folder string) string {
-	if dir := run.Entrant.Setup.Dir; dir != "" && operand(folder, dir) != "." {
+	if dir := run.Competitor.Setup.Dir; dir != "" && operand(folder, dir) != "." {
 		return shell.Quote("cd", operand(folder, dir)) + " && "
 	}
 	return ""
@@ -139,7 +139,7 @@ func quoteAroundFiles(arg string) string {
 	return word.String()
 }
 
-func timeout(run *study.Run) string { return time.Duration(run.Entrant.Cutoff*1e9 + 0.5).String() }
+func timeout(run *study.Run) string { return time.Duration(run.Competitor.Cutoff*1e9 + 0.5).String() }
 
 // operand resolves a path in folder, in a form that is not taken for an option.
 func operand(folder, file string) string {

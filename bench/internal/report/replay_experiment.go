@@ -15,7 +15,7 @@ import (
 
 // replayAsExperiment gives a bench an experiment of one run, on the output of the command board.
 func (r report) replayAsExperiment(run *study.Run, board, folder string) string {
-	setup, file := run.Entrant.Setup, "board"+path.Ext(run.Board.File())
+	setup, file := run.Competitor.Setup, "board"+path.Ext(run.Board.File())
 	bench := []string{"packlab", "bench"}
 	if setup.Program != "" {
 		bench = []string{setup.Program}
@@ -30,7 +30,7 @@ func (r report) replayAsExperiment(run *study.Run, board, folder string) string 
 
 // experimentOf returns the lines of an experiment that has just this run, on the board in a file.
 func (r report) experimentOf(run *study.Run, file string) []string {
-	setup, strategy := run.Entrant.Setup, run.Strategy
+	setup, strategy := run.Competitor.Setup, run.Strategy
 	if setup.Command != nil { // which has the settings filled in
 		strategy = setup.Base
 	}

@@ -376,8 +376,8 @@ func TestAStrategyKeepsItsStyle(t *testing.T) {
 	styleOf := func(strategy string, options Options, dir string) chart.Style {
 		s, err := load([]string{dir}, options)
 		check(t, err)
-		i := slices.IndexFunc(s.Entrants, func(e *study.Entrant) bool { return e.Strategy == strategy && !e.Baseline })
-		return report{Study: s}.styles()[s.Entrants[i]]
+		i := slices.IndexFunc(s.Competitors, func(e *study.Competitor) bool { return e.Strategy == strategy && !e.Baseline })
+		return report{Study: s}.styles()[s.Competitors[i]]
 	}
 	dir := newFixture(t, []string{"first", "dlx", "mine", "auto"}, []string{"f"}, 1).write(t, 1)
 	other := newFixture(t, []string{"sat", "auto", "dlx"}, []string{"f"}, 1).write(t, 1)

@@ -9,30 +9,30 @@ import (
 	"github.com/packlab/packlab/bench/internal/study"
 )
 
-// styles gives each entrant the style that it has in every plot. A built-in
+// styles gives each competitor the style that it has in every plot. A built-in
 // strategy has its own in every report. The others take what is free, in the
 // experiment's order, so that neither rank nor any option changes them.
-func (r report) styles() map[*study.Entrant]chart.Style {
+func (r report) styles() map[*study.Competitor]chart.Style {
 	builtIn := packlab.Strategies()
-	styles, taken := map[*study.Entrant]chart.Style{}, map[int]bool{}
-	var ours, baseline []*study.Entrant
-	for _, entrant := range r.Roster {
-		row := slices.IndexFunc(builtIn, func(s packlab.Strategy) bool { return s.Name == entrant.Strategy })
+	styles, taken := map[*study.Competitor]chart.Style{}, map[int]bool{}
+	var ours, baseline []*study.Competitor
+	for _, competitor := range r.Roster {
+		row := slices.IndexFunc(builtIn, func(s packlab.Strategy) bool { return s.Name == competitor.Strategy })
 		switch {
-		case entrant.Baseline:
-			baseline = append(baseline, entrant)
+		case competitor.Baseline:
+			baseline = append(baseline, competitor)
 		case row < 0 || taken[row]:
-			ours = append(ours, entrant)
+			ours = append(ours, competitor)
 		default:
-			styles[entrant], taken[row] = chart.Strategy(row), true
+			styles[competitor], taken[row] = chart.Strategy(row), true
 		}
 	}
 	free := 0
-	for _, entrant := range slices.Concat(ours, baseline) {
+	for _, competitor := range slices.Concat(ours, baseline) {
 		for taken[free] {
 			free++
 		}
-		styles[entrant], taken[free] = chart.Strategy(free), true
+		styles[competitor], taken[free] = chart.Strategy(free), true
 	}
 	return styles
 }
@@ -40,15 +40,15 @@ func (r report) styles() map[*study.Entrant]chart.Style {
 // mostSeries is as many as a reader can tell apart.
 const mostSeries = 12
 
-// series returns one for each entrant that is shown, best first after the reference.
+// series returns one for each competitor that is shown, best first after the reference.
 func (r report) series(draw func(*study.Summary) (series chart.Series, shown bool)) (series []chart.Series) {
 	styles := r.styles()
 	for _, s := range r.Overall.Summaries {
 		one, shown := draw(s)
-		one.Label, one.Style = s.Label, styles[s.Entrant]
+		one.Label, one.Style = s.Label, styles[s.Competitor]
 		switch {
 		case !shown:
-		case s.Entrant == r.Reference:
+		case s.Competitor == r.Reference:
 			series = slices.Insert(series, 0, one)
 		default:
 			series = append(series, one)

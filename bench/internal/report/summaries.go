@@ -8,7 +8,6 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // This file has the tables of summaries: overall, and by family.
@@ -50,7 +49,7 @@ func (r report) families() document.Section {
 		if r.Reference != nil {
 			pair = r.Reference.Label + " from the first of the other rows"
 		}
-		section.Items = append(section.Items, fmt.Sprintf("In %s, the data cannot tell %s.", units.All(tied, few), pair))
+		section.Items = append(section.Items, fmt.Sprintf("In %s, the data cannot tell %s.", document.All(tied, few), pair))
 	}
 	return section
 }
@@ -71,11 +70,11 @@ func (r report) familiesInBrief() document.Section {
 func coverage(g *study.Group) string {
 	switch g.Shared {
 	case g.Size:
-		return units.Count(g.Size, "board")
+		return document.Count(g.Size, "board")
 	case 0:
-		return units.Count(g.Size, "board") + ", none of them run by every strategy, so the rows are not ranked"
+		return document.Count(g.Size, "board") + ", none of them run by every strategy, so the rows are not ranked"
 	}
-	return fmt.Sprintf("the %d of %s that every strategy ran", g.Shared, units.Count(g.Size, "board"))
+	return fmt.Sprintf("the %d of %s that every strategy ran", g.Shared, document.Count(g.Size, "board"))
 }
 
 func (r report) summaryTable(name, subject string, g *study.Group) document.Table {
@@ -89,10 +88,12 @@ func (r report) summaryTable(name, subject string, g *study.Group) document.Tabl
 	return table
 }
 
-// hasRivals reports whether the group has several entrants outside the baseline.
-func hasRivals(g *study.Group) bool { return len(g.Summaries) > 1 && !g.Summaries[1].Entrant.Baseline }
+// hasRivals reports whether the group has several competitors outside the baseline.
+func hasRivals(g *study.Group) bool {
+	return len(g.Summaries) > 1 && !g.Summaries[1].Competitor.Baseline
+}
 
-// familyTable has a row for each family of a lone entrant.
+// familyTable has a row for each family of a lone competitor.
 func (r report) familyTable(families []*study.Group) document.Table {
 	var summaries []*study.Summary
 	for _, g := range families {
@@ -100,7 +101,7 @@ func (r report) familyTable(families []*study.Group) document.Table {
 	}
 	table := r.tableOfSummaries("family", summaries, func(i int) string { return families[i].Family })
 	table.Name = "families"
-	table.Summary = fmt.Sprintf("Results of %s by family, with %s for each run. %s", r.Entrants[0].Label, r.limits(), r.explain(r.Overall, table))
+	table.Summary = fmt.Sprintf("Results of %s by family, with %s for each run. %s", r.Competitors[0].Label, r.limits(), r.explain(r.Overall, table))
 	return table
 }
 
@@ -131,12 +132,12 @@ func (r report) tableOfSummaries(corner string, summaries []*study.Summary, name
 	add(r.meanHeading(), func(s *study.Summary) string { return r.cost(s, s.Cost.Mean) })
 	add("median", func(s *study.Summary) string { return r.cost(s, s.Cost.Median) })
 	add("95th", func(s *study.Summary) string { return r.cost(s, s.Cost.P95) })
-	if slices.ContainsFunc(summaries, func(s *study.Summary) bool { return s.Entrant == nil }) { // the virtual best, so there are rivals
+	if slices.ContainsFunc(summaries, func(s *study.Summary) bool { return s.Competitor == nil }) { // the virtual best, so there are rivals
 		add("relative", func(s *study.Summary) string { return ifKnown(s.Relative, times) })
 	}
-	add("memory", func(s *study.Summary) string { return ifKnown(float64(s.PeakMemory), units.Bytes) })
+	add("memory", func(s *study.Summary) string { return ifKnown(float64(s.PeakMemory), document.Bytes) })
 	add("only", func(s *study.Summary) string {
-		if s.Entrant == nil {
+		if s.Competitor == nil {
 			return absent
 		}
 		return strconv.Itoa(len(s.Only))

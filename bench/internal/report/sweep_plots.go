@@ -77,7 +77,7 @@ func (r report) sweepPlots(sweep study.Sweep) (plots []plot) {
 	add := func(name, noun, legend string, y scale, addPoint func(*chart.Series, float64, scale, *study.Summary)) {
 		series := r.series(func(overall *study.Summary) (series chart.Series, shown bool) {
 			for i, value := range sweep.Values {
-				addPoint(&series, value, y, summaryOf(overall.Entrant, sweep.Summaries[i]))
+				addPoint(&series, value, y, summaryOf(overall.Competitor, sweep.Summaries[i]))
 			}
 			return series, series.Points != nil
 		})

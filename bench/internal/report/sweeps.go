@@ -43,7 +43,7 @@ func lineLabel(sweep study.SettingSweep, line study.Line) string {
 	return line.Label
 }
 
-// sweeps leaves out those of a lone entrant that a grid shows in more detail.
+// sweeps leaves out those of a lone competitor that a grid shows in more detail.
 func (r report) sweeps() []study.Sweep {
 	grids := r.Grids()
 	return slices.DeleteFunc(r.Sweeps(), func(sweep study.Sweep) bool {
@@ -85,11 +85,11 @@ func sweepName(metric string, sweep study.Sweep) string {
 // memoryVaries reports whether a sweep's memory is worth showing beside the
 // metric. Most runs take little more than the program that makes them.
 func (r report) memoryVaries(sweep study.Sweep) bool {
-	const telling = 1.5 // as a factor within one entrant's medians
-	medians := map[*study.Entrant][]float64{}
+	const telling = 1.5 // as a factor within one competitor's medians
+	medians := map[*study.Competitor][]float64{}
 	for _, s := range slices.Concat(sweep.Summaries...) {
 		if s.MedianMemory > 0 {
-			medians[s.Entrant] = append(medians[s.Entrant], s.MedianMemory)
+			medians[s.Competitor] = append(medians[s.Competitor], s.MedianMemory)
 		}
 	}
 	for _, values := range medians {

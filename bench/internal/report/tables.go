@@ -10,7 +10,6 @@ import (
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/study"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // This file has what all tables are made of.
@@ -56,7 +55,7 @@ func ifKnown(value float64, format func(float64) string) string {
 }
 
 func fraction(part, whole int) string { return fmt.Sprintf("%d/%d", part, whole) }
-func times(ratio float64) string      { return units.Number(ratio) + "×" }
+func times(ratio float64) string      { return document.Number(ratio) + "×" }
 
 // outOfTime reports whether a summary's cost, where it falls on an undecided run, is more than the cutoff.
 func (r report) outOfTime(s *study.Summary) bool {
@@ -71,7 +70,7 @@ func (r report) cost(s *study.Summary, cost study.Figure) string {
 	case math.IsNaN(float64(cost)):
 		return absent
 	case r.outOfTime(s):
-		return "> " + units.Seconds(s.Cutoff)
+		return "> " + document.Seconds(s.Cutoff)
 	case s.Failure() == record.Unknown:
 		return "gave up"
 	}
@@ -92,7 +91,7 @@ func (r report) costCell(s *study.Summary) string {
 		text += " (" + fraction(s.Decided, s.Total) + ")"
 	}
 	if s.Gaps.Mean > 0 {
-		text += ", gap " + units.Percent(s.Gaps.Mean)
+		text += ", gap " + document.Percent(s.Gaps.Mean)
 	}
 	switch unpacked := s.Total - s.Gaps.Packed; {
 	case unpacked == s.Total:
@@ -103,11 +102,11 @@ func (r report) costCell(s *study.Summary) string {
 	return text
 }
 
-func memoryCell(s *study.Summary) string { return ifKnown(s.MedianMemory, units.Bytes) }
+func memoryCell(s *study.Summary) string { return ifKnown(s.MedianMemory, document.Bytes) }
 
-// summaryOf returns the entrant's summary among some, or nil.
-func summaryOf(entrant *study.Entrant, summaries []*study.Summary) *study.Summary {
-	if i := slices.IndexFunc(summaries, func(s *study.Summary) bool { return s.Entrant == entrant }); i >= 0 {
+// summaryOf returns the competitor's summary among some, or nil.
+func summaryOf(competitor *study.Competitor, summaries []*study.Summary) *study.Summary {
+	if i := slices.IndexFunc(summaries, func(s *study.Summary) bool { return s.Competitor == competitor }); i >= 0 {
 		return summaries[i]
 	}
 	return nil
@@ -123,21 +122,21 @@ type matrixRow struct {
 	summaries []*study.Summary
 }
 
-// matrix fills an empty table with a column for each entrant, best first.
+// matrix fills an empty table with a column for each competitor, best first.
 func (r report) matrix(empty document.Table, corner string, rows []matrixRow, cell func(*study.Summary) string) []document.Table {
 	if len(rows) == 0 {
 		return nil
 	}
 	var names, headings []string
 	var cells [][]string
-	place := map[*study.Entrant]int{}
+	place := map[*study.Competitor]int{}
 	for i, ranked := range r.Overall.Summaries {
-		place[ranked.Entrant], headings, cells = i, append(headings, ranked.Label), append(cells, slices.Repeat([]string{absent}, len(rows)))
+		place[ranked.Competitor], headings, cells = i, append(headings, ranked.Label), append(cells, slices.Repeat([]string{absent}, len(rows)))
 	}
 	for i, row := range rows {
 		names = append(names, row.name)
 		for _, s := range row.summaries {
-			cells[place[s.Entrant]][i] = cell(s)
+			cells[place[s.Competitor]][i] = cell(s)
 		}
 	}
 	return fitted(empty, corner, names, headings, cells)

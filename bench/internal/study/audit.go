@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // audit warns of everything else that a reader of the figures should know.
@@ -30,14 +30,14 @@ func (s *Study) auditBoards() {
 		seen[board.Hash] = board.Hash != ""
 	}
 	if len(copies) > 0 {
-		s.warn("Copies of other boards, which the tests take for independent samples: %s.", units.Some(copies, 4))
+		s.warn("Copies of other boards, which the tests take for independent samples: %s.", document.Some(copies, 4))
 	}
 }
 
 func (s *Study) auditProcessors() {
 	processors := map[string]bool{}
-	for _, entrant := range s.Entrants {
-		for _, run := range entrant.Runs {
+	for _, competitor := range s.Competitors {
+		for _, run := range competitor.Runs {
 			processors[run.CPU] = true
 			if run.CPU == "" && run.Source.Manifest != nil {
 				processors[run.Source.Manifest.Machine.CPU] = true
@@ -46,7 +46,7 @@ func (s *Study) auditProcessors() {
 	}
 	delete(processors, "")
 	if len(processors) > 1 {
-		s.warn("Times come from different processors: %s.", units.Some(slices.Sorted(maps.Keys(processors)), 4))
+		s.warn("Times come from different processors: %s.", document.Some(slices.Sorted(maps.Keys(processors)), 4))
 	}
 }
 
@@ -56,7 +56,7 @@ func (s *Study) auditSource(source *Source) {
 		name = source.Path
 	}
 	if len(source.Damaged) > 0 {
-		s.warn("%s has %s that cannot be read: %s.", name, units.Count(len(source.Damaged), "line"), units.Some(source.Damaged, 3))
+		s.warn("%s has %s that cannot be read: %s.", name, document.Count(len(source.Damaged), "line"), document.Some(source.Damaged, 3))
 	}
 	if len(source.Runs) == 0 {
 		s.warn("%s has no runs.", name)
@@ -70,7 +70,7 @@ func (s *Study) auditSource(source *Source) {
 		if setup.Skipped == "" || !s.options.shows(setup.Name) {
 			continue
 		}
-		if !slices.ContainsFunc(s.side(source.Baseline), func(e *Entrant) bool { return e.Setup.Name == setup.Name }) {
+		if !slices.ContainsFunc(s.side(source.Baseline), func(e *Competitor) bool { return e.Setup.Name == setup.Name }) {
 			s.warn("Skipped %s: %s", setup.Name, setup.Skipped)
 		}
 	}
@@ -79,18 +79,18 @@ func (s *Study) auditSource(source *Source) {
 	}
 }
 
-// assumeCutoffs gives the entrants that have no timeout on record a common one.
+// assumeCutoffs gives the competitors that have no timeout on record a common one.
 func (s *Study) assumeCutoffs() {
 	longest := Resolution
-	for _, entrant := range s.Roster {
-		for _, run := range entrant.Runs {
+	for _, competitor := range s.Roster {
+		for _, run := range competitor.Runs {
 			longest = max(longest, run.Seconds)
 		}
 	}
-	for _, entrant := range s.Roster {
-		entrant.Cutoff = max(cmp.Or(entrant.Timeout, longest), Resolution)
-		if entrant.Timeout == 0 && !entrant.hidden {
-			s.warn("No timeout is on record: assuming a cutoff of %s, the longest run.", units.Seconds(longest))
+	for _, competitor := range s.Roster {
+		competitor.Cutoff = max(cmp.Or(competitor.Timeout, longest), Resolution)
+		if competitor.Timeout == 0 && !competitor.hidden {
+			s.warn("No timeout is on record: assuming a cutoff of %s, the longest run.", document.Seconds(longest))
 		}
 	}
 }

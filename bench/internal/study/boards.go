@@ -8,16 +8,16 @@ import (
 
 // This file picks out the boards that are worth a look.
 
-// Hardest returns the n boards that took longest, by the mean over entrants of
+// Hardest returns the n boards that took longest, by the mean over competitors of
 // the logarithm of their time. The baseline has no say.
 func (s *Study) Hardest(n int) []*Board {
 	var boards []*Board
-	hardness, entrants := map[*Board]float64{}, s.side(false)
+	hardness, competitors := map[*Board]float64{}, s.side(false)
 	for _, board := range s.Boards {
 		sum, count := 0.0, 0.0
-		for _, entrant := range entrants {
-			if runs := board.results[entrant]; runs != nil {
-				sum, count = sum+math.Log(runs.timeUpTo(entrant.Cutoff)), count+1
+		for _, competitor := range competitors {
+			if runs := board.results[competitor]; runs != nil {
+				sum, count = sum+math.Log(runs.timeUpTo(competitor.Cutoff)), count+1
 			}
 		}
 		if count > 0 {
@@ -28,20 +28,20 @@ func (s *Study) Hardest(n int) []*Board {
 	return boards[:min(n, len(boards))]
 }
 
-// A Loss is a board on which a rival did better than some entrant.
+// A Loss is a board on which a rival did better than some competitor.
 type Loss struct {
 	Board *Board
-	Rival *Entrant // the best there
+	Rival *Competitor // the best there
 	// The medians over seeds, and the loser's over the rival's. The loser's and
 	// the ratio are +Inf if it did not decide the board. The ratio is NaN if neither did.
 	Cost, RivalCost, Ratio Figure
 	Gap, RivalGap          Figure // medians too
 }
 
-// Losses returns the n boards on which an entrant is furthest behind the best of
+// Losses returns the n boards on which a competitor is furthest behind the best of
 // the others: in its packing, and then in its cost, starting with those that it left
-// undecided. An entrant whose answers cannot be trusted is no rival.
-func (s *Study) Losses(loser *Entrant, n int) (losses []Loss) {
+// undecided. A competitor whose answers cannot be trusted is no rival.
+func (s *Study) Losses(loser *Competitor, n int) (losses []Loss) {
 	for _, board := range s.Boards {
 		own := board.results[loser]
 		if own == nil {
@@ -49,7 +49,7 @@ func (s *Study) Losses(loser *Entrant, n int) (losses []Loss) {
 		}
 		none := Figure(math.Inf(1))
 		loss := Loss{Board: board, Cost: Figure(own.cost()), Gap: Figure(own.gap()), RivalCost: none, RivalGap: none}
-		for _, rival := range s.Entrants {
+		for _, rival := range s.Competitors {
 			if runs := board.results[rival]; runs != nil && rival != loser && !rival.wrong && !rival.disputed {
 				if gap, cost := Figure(runs.gap()), Figure(runs.cost()); gap < loss.RivalGap || gap == loss.RivalGap && compareCosts(float64(cost), float64(loss.RivalCost)) < 0 {
 					loss.Rival, loss.RivalGap, loss.RivalCost = rival, gap, cost

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/task"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // addOpinions files a folder's second opinions under their boards. They are runs
-// of no entrant: they bear witness, and count in no figure.
+// of no competitor: they bear witness, and count in no figure.
 func (m merger) addOpinions(c catalogue) {
 	for _, instance := range c.manifest.Instances {
 		board := c.boards[instance.Name]
 		for _, opinion := range c.Opinions[instance.Hash] {
-			referee := &Entrant{Label: opinion.Strategy + " (a second opinion)"}
-			board.opinions = append(board.opinions, &Run{Run: opinion, Board: board, Entrant: referee, Source: c.Source})
+			referee := &Competitor{Label: opinion.Strategy + " (a second opinion)"}
+			board.opinions = append(board.opinions, &Run{Run: opinion, Board: board, Competitor: referee, Source: c.Source})
 		}
 	}
 }
@@ -29,10 +29,10 @@ func (s *Study) confirm(board *Board, runs []*Run) {
 		dossier.AddOpinions(opinion.Run)
 	}
 	for _, run := range runs {
-		dossier.Add(run.Run, run.Entrant.Setup)
+		dossier.Add(run.Run, run.Competitor.Setup)
 	}
 	for _, run := range runs {
-		run.Unconfirmed = dossier.Unconfirmed(run.Run, run.Entrant.Setup)
+		run.Unconfirmed = dossier.Unconfirmed(run.Run, run.Competitor.Setup)
 	}
 }
 
@@ -40,10 +40,10 @@ func (s *Study) confirm(board *Board, runs []*Run) {
 func (s *Study) auditClaims() {
 	var shares, boards []string
 	var unconfirmed []*Run
-	for _, entrant := range s.Entrants {
-		runs := slices.DeleteFunc(slices.Clone(entrant.Runs), func(run *Run) bool { return !run.Unconfirmed })
+	for _, competitor := range s.Competitors {
+		runs := slices.DeleteFunc(slices.Clone(competitor.Runs), func(run *Run) bool { return !run.Unconfirmed })
 		if len(runs) > 0 {
-			shares = append(shares, fmt.Sprintf("%s of %s", units.Count(len(runs), "run"), entrant.Label))
+			shares = append(shares, fmt.Sprintf("%s of %s", document.Count(len(runs), "run"), competitor.Label))
 		}
 		unconfirmed = append(unconfirmed, runs...)
 	}
@@ -61,9 +61,9 @@ func (s *Study) auditClaims() {
 	remedy := "The second opinions settled nothing; a longer opinion_timeout in the experiment might."
 	if unheard > 0 {
 		remedy = fmt.Sprintf("No second opinion is on record for %s. The bench gets them if it is given again, with --mix-builds if another build made the runs.",
-			units.Count(unheard, "board"))
+			document.Count(unheard, "board"))
 	}
-	s.warn("Claims %s are unconfirmed, and count as undecided: %s, on %s. %s", s.Task.claim, units.All(shares, 8), units.Some(boards, 4), remedy)
+	s.warn("Claims %s are unconfirmed, and count as undecided: %s, on %s. %s", s.Task.claim, document.All(shares, 8), document.Some(boards, 4), remedy)
 }
 
 func unconfirmedColumn(legend string) Column {

@@ -35,8 +35,8 @@ func verdicts(board record.Instance, claims ...string) *Source {
 // standing says of each run on the first board whether it is decided, unconfirmed or of another status.
 func standing(s *Study) string {
 	var words []string
-	for _, entrant := range s.Entrants {
-		switch run := entrant.Runs[0]; {
+	for _, competitor := range s.Competitors {
+		switch run := competitor.Runs[0]; {
 		case run.Decided():
 			words = append(words, "decided")
 		case run.Unconfirmed:

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/packlab/packlab/bench/internal/units"
+	"github.com/packlab/packlab/bench/internal/document"
 )
 
 // A Group is the figures for some boards: a family, or all.
@@ -13,20 +13,20 @@ type Group struct {
 	Family string   `json:"family,omitempty"`
 	Boards []*Board `json:"-"`
 	Size   int      `json:"boards"`
-	// Shared is the number of boards that all its entrants ran, which are those that
+	// Shared is the number of boards that all its competitors ran, which are those that
 	// its summaries cover. If it is 0, each covers its own, and they are not ranked.
 	Shared int `json:"shared_boards"`
 
 	Summaries   []*Summary `json:"strategies"` // best first; the baseline's last
 	VirtualBest *Summary   `json:"virtual_best"`
-	// Pairs set the reference against each other entrant outside the baseline or,
+	// Pairs set the reference against each other competitor outside the baseline or,
 	// without one, every two of those. They are in the order of Summaries.
 	Pairs   []*Pair `json:"head_to_head"`
 	Changes []*Pair `json:"against_baseline,omitempty"`
 
-	// Anchor is the reference, or else the first entrant. It is nil if that ran
+	// Anchor is the reference, or else the first competitor. It is nil if that ran
 	// none of the boards, or if there is no ranking.
-	Anchor *Entrant `json:"-"`
+	Anchor *Competitor `json:"-"`
 }
 
 func (s *Study) group() {
@@ -48,7 +48,7 @@ func (s *Study) group() {
 			"Head to head, two strategies meet on the boards that both ran.")
 	case g.Shared < g.Size:
 		s.warn("The strategies ran different boards, so totals and ranks cover only the shared ones: %d of %s. "+
-			"Head to head, two strategies meet on the boards that both ran.", g.Shared, units.Count(g.Size, "board"))
+			"Head to head, two strategies meet on the boards that both ran.", g.Shared, document.Count(g.Size, "board"))
 	}
 	if len(s.Overall.Changes) == 0 && len(s.side(true)) > 0 {
 		s.warn("The baseline has no strategy in common with these runs.")
@@ -61,37 +61,37 @@ func (s *Study) newGroup(family string, boards []*Board) *Group {
 		Summaries: s.Summaries(ground...), VirtualBest: s.virtualBest(ground)}
 	only := onlyDecided(ground)
 	for _, summary := range g.Summaries {
-		summary.Only = only[summary.Entrant]
+		summary.Only = only[summary.Competitor]
 	}
 	slices.SortStableFunc(g.Summaries, func(a, b *Summary) int {
-		if order := cmp.Compare(a.Entrant.class(), b.Entrant.class()); order != 0 || g.Shared == 0 {
+		if order := cmp.Compare(a.Competitor.class(), b.Competitor.class()); order != 0 || g.Shared == 0 {
 			return order
 		}
 		// Of two that are level, the one that has only claimed more is not the first.
 		return cmp.Or(byGaps(a, b), s.rank(a, b), cmp.Compare(a.Unconfirmed, b.Unconfirmed))
 	})
-	anchor := cmp.Or(s.Reference, g.Summaries[0].Entrant)
+	anchor := cmp.Or(s.Reference, g.Summaries[0].Competitor)
 	if g.Shared == 0 || anchor.Baseline || ground[0].results[anchor] == nil {
 		return g
 	}
 	g.Anchor = anchor
 	for _, summary := range g.Summaries {
-		if !summary.Entrant.Baseline {
-			summary.Relative = s.newPair(anchor, summary.Entrant, ground).Ratio
+		if !summary.Competitor.Baseline {
+			summary.Relative = s.newPair(anchor, summary.Competitor, ground).Ratio
 		}
 	}
 	return g
 }
 
-// shared returns the boards that were run by every entrant that ran any of them.
+// shared returns the boards that were run by every competitor that ran any of them.
 func shared(boards []*Board) []*Board {
-	entrants := map[*Entrant]bool{}
+	competitors := map[*Competitor]bool{}
 	for _, board := range boards {
-		for entrant := range board.results {
-			entrants[entrant] = true
+		for competitor := range board.results {
+			competitors[competitor] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return len(b.results) < len(entrants) })
+	return slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return len(b.results) < len(competitors) })
 }
 
 // commonGround returns the shared boards or, for want of any, all.
@@ -102,8 +102,8 @@ func commonGround(boards []*Board) []*Board {
 	return boards
 }
 
-// class orders entrants before their costs do. No speed makes up for a wrong answer.
-func (e *Entrant) class() int {
+// class orders competitors before their costs do. No speed makes up for a wrong answer.
+func (e *Competitor) class() int {
 	switch {
 	case e.Baseline:
 		return 2
@@ -130,21 +130,21 @@ func (s *Study) rank(a, b *Summary) int {
 	return cmp.Or(cmp.Compare(share(b), share(a)), byMean)
 }
 
-// onlyDecided lists, for each entrant, the boards that it decided and that its
+// onlyDecided lists, for each competitor, the boards that it decided and that its
 // rivals on its side of the baseline tried in vain.
-func onlyDecided(boards []*Board) map[*Entrant][]string {
-	only := map[*Entrant][]string{}
+func onlyDecided(boards []*Board) map[*Competitor][]string {
+	only := map[*Competitor][]string{}
 	for _, board := range boards {
-		tried, deciders := map[bool]int{}, map[bool][]*Entrant{}
-		for entrant, runs := range board.results {
-			tried[entrant.Baseline]++
+		tried, deciders := map[bool]int{}, map[bool][]*Competitor{}
+		for competitor, runs := range board.results {
+			tried[competitor.Baseline]++
 			if slices.ContainsFunc(runs, func(run *Run) bool { return run.Decided() }) {
-				deciders[entrant.Baseline] = append(deciders[entrant.Baseline], entrant)
+				deciders[competitor.Baseline] = append(deciders[competitor.Baseline], competitor)
 			}
 		}
-		for side, entrants := range deciders {
-			if tried[side] > 1 && len(entrants) == 1 {
-				only[entrants[0]] = append(only[entrants[0]], board.Label)
+		for side, competitors := range deciders {
+			if tried[side] > 1 && len(competitors) == 1 {
+				only[competitors[0]] = append(only[competitors[0]], board.Label)
 			}
 		}
 	}

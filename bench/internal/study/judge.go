@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // A Dispute is a board on which some claims cannot all be true.
@@ -23,9 +23,9 @@ func (s *Study) judge() {
 	doubted := map[string][]string{}
 	for _, board := range s.Boards {
 		var runs []*Run
-		for _, entrant := range s.Roster {
-			slices.SortStableFunc(board.results[entrant], func(a, b *Run) int { return cmp.Compare(a.Seed, b.Seed) })
-			runs = append(runs, board.results[entrant]...)
+		for _, competitor := range s.Roster {
+			slices.SortStableFunc(board.results[competitor], func(a, b *Run) int { return cmp.Compare(a.Seed, b.Seed) })
+			runs = append(runs, board.results[competitor]...)
 		}
 		s.Task.judge(s, board, runs)
 		if board.doubt != "" {
@@ -34,29 +34,29 @@ func (s *Study) judge() {
 		repeats += len(runs) - s.keepOneForEachSeed(board)
 	}
 	for _, doubt := range slices.Sorted(maps.Keys(doubted)) {
-		s.warn("%s: %s.", doubt, units.Some(doubted[doubt], 4))
+		s.warn("%s: %s.", doubt, document.Some(doubted[doubt], 4))
 	}
 	if repeats > 0 {
-		s.warn("Left out: %s of a run that is already there. The first counts, unless a later one is wrong.", units.Count(repeats, "record"))
+		s.warn("Left out: %s of a run that is already there. The first counts, unless a later one is wrong.", document.Count(repeats, "record"))
 	}
-	for _, entrant := range s.Roster {
-		if entrant.hidden && entrant.wrong {
-			s.warn("%s, which this report leaves out, gave wrong answers.", entrant.Label)
+	for _, competitor := range s.Roster {
+		if competitor.hidden && competitor.wrong {
+			s.warn("%s, which this report leaves out, gave wrong answers.", competitor.Label)
 		}
 	}
 }
 
-// keepOneForEachSeed files the board's runs under their entrants, and returns their number.
+// keepOneForEachSeed files the board's runs under their competitors, and returns their number.
 func (s *Study) keepOneForEachSeed(board *Board) (kept int) {
-	for _, entrant := range s.Roster {
-		runs := board.results[entrant].withoutRepeats()
+	for _, competitor := range s.Roster {
+		runs := board.results[competitor].withoutRepeats()
 		if runs == nil {
 			continue
 		}
-		board.results[entrant], entrant.Runs, kept = runs, append(entrant.Runs, runs...), kept+len(runs)
+		board.results[competitor], competitor.Runs, kept = runs, append(competitor.Runs, runs...), kept+len(runs)
 		for _, run := range runs {
-			entrant.wrong = entrant.wrong || run.Status == record.Wrong
-			if run.Status == record.Wrong && !entrant.hidden {
+			competitor.wrong = competitor.wrong || run.Status == record.Wrong
+			if run.Status == record.Wrong && !competitor.hidden {
 				s.Wrong = append(s.Wrong, run)
 			}
 		}
@@ -83,9 +83,9 @@ func (r *Run) convict(format string, args ...any) {
 // dispute marks the runs that are party to d, and lists d unless all of them are hidden.
 func (s *Study) dispute(d Dispute, parties []*Run) {
 	for _, run := range parties {
-		run.Disputed, run.Entrant.disputed = true, true
+		run.Disputed, run.Competitor.disputed = true, true
 	}
-	if slices.ContainsFunc(parties, func(run *Run) bool { return !run.Entrant.hidden }) {
+	if slices.ContainsFunc(parties, func(run *Run) bool { return !run.Competitor.hidden }) {
 		s.Disputes = append(s.Disputes, d)
 	}
 }

@@ -7,48 +7,48 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
-// aspects describe the conditions that may differ between entrants. The build comes first.
-var aspects = []func(*Entrant) string{
-	func(e *Entrant) string { return fmt.Sprintf("build %.12s", cmp.Or(e.Build, "unknown")) },
-	func(e *Entrant) string { return units.Count(e.Threads, "thread") },
-	func(e *Entrant) string { return fmt.Sprintf("timeout %v s", e.Timeout) },
-	func(e *Entrant) string {
+// aspects describe the conditions that may differ between competitors. The build comes first.
+var aspects = []func(*Competitor) string{
+	func(e *Competitor) string { return fmt.Sprintf("build %.12s", cmp.Or(e.Build, "unknown")) },
+	func(e *Competitor) string { return document.Count(e.Threads, "thread") },
+	func(e *Competitor) string { return fmt.Sprintf("timeout %v s", e.Timeout) },
+	func(e *Competitor) string {
 		if e.Memory == 0 {
 			return "memory unknown"
 		}
-		return "memory " + units.Bytes(float64(e.Memory))
+		return "memory " + document.Bytes(float64(e.Memory))
 	},
-	func(e *Entrant) string { return fmt.Sprint("work limit ", e.MaxWork) },
+	func(e *Competitor) string { return fmt.Sprint("work limit ", e.MaxWork) },
 }
 
-// labelEntrants names each entrant by its strategy and by the conditions that
+// labelCompetitors names each competitor by its strategy and by the conditions that
 // differ on its side of the baseline.
-func (s *Study) labelEntrants() error {
-	if err := s.nameEntrants(); err != nil {
+func (s *Study) labelCompetitors() error {
+	if err := s.nameCompetitors(); err != nil {
 		return err
 	}
-	differing := map[bool][]func(*Entrant) string{false: s.differences(false), true: s.differences(true)}
+	differing := map[bool][]func(*Competitor) string{false: s.differences(false), true: s.differences(true)}
 	taken := map[string]int{}
-	for _, entrant := range s.Entrants {
+	for _, competitor := range s.Competitors {
 		var tags []string
-		if entrant.Baseline {
+		if competitor.Baseline {
 			tags = append(tags, "baseline")
 		}
-		for _, aspect := range differing[entrant.Baseline] {
-			tags = append(tags, aspect(entrant))
+		for _, aspect := range differing[competitor.Baseline] {
+			tags = append(tags, aspect(competitor))
 		}
 		if len(tags) > 0 {
-			entrant.tags = " (" + strings.Join(tags, ", ") + ")"
-			entrant.Label += entrant.tags
+			competitor.tags = " (" + strings.Join(tags, ", ") + ")"
+			competitor.Label += competitor.tags
 		}
-		taken[entrant.Label]++
-		if n := taken[entrant.Label]; n > 1 {
-			entrant.Label += fmt.Sprint(" #", n)
-			s.warn("%s is not the same program, under the same limits, in all runs. They are shown apart.", entrant.Setup.Name)
+		taken[competitor.Label]++
+		if n := taken[competitor.Label]; n > 1 {
+			competitor.Label += fmt.Sprint(" #", n)
+			s.warn("%s is not the same program, under the same limits, in all runs. They are shown apart.", competitor.Setup.Name)
 		}
 	}
 	return nil
@@ -57,15 +57,15 @@ func (s *Study) labelEntrants() error {
 // differences returns the aspects that differ on one side of the baseline. It
 // warns of every difference but that between the baseline's build and ours,
 // which is the point of having one.
-func (s *Study) differences(baseline bool) (differing []func(*Entrant) string) {
+func (s *Study) differences(baseline bool) (differing []func(*Competitor) string) {
 	side := s.side(baseline)
 	for i, aspect := range aspects {
-		compared := s.Entrants
+		compared := s.Competitors
 		if i == 0 {
 			compared = side
 		}
 		if values := distinct(compared, aspect); len(values) > 1 {
-			s.warn("Runs differ in their conditions (%s). They are shown apart, and do not meet as equals.", units.Some(values, 4))
+			s.warn("Runs differ in their conditions (%s). They are shown apart, and do not meet as equals.", document.Some(values, 4))
 		}
 		if len(distinct(side, aspect)) > 1 {
 			differing = append(differing, aspect)
@@ -74,9 +74,9 @@ func (s *Study) differences(baseline bool) (differing []func(*Entrant) string) {
 	return differing
 }
 
-// nameEntrants starts each label with the strategy's display name. The one
+// nameCompetitors starts each label with the strategy's display name. The one
 // that is given to a bare name also stands in front of its variants' settings.
-func (s *Study) nameEntrants() error {
+func (s *Study) nameCompetitors() error {
 	names := map[string]string{}
 	for _, strategy := range slices.Sorted(maps.Keys(s.options.Names)) {
 		if err := s.mustHaveRuns(strategy); err != nil {
@@ -101,7 +101,7 @@ func (s *Study) nameEntrants() error {
 	return nil
 }
 
-// solverName is the display name of the entrant's solver, without its settings.
-func (s *Study) solverName(e *Entrant) string {
+// solverName is the display name of the competitor's solver, without its settings.
+func (s *Study) solverName(e *Competitor) string {
 	return cmp.Or(s.options.Names[e.Setup.Base], e.Setup.Base)
 }

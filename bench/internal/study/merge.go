@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
-// A merger files the runs of all sources under their boards and entrants.
+// A merger files the runs of all sources under their boards and competitors.
 type merger struct {
 	*Study
-	namesakes map[string][]*Board
-	entrants  map[Conditions]*Entrant
-	order     map[string]int // of canonical names, as the experiments list them
+	namesakes   map[string][]*Board
+	competitors map[Conditions]*Competitor
+	order       map[string]int // of canonical names, as the experiments list them
 }
 
 // A catalogue is what one source means by each name.
@@ -28,7 +28,7 @@ type catalogue struct {
 }
 
 func (s *Study) merge() []catalogue {
-	m := merger{s, map[string][]*Board{}, map[Conditions]*Entrant{}, map[string]int{}}
+	m := merger{s, map[string][]*Board{}, map[Conditions]*Competitor{}, map[string]int{}}
 	var catalogues []catalogue
 	for _, source := range s.Sources {
 		catalogues = append(catalogues, m.catalogue(source))
@@ -83,7 +83,7 @@ func (m merger) board(source *Source, instance record.Instance) *Board {
 		}
 	}
 	instance.Family = cmp.Or(instance.Family, "other")
-	board := &Board{Instance: instance, Label: instance.Name, Source: source, results: map[*Entrant]result{}}
+	board := &Board{Instance: instance, Label: instance.Name, Source: source, results: map[*Competitor]result{}}
 	m.namesakes[instance.Name] = append(m.namesakes[instance.Name], board)
 	m.Boards = append(m.Boards, board)
 	return board
@@ -103,21 +103,21 @@ func (m merger) add(c catalogue, run record.Run) {
 	strategy := c.identify(run.Strategy)
 	setup := c.setups[strategy]
 	conditions := Conditions{strategy, c.Baseline, c.manifest.BuildOf(run), cmp.Or(setup.Digest, strings.Join(setup.Command, " ")), run.Limits}
-	entrant := m.entrants[conditions]
-	if entrant == nil {
+	competitor := m.competitors[conditions]
+	if competitor == nil {
 		if setup.Base == "" {
 			setup.Name = cmp.Or(setup.Name, run.Strategy)
 			setup.Base, setup.Settings = record.SplitName(setup.Name)
 		}
-		entrant = &Entrant{Conditions: conditions, Setup: setup, scores: map[float64][]score{}}
-		m.entrants[conditions], m.Roster = entrant, append(m.Roster, entrant)
+		competitor = &Competitor{Conditions: conditions, Setup: setup, scores: map[float64][]score{}}
+		m.competitors[conditions], m.Roster = competitor, append(m.Roster, competitor)
 	}
-	board.results[entrant] = append(board.results[entrant], &Run{Run: run, Board: board, Entrant: entrant, Source: c.Source})
+	board.results[competitor] = append(board.results[competitor], &Run{Run: run, Board: board, Competitor: competitor, Source: c.Source})
 }
 
-// compare orders entrants as the experiments do, and those they do not list by name.
-func (m merger) compare(a, b *Entrant) int {
-	position := func(e *Entrant) int {
+// compare orders competitors as the experiments do, and those they do not list by name.
+func (m merger) compare(a, b *Competitor) int {
+	position := func(e *Competitor) int {
 		if i, listed := m.order[e.Strategy]; listed {
 			return i
 		}
@@ -136,6 +136,6 @@ func (m merger) labelBoards() {
 		}
 	}
 	if len(clashes) > 0 {
-		m.warn("The folders give one name to different boards, which are kept apart: %s.", units.Some(clashes, 4))
+		m.warn("The folders give one name to different boards, which are kept apart: %s.", document.Some(clashes, 4))
 	}
 }

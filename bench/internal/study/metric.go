@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packlab/packlab/bench/internal/units"
+	"github.com/packlab/packlab/bench/internal/document"
 )
 
-// A Metric is what entrants are ranked and compared by. Less is better.
+// A Metric is what competitors are ranked and compared by. Less is better.
 type Metric struct {
 	Name   string  // as an option gives it
 	Noun   string  // as a sentence has it
@@ -27,9 +27,9 @@ func (m Metric) Wall() bool { return m.Name == Metrics[0].Name }
 
 // Metrics are all but the counters, the default first.
 var Metrics = []Metric{
-	{"time", "time", Resolution, units.Seconds, func(r *Run) (float64, bool) { return r.Seconds, true }},
-	{"cpu", "CPU time", Resolution, units.Seconds, func(r *Run) (float64, bool) { return r.CPUSeconds, r.CPUSeconds > 0 }},
-	{"memory", "memory", 1, units.Bytes, func(r *Run) (float64, bool) { return float64(r.PeakMemory), r.PeakMemory > 0 }},
+	{"time", "time", Resolution, document.Seconds, func(r *Run) (float64, bool) { return r.Seconds, true }},
+	{"cpu", "CPU time", Resolution, document.Seconds, func(r *Run) (float64, bool) { return r.CPUSeconds, r.CPUSeconds > 0 }},
+	{"memory", "memory", 1, document.Bytes, func(r *Run) (float64, bool) { return float64(r.PeakMemory), r.PeakMemory > 0 }},
 }
 
 // counterPrefix reaches a counter that has the name of another metric.
@@ -43,7 +43,7 @@ func metricCalled(name string) Metric {
 		return Metrics[i]
 	}
 	counter := strings.TrimPrefix(name, counterPrefix)
-	return Metric{name, counter, 1, units.Number, func(r *Run) (float64, bool) {
+	return Metric{name, counter, 1, document.Number, func(r *Run) (float64, bool) {
 		value, counted := r.Stats[counter]
 		return float64(value), counted
 	}}
@@ -54,9 +54,9 @@ func (s *Study) measure() error {
 	s.Metric = metricCalled(s.options.Metric)
 	var lacking []string
 	found := false
-	for _, entrant := range s.Entrants {
+	for _, competitor := range s.Competitors {
 		gaps := 0
-		for _, run := range entrant.Runs {
+		for _, run := range competitor.Runs {
 			value, measured := s.Metric.read(run)
 			found = found || measured
 			switch {
@@ -65,28 +65,28 @@ func (s *Study) measure() error {
 			case !measured:
 				run.Cost, gaps = math.NaN(), gaps+1
 			case value < 0:
-				return fmt.Errorf("%q cannot be compared by ratios: %q has %v on %q", s.Metric.Noun, entrant.Label, value, run.Board.Label)
+				return fmt.Errorf("%q cannot be compared by ratios: %q has %v on %q", s.Metric.Noun, competitor.Label, value, run.Board.Label)
 			default:
 				run.Cost = value
 			}
 		}
 		if gaps > 0 {
-			lacking = append(lacking, fmt.Sprintf("%s of %s", units.Count(gaps, "decided run"), entrant.Label))
+			lacking = append(lacking, fmt.Sprintf("%s of %s", document.Count(gaps, "decided run"), competitor.Label))
 		}
 	}
 	if !found {
 		return fmt.Errorf("no run has a figure for %q; the metrics here are %s", s.Metric.Name, quoteSome(s.metricsOnRecord()))
 	}
 	if len(lacking) > 0 {
-		s.warn("No figure for %s in %s.", s.Metric.Noun, units.All(lacking, 8))
+		s.warn("No figure for %s in %s.", s.Metric.Noun, document.All(lacking, 8))
 	}
 	return nil
 }
 
 func (s *Study) metricsOnRecord() (names []string) {
 	var runs []*Run
-	for _, entrant := range s.Entrants {
-		runs = append(runs, entrant.Runs...)
+	for _, competitor := range s.Competitors {
+		runs = append(runs, competitor.Runs...)
 	}
 	for _, m := range Metrics {
 		if slices.ContainsFunc(runs, func(run *Run) bool { _, measured := m.read(run); return measured }) {

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // A slot is a run that an experiment asks for.
@@ -21,10 +21,10 @@ type slot struct {
 func (s *Study) findMissing(catalogues []catalogue) {
 	seen := map[slot]bool{}
 	for _, board := range s.Boards {
-		for entrant, runs := range board.results {
+		for competitor, runs := range board.results {
 			for _, run := range runs {
-				if !entrant.hidden {
-					seen[slot{board, entrant.Strategy, run.Seed, entrant.Baseline}] = true
+				if !competitor.hidden {
+					seen[slot{board, competitor.Strategy, run.Seed, competitor.Baseline}] = true
 				}
 			}
 		}
@@ -53,7 +53,7 @@ func (s *Study) findMissing(catalogues []catalogue) {
 		shares = append(shares, fmt.Sprintf("%d of %s", missing[strategy], strategy))
 	}
 	s.warn("Missing: %d of %s (%s), such as %s.",
-		s.Missing, units.Count(len(seen), "run"), units.Some(shares, 12), first)
+		s.Missing, document.Count(len(seen), "run"), document.Some(shares, 12), first)
 	s.findMissingShards()
 }
 
@@ -95,7 +95,7 @@ func (s *Study) findMissingShards() {
 			}
 		}
 		if len(absent) > 0 {
-			s.warn("Missing: the records of shard %s.", units.Some(absent, 12))
+			s.warn("Missing: the records of shard %s.", document.Some(absent, 12))
 		}
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // Options steer a study. bench.ReportOptions documents them.
@@ -22,28 +22,28 @@ func (o Options) shows(strategy string) bool {
 		slices.ContainsFunc(o.Only, func(argument string) bool { return record.Matches(argument, strategy) })
 }
 
-// chooseEntrants applies Options.Only. The entrants that it hides keep their
+// chooseCompetitors applies Options.Only. The competitors that it hides keep their
 // runs until all are judged, since those may show others to be wrong.
-func (s *Study) chooseEntrants() error {
+func (s *Study) chooseCompetitors() error {
 	for _, argument := range s.options.Only {
 		if err := s.mustHaveRuns(argument); err != nil {
 			return err
 		}
 	}
-	for _, entrant := range s.Roster {
-		entrant.hidden = !s.options.shows(entrant.Strategy)
-		if !entrant.hidden {
-			s.Entrants = append(s.Entrants, entrant)
+	for _, competitor := range s.Roster {
+		competitor.hidden = !s.options.shows(competitor.Strategy)
+		if !competitor.hidden {
+			s.Competitors = append(s.Competitors, competitor)
 		}
 	}
 	return nil
 }
 
 func (s *Study) mustHaveRuns(argument string) error {
-	if slices.ContainsFunc(s.Roster, func(e *Entrant) bool { return record.Matches(argument, e.Strategy) }) {
+	if slices.ContainsFunc(s.Roster, func(e *Competitor) bool { return record.Matches(argument, e.Strategy) }) {
 		return nil
 	}
-	names := distinct(s.Roster, func(e *Entrant) string { return e.Setup.Name })
+	names := distinct(s.Roster, func(e *Competitor) string { return e.Setup.Name })
 	return fmt.Errorf("no strategy called %q has runs; there are %s", argument, quoteSome(names))
 }
 
@@ -52,23 +52,23 @@ func quoteSome(names []string) string {
 	for _, name := range names {
 		quoted = append(quoted, fmt.Sprintf("%q", name))
 	}
-	return units.Some(quoted, 20)
+	return document.Some(quoted, 20)
 }
 
-// chooseReference finds the one entrant outside the baseline that Options.Reference means.
+// chooseReference finds the one competitor outside the baseline that Options.Reference means.
 func (s *Study) chooseReference() error {
 	argument, candidates := s.options.Reference, s.side(false)
 	if argument == "" {
 		return nil
 	}
-	label := func(e *Entrant) string { return e.Label }
+	label := func(e *Competitor) string { return e.Label }
 	// From the closest match to the loosest, so that dlx is not ambiguous beside dlx:branch=first.
-	for _, means := range []func(*Entrant) bool{
-		func(e *Entrant) bool { return e.Strategy == record.Canonical(argument) },
-		func(e *Entrant) bool { return e.Label == argument },
-		func(e *Entrant) bool { return record.Matches(argument, e.Strategy) },
+	for _, means := range []func(*Competitor) bool{
+		func(e *Competitor) bool { return e.Strategy == record.Canonical(argument) },
+		func(e *Competitor) bool { return e.Label == argument },
+		func(e *Competitor) bool { return record.Matches(argument, e.Strategy) },
 	} {
-		matches := slices.DeleteFunc(slices.Clone(candidates), func(e *Entrant) bool { return !means(e) })
+		matches := slices.DeleteFunc(slices.Clone(candidates), func(e *Competitor) bool { return !means(e) })
 		if len(matches) > 1 {
 			return fmt.Errorf("the reference %q could be any of %s", argument, quoteSome(distinct(matches, label)))
 		}
@@ -80,12 +80,12 @@ func (s *Study) chooseReference() error {
 	return fmt.Errorf("the reference %q is none of %s", argument, quoteSome(distinct(candidates, label)))
 }
 
-// dropHidden removes the runs of hidden entrants, and the boards that are left with none.
+// dropHidden removes the runs of hidden competitors, and the boards that are left with none.
 func (s *Study) dropHidden() {
-	for _, entrant := range s.Roster {
-		if entrant.hidden {
-			for _, run := range entrant.Runs {
-				delete(run.Board.results, entrant)
+	for _, competitor := range s.Roster {
+		if competitor.hidden {
+			for _, run := range competitor.Runs {
+				delete(run.Board.results, competitor)
 			}
 		}
 	}

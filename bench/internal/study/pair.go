@@ -18,7 +18,7 @@ const (
 	fewestDecided = 2
 )
 
-// A Pair compares two entrants on the boards that both ran, under the shorter of their cutoffs.
+// A Pair compares two competitors on the boards that both ran, under the shorter of their cutoffs.
 type Pair struct {
 	A      string  `json:"a"`
 	B      string  `json:"b"`
@@ -45,10 +45,10 @@ type Pair struct {
 	Winner  string `json:"winner,omitempty"`
 	Verdict string `json:"verdict"`
 	Tie     string `json:"-"` // if the verdict is only that the data cannot tell, the end of that sentence
-	Void    string `json:"-"` // why there is no verdict, if an entrant cannot be trusted
+	Void    string `json:"-"` // why there is no verdict, if a competitor cannot be trusted
 
 	study       *Study
-	a, b        *Entrant
+	a, b        *Competitor
 	boards      []*Board
 	failed      bool // some board is charged the cutoff though time did not run out
 	unconfirmed int  // boards on which either made a claim that does not count
@@ -75,7 +75,7 @@ func (s *Study) compare(groups ...*Group) {
 		g.Pairs = []*Pair{}
 		for i, first := range g.Summaries {
 			for _, second := range g.Summaries[i+1:] {
-				switch a, b := first.Entrant, second.Entrant; {
+				switch a, b := first.Competitor, second.Competitor; {
 				case b.Baseline && !a.Baseline && a.Strategy == b.Strategy:
 					g.Changes = append(g.Changes, s.newPair(a, b, g.Boards))
 				case b.Baseline:
@@ -92,7 +92,7 @@ func (s *Study) compare(groups ...*Group) {
 	conclude(changes)
 }
 
-func (s *Study) newPair(a, b *Entrant, boards []*Board) *Pair {
+func (s *Study) newPair(a, b *Competitor, boards []*Board) *Pair {
 	p := &Pair{A: a.Label, B: b.Label, Cutoff: min(a.Cutoff, b.Cutoff), Speed: Test{P: 1}, study: s, a: a, b: b, boards: boards}
 	logRatios := make([]float64, 0, len(boards))
 	for _, scores := range p.meetings() {
@@ -140,7 +140,7 @@ func (p *Pair) comparePackings() *Packings {
 	return &better
 }
 
-// meetings yields the boards that both entrants ran, with A's score and B's.
+// meetings yields the boards that both competitors ran, with A's score and B's.
 func (p *Pair) meetings() iter.Seq2[*Board, [2]score] {
 	return func(yield func(*Board, [2]score) bool) {
 		ofA, ofB := p.study.scores(p.a, p.Cutoff), p.study.scores(p.b, p.Cutoff)
@@ -175,20 +175,20 @@ func (p *Pair) Points() (points []Point) {
 // KeyPairs returns the overall pairs that say most: the reference's, if there is
 // one. Otherwise a strategy with settings, such as auto:dive=off, is paired with
 // its plain form if that ran, which shows what the settings are worth. The first
-// of the other entrants is paired with the rest.
+// of the other competitors is paired with the rest.
 func (s *Study) KeyPairs() (pairs []*Pair) {
 	if s.Reference != nil {
 		return s.Overall.Pairs
 	}
-	varies := func(variant, plain *Entrant) bool {
+	varies := func(variant, plain *Competitor) bool {
 		return variant.Setup.Base == plain.Strategy && len(variant.Setup.Settings) > 0
 	}
-	isVariant := map[*Entrant]bool{}
+	isVariant := map[*Competitor]bool{}
 	for _, p := range s.Overall.Pairs {
 		isVariant[p.a] = isVariant[p.a] || varies(p.a, p.b)
 		isVariant[p.b] = isVariant[p.b] || varies(p.b, p.a)
 	}
-	var leader *Entrant
+	var leader *Competitor
 	for _, p := range s.Overall.Pairs {
 		plain := !isVariant[p.a] && !isVariant[p.b]
 		if plain && leader == nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/stats"
 )
 
-// A score is one entrant's runs on one board, as a comparison sees them. Seeds
+// A score is one competitor's runs on one board, as a comparison sees them. Seeds
 // are not samples of boards, so they are reduced to one cost and one verdict.
 type score struct {
 	ran         bool
@@ -22,9 +22,9 @@ type score struct {
 	gap     float64 // the median over seeds
 }
 
-// scores returns the entrant's score on each board of the study. All its pairs
+// scores returns the competitor's score on each board of the study. All its pairs
 // share them, so that a pair costs a subtraction for each board.
-func (s *Study) scores(e *Entrant, cutoff float64) []score {
+func (s *Study) scores(e *Competitor, cutoff float64) []score {
 	if e.scores[cutoff] == nil {
 		scores := make([]score, len(s.Boards))
 		for i, board := range s.Boards {
@@ -41,7 +41,7 @@ func (s *Study) score(runs result, cutoff float64) score {
 	inTime := 0
 	for _, run := range runs {
 		// A run may end just past its own limit and still count.
-		if run.Decided() && (run.Seconds <= cutoff || run.Entrant.Cutoff == cutoff) {
+		if run.Decided() && (run.Seconds <= cutoff || run.Competitor.Cutoff == cutoff) {
 			inTime++
 		}
 	}

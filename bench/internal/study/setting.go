@@ -16,7 +16,7 @@ type SettingSweep struct {
 	Solver, Setting string
 	Values          []string  // by size if all are numbers, and else in the experiment's order
 	Numbers         []float64 // the same; nil unless all are numbers
-	Lines           []Line    // that with the best entrant first
+	Lines           []Line    // that with the best competitor first
 }
 
 // A Line is the variants of a solver that differ in the swept setting alone.
@@ -36,18 +36,18 @@ func (s *Study) SettingSweeps() (sweeps []SettingSweep) {
 	}
 	variants := map[string][]*Summary{}
 	for _, summary := range s.Overall.Summaries {
-		if e := summary.Entrant; !e.Baseline {
+		if e := summary.Competitor; !e.Baseline {
 			variants[e.Setup.Base] = append(variants[e.Setup.Base], summary)
 		}
 	}
-	for _, base := range distinct(s.side(false), func(e *Entrant) string { return e.Setup.Base }) {
+	for _, base := range distinct(s.side(false), func(e *Competitor) string { return e.Setup.Base }) {
 		settings := map[string]string{}
 		for _, summary := range variants[base] {
-			maps.Copy(settings, summary.Entrant.Setup.Settings)
+			maps.Copy(settings, summary.Competitor.Setup.Settings)
 		}
 		for _, setting := range slices.Sorted(maps.Keys(settings)) {
 			if lines := linesOf(variants[base], setting); len(lines) > 0 {
-				sweeps = append(sweeps, s.settingSweep(s.solverName(variants[base][0].Entrant), setting, lines))
+				sweeps = append(sweeps, s.settingSweep(s.solverName(variants[base][0].Competitor), setting, lines))
 			}
 		}
 	}
@@ -57,15 +57,15 @@ func (s *Study) SettingSweeps() (sweeps []SettingSweep) {
 // linesOf sorts the variants of one solver into the lines on which the setting is given several values.
 func linesOf(variants []*Summary, setting string) (lines []Line) {
 	members := map[string][]*Summary{}
-	key := func(m *Summary) string { return record.JoinName(m.Entrant.tags, m.Entrant.changedBut(setting)) }
+	key := func(m *Summary) string { return record.JoinName(m.Competitor.tags, m.Competitor.changedBut(setting)) }
 	for _, summary := range variants {
 		members[key(summary)] = append(members[key(summary)], summary)
 	}
-	var samples []*Entrant // one of each line
+	var samples []*Competitor // one of each line
 	changed := map[string]string{}
 	for _, k := range distinct(variants, key) {
 		if line, given := lineOf(members[k], setting); given > 1 {
-			sample := members[k][0].Entrant
+			sample := members[k][0].Competitor
 			lines, samples = append(lines, line), append(samples, sample)
 			maps.Copy(changed, sample.changedBut(setting))
 		}
@@ -85,16 +85,16 @@ func lineOf(variants []*Summary, setting string) (Line, int) {
 	line, given := Line{Summaries: map[string]*Summary{}}, map[string]bool{}
 	for _, summary := range variants {
 		// The plain form stands in for the default value, unless that was run too.
-		if value, stated := summary.Entrant.Setup.Settings[setting]; stated {
+		if value, stated := summary.Competitor.Setup.Settings[setting]; stated {
 			line.Summaries[value], given[value] = summary, true
-		} else if value := summary.Entrant.defaultOf(setting); !given[value] {
+		} else if value := summary.Competitor.defaultOf(setting); !given[value] {
 			line.Summaries[value] = summary
 		}
 	}
 	return line, len(given)
 }
 
-func (e *Entrant) defaultOf(setting string) string {
+func (e *Competitor) defaultOf(setting string) string {
 	for _, declared := range e.Setup.Declared {
 		if declared.Name == setting {
 			return declared.Default
@@ -104,21 +104,21 @@ func (e *Entrant) defaultOf(setting string) string {
 }
 
 // changedBut returns the settings but one that are not at their defaults.
-func (e *Entrant) changedBut(setting string) map[string]string {
+func (e *Competitor) changedBut(setting string) map[string]string {
 	changed := maps.Clone(e.Setup.Settings)
 	maps.DeleteFunc(changed, func(name, value string) bool { return name == setting || value == e.defaultOf(name) })
 	return changed
 }
 
 func (s *Study) settingSweep(solver, setting string, lines []Line) SettingSweep {
-	values := map[*Entrant]string{}
+	values := map[*Competitor]string{}
 	for _, line := range lines {
 		for value, summary := range line.Summaries {
-			values[summary.Entrant] = value
+			values[summary.Competitor] = value
 		}
 	}
-	variants := slices.DeleteFunc(slices.Clone(s.Entrants), func(e *Entrant) bool { _, on := values[e]; return !on })
-	sweep := SettingSweep{Solver: solver, Setting: setting, Lines: lines, Values: distinct(variants, func(e *Entrant) string { return values[e] })}
+	variants := slices.DeleteFunc(slices.Clone(s.Competitors), func(e *Competitor) bool { _, on := values[e]; return !on })
+	sweep := SettingSweep{Solver: solver, Setting: setting, Lines: lines, Values: distinct(variants, func(e *Competitor) string { return values[e] })}
 
 	numbers := map[string]float64{}
 	for _, value := range sweep.Values {

@@ -18,15 +18,15 @@ type Study struct {
 	Task    *Task
 	Metric  Metric
 
-	Roster    []*Entrant // all that have runs, in the experiments' order
-	Entrants  []*Entrant // those of them that Options.Only leaves
-	Reference *Entrant   // nil unless one was chosen
-	Boards    []*Board   // those that Entrants ran, in the experiments' order
+	Roster    []*Competitor // all that have runs, in the experiments' order
+	Competitors  []*Competitor // those of them that Options.Only leaves
+	Reference *Competitor   // nil unless one was chosen
+	Boards    []*Board   // those that Competitors ran, in the experiments' order
 
 	Wrong       []*Run
 	Disputes    []Dispute
 	WrongOptima []Dispute // the boards on which a packing beats the optimum that is given
-	Unconfirmed int       // runs of the Entrants
+	Unconfirmed int       // runs of the Competitors
 	Missing     int       // runs that the experiments ask for and the folders lack
 	Warnings    []string  // whatever makes the figures partial or the contest uneven
 
@@ -56,13 +56,13 @@ type Board struct {
 	doubt   string // if the runs contradict what is said to be known, the start of a warning that lists such boards
 
 	index    int // in Study.Boards
-	results  map[*Entrant]result
+	results  map[*Competitor]result
 	opinions []*Run
 }
 
-// An Entrant is a strategy under one set of conditions. Runs from different
-// builds or limits belong to different entrants, so no figure mixes them.
-type Entrant struct {
+// A Competitor is a strategy under one set of conditions. Runs from different
+// builds or limits belong to different competitors, so no figure mixes them.
+type Competitor struct {
 	Label string // the strategy or its display name, then what tells it from its namesakes
 	Conditions
 	Setup  record.Strategy // with a Name, Base and Settings even where no manifest lists it
@@ -88,7 +88,7 @@ type Conditions struct {
 type Run struct {
 	record.Run
 	Board   *Board
-	Entrant *Entrant
+	Competitor *Competitor
 	Source  *Source
 
 	Disputed    bool    // another run contradicts it, and nothing says which is right
@@ -111,7 +111,7 @@ func (r *Run) Time() float64 {
 	return r.Seconds
 }
 
-// A result is one entrant's runs on one board, by seed.
+// A result is one competitor's runs on one board, by seed.
 type result []*Run
 
 // New studies the runs in sources, which must have some.
@@ -121,7 +121,7 @@ func New(sources []*Source, options Options) (*Study, error) {
 	if len(s.Roster) == 0 {
 		return nil, s.emptiness()
 	}
-	for _, step := range []func() error{s.findTask, s.chooseEntrants, s.labelEntrants, s.chooseReference} {
+	for _, step := range []func() error{s.findTask, s.chooseCompetitors, s.labelCompetitors, s.chooseReference} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -154,13 +154,13 @@ func (s *Study) warn(format string, args ...any) {
 	}
 }
 
-// side returns the baseline's entrants, or the others.
-func (s *Study) side(baseline bool) []*Entrant {
-	return slices.DeleteFunc(slices.Clone(s.Entrants), func(e *Entrant) bool { return e.Baseline != baseline })
+// side returns the baseline's competitors, or the others.
+func (s *Study) side(baseline bool) []*Competitor {
+	return slices.DeleteFunc(slices.Clone(s.Competitors), func(e *Competitor) bool { return e.Baseline != baseline })
 }
 
-// Runs returns the entrant's runs on the board, by seed.
-func (b *Board) Runs(entrant *Entrant) []*Run { return b.results[entrant] }
+// Runs returns the competitor's runs on the board, by seed.
+func (b *Board) Runs(competitor *Competitor) []*Run { return b.results[competitor] }
 
 // distinct returns the different values that key has on items, in order of appearance.
 func distinct[T any, K comparable](items []T, key func(T) K) []K {

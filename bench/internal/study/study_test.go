@@ -84,8 +84,8 @@ func ranking(g *Group) (names []string) {
 }
 
 func labels(s *Study) (names []string) {
-	for _, entrant := range s.Entrants {
-		names = append(names, entrant.Label)
+	for _, competitor := range s.Competitors {
+		names = append(names, competitor.Label)
 	}
 	return names
 }
@@ -284,7 +284,7 @@ func TestNamesakesAreKeptApart(t *testing.T) {
 	}
 	s := study(t, with("111", "x"), with("222", "y"))
 	expect(t, "boards", []string{s.Boards[0].Label, s.Boards[1].Label}, []string{"b0 #111", "b0 #222"})
-	expect(t, "entrants", labels(s), []string{"a", "a #2"})
+	expect(t, "competitors", labels(s), []string{"a", "a #2"})
 	expect(t, "boards in common", s.Overall.Pairs[0].Boards, 0)
 	warns(t, s, "one name to different boards")
 	warns(t, s, "a is not the same program")

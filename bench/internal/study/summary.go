@@ -63,7 +63,7 @@ type Cost struct {
 // that stalls is not hidden by two that do not.
 type Summary struct {
 	Label   string   `json:"strategy"`
-	Entrant *Entrant `json:"-"` // nil for the virtual best
+	Competitor *Competitor `json:"-"` // nil for the virtual best
 	Runs    []*Run   `json:"-"`
 
 	Boards     int `json:"boards"`
@@ -135,17 +135,17 @@ func (s *Summary) Failure() record.Status {
 	return slices.MaxFunc(shares, func(a, b share) int { return cmp.Compare(a.runs, b.runs) }).status
 }
 
-// Summaries describes the runs on some boards, for each entrant that has any.
+// Summaries describes the runs on some boards, for each competitor that has any.
 func (s *Study) Summaries(boards ...*Board) []*Summary {
 	var summaries []*Summary
-	for _, entrant := range s.Entrants {
+	for _, competitor := range s.Competitors {
 		var runs []*Run
 		for _, board := range boards {
-			runs = append(runs, board.results[entrant]...)
+			runs = append(runs, board.results[competitor]...)
 		}
 		if runs != nil {
 			summary := s.summarise(runs)
-			summary.Label, summary.Entrant = entrant.Label, entrant
+			summary.Label, summary.Competitor = competitor.Label, competitor
 			summaries = append(summaries, summary)
 		}
 	}
@@ -155,11 +155,11 @@ func (s *Study) Summaries(boards ...*Board) []*Summary {
 // virtualBest summarises the best packing, or else the cheapest run, for each board and seed, outside the baseline.
 func (s *Study) virtualBest(boards []*Board) *Summary {
 	var best []*Run
-	entrants := s.side(false)
+	competitors := s.side(false)
 	for _, board := range boards {
 		var runs []*Run
-		for _, entrant := range entrants {
-			runs = append(runs, board.results[entrant]...)
+		for _, competitor := range competitors {
+			runs = append(runs, board.results[competitor]...)
 		}
 		// Among runs that decided nothing, the one that tried longest speaks for all.
 		slices.SortStableFunc(runs, func(a, b *Run) int {
@@ -177,7 +177,7 @@ func (s *Study) summarise(runs []*Run) *Summary {
 	var decided []*Run
 	for _, run := range runs {
 		count[run.Status]++
-		m.Cutoff, m.PeakMemory = max(m.Cutoff, run.Entrant.Cutoff), max(m.PeakMemory, run.PeakMemory)
+		m.Cutoff, m.PeakMemory = max(m.Cutoff, run.Competitor.Cutoff), max(m.PeakMemory, run.PeakMemory)
 		if run.Decided() {
 			decided = append(decided, run)
 		} else if run.Unconfirmed {
@@ -227,7 +227,7 @@ func meanByBoard(runs []*Run, value func(*Run) float64) float64 {
 
 func (r *Run) penalisedTime() float64 {
 	if !r.Decided() {
-		return 2 * r.Entrant.Cutoff
+		return 2 * r.Competitor.Cutoff
 	}
 	return r.Seconds
 }

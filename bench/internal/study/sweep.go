@@ -7,12 +7,12 @@ import (
 	"github.com/packlab/packlab/bench/internal/stats"
 )
 
-// A Sweep follows the entrants as one parameter of a family varies.
+// A Sweep follows the competitors as one parameter of a family varies.
 type Sweep struct {
 	Family    string // empty if the sweep is over all boards
 	Parameter string
 	Values    []float64    // ascending
-	Summaries [][]*Summary // for each value, of the entrants that ran any of its boards
+	Summaries [][]*Summary // for each value, of the competitors that ran any of its boards
 }
 
 // A Grid shows where the hard boards lie as two parameters of a family vary.

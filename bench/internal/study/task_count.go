@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -96,16 +96,16 @@ func campsOf(runs []*Run) (camps []camp) {
 // Variants of one solver share its faults, whatever their settings, seeds and
 // builds, and so do two names for one command.
 func (c camp) independent() bool {
-	first := c.runs[0].Entrant.Setup
+	first := c.runs[0].Competitor.Setup
 	return slices.ContainsFunc(c.runs, func(run *Run) bool {
-		other := run.Entrant.Setup
+		other := run.Competitor.Setup
 		return other.Base != first.Base && (other.Command == nil || !slices.Equal(other.Command, first.Command))
 	})
 }
 
 func (c camp) String() string {
-	labels := distinct(c.runs, func(run *Run) string { return run.Entrant.Label })
-	return fmt.Sprintf("%s counted %s", units.All(labels, 4), c.count)
+	labels := distinct(c.runs, func(run *Run) string { return run.Competitor.Label })
+	return fmt.Sprintf("%s counted %s", document.All(labels, 4), c.count)
 }
 
 func (c camp) convict(evidence string) {

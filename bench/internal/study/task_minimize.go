@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/units"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -27,7 +27,7 @@ func minimizeTask(name record.Task) Task {
 			{Heading: "no packing", Key: "no_packing", Value: unpacked, Telling: func(s *Summary) bool { return unpacked(s) > 0 }},
 			{Heading: "at best", Key: "at_best", Value: func(s *Summary) float64 { return float64(s.Gaps.AtBest) }, Telling: always,
 				Legend: fmt.Sprintf("A run is at best if it has the best %s that the experiment knows of or that any run found.", name)},
-			{Heading: "gap", Key: "mean_gap", Value: func(s *Summary) float64 { return s.Gaps.Mean }, Format: units.Percent, Telling: always,
+			{Heading: "gap", Key: "mean_gap", Value: func(s *Summary) float64 { return s.Gaps.Mean }, Format: document.Percent, Telling: always,
 				Legend: "The gap is the mean excess over that, in the runs that have a packing, and ranks the rows before time does."},
 			{Key: "worst_gap", Value: func(s *Summary) float64 { return s.Gaps.Worst }},
 		},
@@ -85,7 +85,7 @@ func (s *Study) settleBest(board *Board) (evidence string) {
 	if best == nil || 0 < board.Best && board.Best < best.Value {
 		return fmt.Sprintf("a packing of %s %d is known", s.Task.Name, board.Best)
 	}
-	evidence = fmt.Sprintf("%s found a packing of %s %d", best.Entrant.Label, s.Task.Name, best.Value)
+	evidence = fmt.Sprintf("%s found a packing of %s %d", best.Competitor.Label, s.Task.Name, best.Value)
 	if best.Value < board.Optimum {
 		s.WrongOptima = append(s.WrongOptima, Dispute{Board: board, Claims: fmt.Sprintf("the optimum is given as %d, but %s", board.Optimum, evidence)})
 		board.Optimum = 0

@@ -86,7 +86,7 @@ func TestPackingsRankBeforeTimes(t *testing.T) {
 	if pair.Winner != "" || !strings.HasSuffix(pair.Verdict, "decides more boards (9 to 0), but packer packs better on more boards (1 to 0).") {
 		t.Error(pair.Verdict)
 	}
-	losses := s.Losses(hasty.Entrant, 10)
+	losses := s.Losses(hasty.Competitor, 10)
 	expect(t, "losses", fmt.Sprint(len(losses), " ", losses[0].Board.Name), "1 b9")
 }
 

@@ -38,7 +38,7 @@ func judgeVerdicts(s *Study, board *Board, runs []*Run) {
 		switch {
 		case run.Status != record.Infeasible:
 		case board.Tiler != nil:
-			run.convict("said infeasible, but %s %s", board.Tiler.Entrant.Label, solved)
+			run.convict("said infeasible, but %s %s", board.Tiler.Competitor.Label, solved)
 		case board.Expect == puzzle.Solved && !run.Certified:
 			run.convict("said infeasible, but the board is known to have %s", solution)
 		}

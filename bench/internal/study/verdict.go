@@ -3,8 +3,8 @@ package study
 import (
 	"fmt"
 
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/stats"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 const (
@@ -47,7 +47,7 @@ func (p *Pair) giveVerdict() {
 		p.Tie = p.whyTied()
 		p.Verdict = fmt.Sprintf("The data cannot tell %s and %s apart%s.", p.A, p.B, p.Tie)
 	} else if p.unconfirmed > 0 { // which, if they are true, might turn it round
-		p.Verdict += fmt.Sprintf(" That takes the unconfirmed claims on %s for undecided.", units.Count(p.unconfirmed, "board"))
+		p.Verdict += fmt.Sprintf(" That takes the unconfirmed claims on %s for undecided.", document.Count(p.unconfirmed, "board"))
 	}
 }
 
@@ -81,7 +81,7 @@ func (p *Pair) finding() (winner, sentence string) {
 	if tighter, claim := p.tighter(); tighter != "" && (p.Packings.Sign.Holm < level || claims[p.other(tighter)] != nil) {
 		note(tighter, claim)
 	}
-	all := func(label string) string { return units.All(claims[label], len(claims[label])) }
+	all := func(label string) string { return document.All(claims[label], len(claims[label])) }
 	switch len(leaders) {
 	case 0:
 		return "", ""
@@ -98,10 +98,10 @@ func (p *Pair) whyTied() string {
 	case p.Measured < fewestBoards:
 		return fmt.Sprintf(": a test needs %d boards, and both have a figure for %s on %d", fewestBoards, p.study.Metric.Noun, p.Measured)
 	}
-	return ", on " + units.Count(p.Boards, "board")
+	return ", on " + document.Count(p.Boards, "board")
 }
 
-// cheaper returns the entrant that is shown to cost less, if any, and by how much.
+// cheaper returns the competitor that is shown to cost less, if any, and by how much.
 func (p *Pair) cheaper() (label, claim string) {
 	if p.Speed.Holm >= level {
 		return "", ""
@@ -110,7 +110,7 @@ func (p *Pair) cheaper() (label, claim string) {
 	if ratio < 1 {
 		label, ratio, low, high = p.B, 1/ratio, 1/high, 1/low
 	}
-	factor, interval := units.Number(ratio), units.Number(low)+" to "+units.Number(high)
+	factor, interval := document.Number(ratio), document.Number(low)+" to "+document.Number(high)
 	switch {
 	case low <= margin:
 		return "", ""
@@ -125,7 +125,7 @@ func (p *Pair) cheaper() (label, claim string) {
 	return label, fmt.Sprintf("is %s× as fast (%s)", factor, interval)
 }
 
-// surer returns the entrant that is shown to decide more boards, if any, and how many.
+// surer returns the competitor that is shown to decide more boards, if any, and how many.
 func (p *Pair) surer() (label, claim string) {
 	if p.Counts.Holm >= level {
 		return "", ""
@@ -137,7 +137,7 @@ func (p *Pair) surer() (label, claim string) {
 	return label, fmt.Sprintf("decides more boards (%d to %d)", p.Both+max(p.OnlyA, p.OnlyB), p.Both+min(p.OnlyA, p.OnlyB))
 }
 
-// tighter returns the entrant that has the better packing on more boards, if any, and on how many.
+// tighter returns the competitor that has the better packing on more boards, if any, and on how many.
 func (p *Pair) tighter() (label, claim string) {
 	better := p.Packings
 	if better == nil || better.A == better.B {

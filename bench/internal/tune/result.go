@@ -10,10 +10,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/packlab/packlab/bench/internal/cost"
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/stats"
-	"github.com/packlab/packlab/bench/internal/units"
 )
 
 // A Verdict says how the winner did against the defaults.
@@ -95,23 +95,23 @@ func (r *Result) compare(runs []record.Run, seeds int) {
 func (r *Result) Text() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\n\nTried %s in %s, training on %s. The cost is %s.\n", r.Strategy,
-		units.Count(r.Variants, "variant"), units.Count(r.Runs, "run"), units.Count(r.TrainingBoards, "board"), r.Metric)
+		document.Count(r.Variants, "variant"), document.Count(r.Runs, "run"), document.Count(r.TrainingBoards, "board"), r.Metric)
 	if r.Wrong != nil {
 		first := r.Wrong[0]
 		fmt.Fprintf(&text, "Wrong answers came from %s, such as %s on %q with seed %d: %s.\n",
-			units.Count(len(r.Wrong), "variant"), first.Strategy, first.Instance, first.Seed, first.Reason)
+			document.Count(len(r.Wrong), "variant"), first.Strategy, first.Instance, first.Seed, first.Reason)
 	}
 	if r.Unconfirmed > 0 {
-		fmt.Fprintf(&text, "The claims of %s are unconfirmed, and count as undecided.\n", units.Count(r.Unconfirmed, "run"))
+		fmt.Fprintf(&text, "The claims of %s are unconfirmed, and count as undecided.\n", document.Count(r.Unconfirmed, "run"))
 	}
 	t := r.Test
 	if t == nil {
 		return text.String() + "None was found to be better than the defaults.\n"
 	}
-	fmt.Fprintf(&text, "On %s that it has not trained on, as geometric means:\n", units.Count(t.Boards, "board"))
+	fmt.Fprintf(&text, "On %s that it has not trained on, as geometric means:\n", document.Count(t.Boards, "board"))
 	fmt.Fprintf(&text, "  the winner    %s, and decided %d of %d runs\n", r.Metric.Format(t.Winner.Cost), t.Winner.Decided, t.Runs)
 	fmt.Fprintf(&text, "  the defaults  %s, and decided %d of %d runs\n", r.Metric.Format(t.Default.Cost), t.Default.Decided, t.Runs)
-	ratio := units.Number
+	ratio := document.Number
 	if r.Metric == cost.Value { // where a tenth of a percent is a gain
 		ratio = func(x float64) string { return strconv.FormatFloat(x, 'f', 4, 64) }
 	}

@@ -1,5 +1,6 @@
-// Package units writes measured quantities for people, to about three figures.
-package units
+package document
+
+// This file writes quantities and lists for people, to about three figures.
 
 import (
 	"fmt"
