@@ -16,7 +16,7 @@ import (
 // for packlab.Minimize have no board.
 func WasteFamilies() []Family { return described(wasteFamilies) }
 
-var wasteFamilies = []family{
+var wasteFamilies = append([]family{
 	{name: "crowded", summary: "random pieces that nearly fill an open square and may not turn; they may fit or not",
 		uses: everything, waste: crowded},
 	{name: "gappy", summary: "a holed board without some of its pieces",
@@ -29,13 +29,16 @@ var wasteFamilies = []family{
 		uses: []string{"size", "pieces", "min_side"}, waste: box},
 	{name: "squares", summary: "Korf's squares of sides 1 to size, for the smallest box",
 		uses: sizeAlone, classic: squares},
-}
+}, classFamilies...)
 
 // wasteBoard makes the index-th puzzle of a family with waste. Its name has each
 // parameter that spec gives.
 func (f *family) wasteBoard(spec Spec, index int) (*puzzle.Puzzle, error) {
-	spec.Size = cmp.Or(spec.Size, envelopeSize)
-	name := fmt.Sprintf("%s-%d", f.name, spec.Size)
+	name := f.name
+	if slices.Contains(f.uses, "size") {
+		spec.Size = cmp.Or(spec.Size, envelopeSize)
+		name += fmt.Sprint("-", spec.Size)
+	}
 	for i, value := range []any{spec.Fill, spec.Pieces, spec.MinSide, spec.MaxSide} {
 		if text := fmt.Sprint(value); text != "0" {
 			name += [...]string{"-fill", "-pieces", "-min", "-max"}[i] + text

@@ -20,7 +20,7 @@ func TestPuzzlesWithWasteNeverChange(t *testing.T) {
 		"box":       "bb3a9b12711be520",
 		"squares":   "a8041e354fa3a947",
 	}
-	for _, family := range WasteFamilies() {
+	for _, family := range WasteFamilies()[:len(wasteFamilies)-len(classFamilies)] {
 		hash := sha256.New()
 		for _, size := range []int{0, 10, 40} {
 			for _, p := range boards(t, Spec{Family: family.Name, Size: size, Count: 4, Seed: 7}) {
