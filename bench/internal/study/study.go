@@ -18,10 +18,10 @@ type Study struct {
 	Task    *Task
 	Metric  Metric
 
-	Roster    []*Competitor // all that have runs, in the experiments' order
-	Competitors  []*Competitor // those of them that Options.Only leaves
-	Reference *Competitor   // nil unless one was chosen
-	Boards    []*Board   // those that Competitors ran, in the experiments' order
+	Roster      []*Competitor // all that have runs, in the experiments' order
+	Competitors []*Competitor // those of them that Options.Only leaves
+	Reference   *Competitor   // nil unless one was chosen
+	Boards      []*Board      // those that Competitors ran, in the experiments' order
 
 	Wrong       []*Run
 	Disputes    []Dispute
@@ -87,9 +87,9 @@ type Conditions struct {
 // A Run is a record in its context. Its status is Wrong if other records show it to be.
 type Run struct {
 	record.Run
-	Board   *Board
+	Board      *Board
 	Competitor *Competitor
-	Source  *Source
+	Source     *Source
 
 	Disputed    bool    // another run contradicts it, and nothing says which is right
 	Unconfirmed bool    // its status would decide the board, but only on its solver's word

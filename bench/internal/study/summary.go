@@ -62,9 +62,9 @@ type Cost struct {
 // A Summary describes some runs. It counts runs, not boards, so that a seed
 // that stalls is not hidden by two that do not.
 type Summary struct {
-	Label   string   `json:"strategy"`
+	Label      string      `json:"strategy"`
 	Competitor *Competitor `json:"-"` // nil for the virtual best
-	Runs    []*Run   `json:"-"`
+	Runs       []*Run      `json:"-"`
 
 	Boards     int `json:"boards"`
 	Total      int `json:"runs"`
