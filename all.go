@@ -5,7 +5,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/packlab/packlab/internal/engine/reduce"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/gen"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/gen"
+	"github.com/packlab/packlab/exact/branch"
 	"github.com/packlab/packlab/internal/brute"
-	"github.com/packlab/packlab/internal/engine/branch"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/certificate"
 	"github.com/packlab/packlab/puzzle/work"

@@ -8,9 +8,9 @@ import (
 	"math/big"
 	"time"
 
-	"github.com/packlab/packlab/internal/engine/reduce"
-	"github.com/packlab/packlab/internal/engine/tilings"
-	"github.com/packlab/packlab/internal/primitive/hash"
+	"github.com/packlab/packlab/exact/count"
+	"github.com/packlab/packlab/internal/memo"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -73,7 +73,7 @@ func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountRe
 			return all, stats, err
 		}
 		budget := puzzle.CountOptions{Options: reduce.Remaining(c.budget, stats), Progress: options.progress(part, 1)}
-		classes, more, err := tilings.Classes(c.ctx, p, all, budget)
+		classes, more, err := count.Classes(c.ctx, p, all, budget)
 		return classes, more.Add(stats), err
 	})
 }
@@ -154,7 +154,7 @@ func (o CountOptions) inShard(p *puzzle.Puzzle, tiling puzzle.Solution) bool {
 	}
 	var sum uint64
 	for _, r := range p.Rects(tiling) {
-		sum += hash.Words([]uint64{uint64(r.Row), uint64(r.Col), uint64(r.H), uint64(r.W)})
+		sum += memo.Hash([]uint64{uint64(r.Row), uint64(r.Col), uint64(r.H), uint64(r.W)})
 	}
 	return sum%uint64(o.Shards) == uint64(o.Shard-1)
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/engine/reduce"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/packlab/packlab/internal/engine/minimize"
-	"github.com/packlab/packlab/internal/strategy/auto"
+	"github.com/packlab/packlab/auto"
+	"github.com/packlab/packlab/minimize"
 	"github.com/packlab/packlab/puzzle"
 )
 

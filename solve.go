@@ -12,8 +12,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/packlab/packlab/internal/engine/certify"
-	"github.com/packlab/packlab/internal/engine/reduce"
+	"github.com/packlab/packlab/certify"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/certificate"
 )

@@ -4,21 +4,21 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/packlab/packlab/auto"
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/axis"
 	"github.com/packlab/packlab/exact/bitboard"
+	"github.com/packlab/packlab/exact/branch"
+	"github.com/packlab/packlab/exact/dlx"
+	"github.com/packlab/packlab/exact/refute"
+	"github.com/packlab/packlab/exact/restart"
+	"github.com/packlab/packlab/exact/sat"
 	"github.com/packlab/packlab/heuristic/bestfit"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
 	"github.com/packlab/packlab/heuristic/outline"
-	"github.com/packlab/packlab/heuristic/refute"
-	"github.com/packlab/packlab/heuristic/restart"
 	"github.com/packlab/packlab/heuristic/skyline"
-	"github.com/packlab/packlab/internal/engine/branch"
-	"github.com/packlab/packlab/internal/engine/reduce"
-	"github.com/packlab/packlab/internal/strategy/auto"
-	"github.com/packlab/packlab/internal/strategy/dlx"
-	"github.com/packlab/packlab/internal/strategy/sat"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
@@ -45,7 +45,7 @@ var table = []Strategy{
 		Summary: "depth-first search on rows as machine words"},
 	{Name: "dlx", solver: dlx.Solver{}, Finds: true, Proves: true, Complete: true,
 		Summary: "Dancing Links on the puzzle as an exact cover with multiplicities"},
-	{Name: "sat", solver: sat.Solver{}, Finds: true, Proves: true, Complete: true,
+	{Name: "sat", solver: sat.Strategy{}, Finds: true, Proves: true, Complete: true,
 		Summary: "a Boolean formula, decided by the CDCL solver gini"},
 	{Name: "refute", solver: refute.Solver{}, Proves: true,
 		Summary: "only proves that there is no tiling, by a hole or a colouring"},

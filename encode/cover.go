@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )

@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/packlab/packlab/internal/input/scan"
 	"github.com/packlab/packlab/puzzle/internal/parse"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // ReadOptions say how to read puzzles. The zero value works.

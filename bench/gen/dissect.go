@@ -3,7 +3,7 @@ package gen
 import (
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 )
 
 // guillotine cuts the board into the goal's number of pieces, each cut running

@@ -1,7 +1,7 @@
 package gen
 
 import (
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -3,7 +3,7 @@ package gen
 import (
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 )
 
 // scatter drops pieces on free spots, largest first, which leaves ragged holes.

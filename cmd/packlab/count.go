@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packlab/packlab"
-	"github.com/packlab/packlab/internal/input/quantity"
+	"github.com/packlab/packlab/internal/quantity"
 	"github.com/packlab/packlab/puzzle"
 )
 

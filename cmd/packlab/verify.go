@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/packlab/packlab/internal/input/scan"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/certificate"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 func verifyCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/text"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // Limits on the text.
@@ -41,7 +41,7 @@ type ReadOptions struct {
 // The text may have up to 256 MiB, and its lines may end in LF, CRLF or CR.
 func Read(r io.Reader, options ReadOptions) (*Problem, error) {
 	file := cmp.Or(options.File, "input")
-	input := &io.LimitedReader{R: text.NewReader(r), N: maxInput + 1}
+	input := &io.LimitedReader{R: scan.Decode(r), N: maxInput + 1}
 	lines := bufio.NewScanner(input)
 	lines.Buffer(make([]byte, 64<<10), 2*maxInput)
 	lines.Split(new(lineSplitter).split)

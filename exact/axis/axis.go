@@ -1,18 +1,25 @@
-// Package axis is the strategy that fixes one axis first: it gives each piece a
-// row such that the widths in every row add up, and only then looks for columns.
-// It suits a few dozen different pieces, of any size. A beam search looks for a
-// tiling, and an exhaustive search can prove that there is none. docs/axis.md
-// explains both, and the search that takes their place on a puzzle with waste.
+// Package axis tiles a board in two stages (Clautiaux, Carlier and Moukrim, "A
+// new exact method for the two-dimensional orthogonal packing problem", 2007).
+//
+// The first stage gives each piece only its row, so that in every row the pieces'
+// widths add up to the open cells. It goes down the board from one event, a row
+// where pieces end, to the next, and starts there pieces that fill the gap. That
+// leaves out the order of the pieces within a row, and so is a far smaller search
+// than one over tilings. The second stage finds that order. With a few dozen
+// different pieces it seldom fails.
+//
+// [Beams] search the first stage for a likely solution, and [Searches] search it
+// exhaustively. Both work along either axis, and by the sides of pieces, not by cells.
+// With waste, package cumulative takes their place. docs/axis.md has an example.
 package axis
 
 import (
 	"context"
 	"slices"
 
-	"github.com/packlab/packlab/internal/engine/cumulative"
-	"github.com/packlab/packlab/internal/engine/oneaxis"
-	"github.com/packlab/packlab/internal/engine/portfolio"
-	"github.com/packlab/packlab/internal/engine/reduce"
+	"github.com/packlab/packlab/exact/axis/cumulative"
+	"github.com/packlab/packlab/internal/portfolio"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
@@ -20,7 +27,7 @@ import (
 // Solver is the axis strategy.
 type Solver struct {
 	noBeam  bool
-	weights *oneaxis.Weights
+	weights *Weights
 	waste   cumulative.Solver
 }
 
@@ -28,7 +35,7 @@ type Solver struct {
 func (s *Solver) Settings() []setting.Setting {
 	return slices.Concat([]setting.Setting{
 		setting.Bool("beam", &s.noBeam, "on", "off", "run the beam search beside the exhaustive one"),
-	}, oneaxis.Tune(&s.weights), s.waste.Settings())
+	}, Tune(&s.weights), s.waste.Settings())
 }
 
 // Takes implements puzzle.Flexible.
@@ -39,9 +46,9 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	if p.Waste {
 		return s.waste.Solve(ctx, p, options)
 	}
-	methods := []portfolio.Method{{Name: "search", Parts: oneaxis.Searches, Share: 1, Memory: 1}}
+	methods := []portfolio.Method{{Name: "search", Parts: Searches, Share: 1, Memory: 1}}
 	if !s.noBeam {
-		beams := func(n int) []puzzle.Solver { return oneaxis.Beams(n, s.weights) }
+		beams := func(n int) []puzzle.Solver { return Beams(n, s.weights) }
 		methods = append(methods, portfolio.Method{Name: "beam", Parts: beams, Share: 2, Lead: 2000, Memory: 3})
 	}
 	return reduce.Scaled(ctx, portfolio.Solver(methods), p, options)

@@ -1,8 +1,12 @@
-// Package bitboard is a complete depth-first search on rows as machine words,
-// with no randomness. It branches where the fewest moves are left, as Knuth does
-// ("Dancing links", 2000), tries first those that smooth the outline, and
-// remembers dead states. Its time is exponential at worst. docs/strategies.md has
-// the details.
+// Package bitboard is a complete depth-first search on rows as machine words. Other
+// strategies build on its [Engine]: restart, the endgames of dive and branch, and
+// the hole test of refute.
+//
+// A node branches on the corner of the open region where the fewest shapes fit, or on
+// a shape that has fewer places still: Knuth's rule of the fewest options ("Dancing
+// Links", 2000), kept to the items where it is cheap and telling. It tries first the
+// moves that smooth the outline, and remembers dead states. A node costs a few hundred
+// nanoseconds, plus a nanosecond or two for every corner.
 package bitboard
 
 import (
@@ -10,10 +14,9 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/packlab/packlab/internal/engine/depthfirst"
-	"github.com/packlab/packlab/internal/engine/reduce"
-	"github.com/packlab/packlab/internal/engine/tilings"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/exact/count"
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 	"github.com/packlab/packlab/puzzle/work"
@@ -30,7 +33,7 @@ type Solver struct {
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	return depthfirst.Switches(&s.FirstCell, &s.NoOrder, &s.NoShapes, &s.NoGaps, &s.NoMemory)
+	return Switches(&s.FirstCell, &s.NoOrder, &s.NoShapes, &s.NoGaps, &s.NoMemory)
 }
 
 // Takes implements puzzle.Flexible.
@@ -41,17 +44,17 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	if p.Waste {
 		return reduce.Padded(ctx, s, p, options)
 	}
-	config := depthfirst.Config{FirstCell: s.FirstCell, NoShapes: s.NoShapes, NoOrder: s.NoOrder, NoGaps: s.NoGaps, NoMemory: s.NoMemory}
-	engine := depthfirst.New(grid.From(p.Board), p.Shapes(), config, work.NewMeter(ctx, options.MaxWork), options.Memory)
+	config := Config{FirstCell: s.FirstCell, NoShapes: s.NoShapes, NoOrder: s.NoOrder, NoGaps: s.NoGaps, NoMemory: s.NoMemory}
+	engine := New(grid.From(p.Board), p.Shapes(), config, work.NewMeter(ctx, options.MaxWork), options.Memory)
 	return engine.Result(p, engine.Run(math.MaxInt, nil), nil)
 }
 
 // List implements puzzle.Lister, by the search of docs/counting.md with s as its guide.
 func (s Solver) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
-	return tilings.List(ctx, p, s, options, visit)
+	return count.List(ctx, p, s, options, visit)
 }
 
 // Count implements puzzle.Counter in the same way.
 func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
-	return tilings.Count(ctx, p, s, tilings.Shard{}, options)
+	return count.Count(ctx, p, s, count.Shard{}, options)
 }

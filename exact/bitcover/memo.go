@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// A memo remembers the counts of subproblems by their whole keys: a hash only
+// A table remembers the counts of subproblems by their whole keys: a hash only
 // says where to look. It starts empty and grows to its budget. After that, a
 // shard that is full forgets all it knows, which suits a depth-first search,
 // since what it met last is what it is most likely to meet again.
-type memo struct {
+type table struct {
 	shards      []shard
 	shardBytes  int
 	recordWords int // a key and a value
@@ -40,8 +40,8 @@ const (
 	slotBytes = 2 * 4 * 8
 )
 
-func newMemo(keyWords int, bytes int64) *memo {
-	m := &memo{recordWords: keyWords + 1}
+func newMemo(keyWords int, bytes int64) *table {
+	m := &table{recordWords: keyWords + 1}
 	m.chunkBits = bits.Len(uint(128 / m.recordWords))
 	chunkBytes := int64(m.recordWords*8+slotBytes) << m.chunkBits
 	m.shards = make([]shard, max(min(bytes/chunkBytes/16, maxShards), 1))
@@ -49,17 +49,17 @@ func newMemo(keyWords int, bytes int64) *memo {
 	return m
 }
 
-func (m *memo) lock(hash uint64) *shard {
+func (m *table) lock(hash uint64) *shard {
 	s := &m.shards[hash>>32*uint64(len(m.shards))>>32]
 	s.Lock()
 	return s
 }
 
-func (m *memo) record(s *shard, i int) []uint64 {
+func (m *table) record(s *shard, i int) []uint64 {
 	return s.chunks[i>>m.chunkBits][i&(1<<m.chunkBits-1)*m.recordWords:][:m.recordWords]
 }
 
-func (m *memo) get(key []uint64, hash uint64) (tally, bool) {
+func (m *table) get(key []uint64, hash uint64) (tally, bool) {
 	s := m.lock(hash)
 	defer s.Unlock()
 	if s.records == 0 {
@@ -83,7 +83,7 @@ func (m *memo) get(key []uint64, hash uint64) (tally, bool) {
 
 // put does not look for the key first. Two searchers seldom finish the same
 // subproblem, and then they agree.
-func (m *memo) put(key []uint64, hash uint64, count tally) {
+func (m *table) put(key []uint64, hash uint64, count tally) {
 	bytes, large := m.recordWords*8+slotBytes, count.high != nil || count.small&isLarge != 0
 	if large {
 		bytes += 128

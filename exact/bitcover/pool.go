@@ -13,7 +13,7 @@ import (
 type pool struct {
 	tuning
 	model *model
-	memo  *memo
+	memo  *table
 
 	ctx  context.Context
 	fail context.CancelCauseFunc // called by every searcher whose count is incomplete

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/hash"
+	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -62,7 +62,7 @@ func (s *searcher) count() tally {
 		return s.branch(b)
 	}
 	key := s.words[:s.keyWords()]
-	hash := hash.Words(key)
+	hash := memo.Hash(key)
 	s.meter.Spend(4 * len(key))
 	known, hit := s.pool.memo.get(key, hash)
 	s.kernel.heed(hit)

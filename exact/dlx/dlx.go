@@ -24,7 +24,6 @@ import (
 	"sync/atomic"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/primitive/luby"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -166,7 +165,7 @@ func (e *Engine) Find(ctx context.Context) (Result, error) {
 	for ; s.link(e.problem, order, s.meter); result.Restarts++ {
 		until := int64(math.MaxInt64)
 		if e.options.Restarts {
-			until = s.meter.Steps() + int64(luby.Term(int(result.Restarts)+1))*e.restartUnit()
+			until = s.meter.Steps() + int64(work.Luby(int(result.Restarts)+1))*e.restartUnit()
 		}
 		exhausted := s.run(until, func() bool {
 			result.Found, result.Solution = true, s.solution()

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // Read reads records of the form "id north east south west", with N for no

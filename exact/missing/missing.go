@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // MaxPieces is the limit on rows times columns.

@@ -1,26 +1,33 @@
-// Package bestfit is the heuristic for puzzles with waste. It fills the board from
-// one side with the pieces that match each gap best, and searches for the order of
-// preference that leaves no piece out. It takes boards with holes, and its memory is
-// linear in the pieces. docs/waste.md has the details.
+// Package bestfit is the heuristic for puzzles with waste.
+//
+// One pass is the best-fit method of Burke, Kendall and Whitwell ("A new placement
+// heuristic for the orthogonal stock-cutting problem", 2004): fill the lowest gap
+// of the skyline with the piece that matches it best, or else give the gap up as
+// waste. Among equally good pieces, a pass takes the first in some order. Around
+// the passes runs a local search that swaps two places in that order (Leung, Zhang
+// and Sim, "A two-stage intelligent search algorithm for the two-dimensional strip
+// packing problem", 2011). Ours keeps a swap unless it makes more or earlier waste,
+// and starts again from a sorted order on the Luby schedule.
+//
+// Memory is linear in the pieces, and nothing is stored for an open cell.
 package bestfit
 
 import (
 	"cmp"
 	"context"
 
-	engine "github.com/packlab/packlab/internal/engine/bestfit"
-	"github.com/packlab/packlab/internal/engine/bin"
+	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the bestfit strategy.
-type Solver struct{ config engine.Config }
+type Solver struct{ config Config }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	s.config.Swaps = cmp.Or(s.config.Swaps, engine.DefaultSwaps)
+	s.config.Swaps = cmp.Or(s.config.Swaps, DefaultSwaps)
 	return []setting.Setting{
 		setting.Bool("match", &s.config.NoMatch, "on", "off", "prefer a piece as wide as the gap, or level with its neighbour"),
 		setting.Number("swaps", &s.config.Swaps, 1, 200, "the swaps for each piece in the shortest run"),
@@ -33,8 +40,8 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 // Solve implements puzzle.Solver, on one thread. It runs until it has a packing or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	return bin.Solve(p, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
-		meter, search := work.NewMeter(ctx, options.MaxWork), engine.New(s.config, options.Seed)
-		meter.Afford(engine.Bytes(b), options.Memory)
+		meter, search := work.NewMeter(ctx, options.MaxWork), New(s.config, options.Seed)
+		meter.Afford(Bytes(b), options.Memory)
 		rects, packed := search.Pack(b, meter)
 		stats := puzzle.Stats{"work": meter.Work(), "passes": search.Passes}
 		if !packed {

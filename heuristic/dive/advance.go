@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/packlab/packlab/internal/engine/relax"
+	"github.com/packlab/packlab/internal/relax"
 )
 
 const (

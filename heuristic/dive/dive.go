@@ -13,11 +13,10 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/packlab/packlab/internal/engine/branch"
-	"github.com/packlab/packlab/internal/engine/depthfirst"
-	"github.com/packlab/packlab/internal/engine/relax"
-	"github.com/packlab/packlab/internal/primitive/grid"
-	"github.com/packlab/packlab/internal/primitive/luby"
+	"github.com/packlab/packlab/exact/bitboard"
+	"github.com/packlab/packlab/exact/branch"
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/relax"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 	"github.com/packlab/packlab/puzzle/work"
@@ -84,18 +83,18 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	d.fit, d.thresholds = fit, make([]float32, len(d.shapes))
 	d.spare = max(1, (work.Budget(options.Memory)-relax.Bytes(d.open, d.shapes))/4)
 
-	outcome, dives := depthfirst.Cut, 0
-	for outcome == depthfirst.Cut && d.meter.Err() == nil {
+	outcome, dives := bitboard.Cut, 0
+	for outcome == bitboard.Cut && d.meter.Err() == nil {
 		dives++
-		outcome = d.mend((10 + d.pieces/8) * luby.Term(dives))
+		outcome = d.mend((10 + d.pieces/8) * work.Luby(dives))
 		// A board that outlasts a dive has misled the fit, and seldom leaves an endgame that can be won.
 		d.noiseShare, d.NoEndgame = d.laterNoise, true
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {
-	case depthfirst.Found:
+	case bitboard.Found:
 		return puzzle.Tiled(p, d.tiling, stats)
-	case depthfirst.Exhausted:
+	case bitboard.Exhausted:
 		reason := "not even fractions of the pieces can cover the holes evenly"
 		if d.searched {
 			reason = "an exhaustive search found that no partial tiling can be completed"

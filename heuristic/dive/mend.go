@@ -4,9 +4,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/packlab/packlab/internal/engine/depthfirst"
-	"github.com/packlab/packlab/internal/engine/relax"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/exact/bitboard"
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/relax"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -22,12 +22,12 @@ const (
 // move, least of all on a large board, so it asks the fit where the trouble is,
 // lifts the pieces around those spots whenever they were placed, and dives on.
 // After so many repairs it gives up, and leaves the board empty.
-func (d *search) mend(repairs int) depthfirst.Outcome {
-	if outcome := d.endgame(); outcome != depthfirst.Cut {
+func (d *search) mend(repairs int) bitboard.Outcome {
+	if outcome := d.endgame(); outcome != bitboard.Cut {
 		return outcome
 	}
 	if !d.refit(rootSweeps) {
-		return depthfirst.Exhausted
+		return bitboard.Exhausted
 	}
 	d.saved = append(d.saved[:0], d.fit.Prices...)
 	for repair, fitted := 1, true; repair <= repairs && d.meter.Err() == nil; {
@@ -42,16 +42,16 @@ func (d *search) mend(repairs int) depthfirst.Outcome {
 			repair++
 		}
 		outcome := d.endgame()
-		if outcome == depthfirst.Found {
-			return depthfirst.Found
+		if outcome == bitboard.Found {
+			return bitboard.Found
 		}
 		sweeps := leastSweeps
 		if !fitted {
 			sweeps = mendSweeps
 		}
-		fitted = outcome == depthfirst.Cut && d.refit(sweeps)
+		fitted = outcome == bitboard.Cut && d.refit(sweeps)
 		if !fitted && len(d.placed) == 0 {
-			return depthfirst.Exhausted
+			return bitboard.Exhausted
 		}
 	}
 	for _, p := range d.placed {
@@ -59,7 +59,7 @@ func (d *search) mend(repairs int) depthfirst.Outcome {
 	}
 	d.placed = d.placed[:0]
 	d.fit.Restore(d.saved)
-	return depthfirst.Cut
+	return bitboard.Cut
 }
 
 // liftConflicts lifts the pieces within reach of the points where the fit fails.

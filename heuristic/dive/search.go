@@ -3,9 +3,9 @@ package dive
 import (
 	"math/rand/v2"
 
-	"github.com/packlab/packlab/internal/engine/depthfirst"
-	"github.com/packlab/packlab/internal/engine/relax"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/exact/bitboard"
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/relax"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -66,14 +66,14 @@ func (d *search) refit(sweeps int) bool {
 
 // endgame gives a plain search a short try, if few pieces are left. Every tiling
 // that a dive finds is recorded here.
-func (d *search) endgame() depthfirst.Outcome {
+func (d *search) endgame() bitboard.Outcome {
 	if d.left() > 0 {
 		if d.NoEndgame || d.left() > d.endgamePieces {
-			return depthfirst.Cut
+			return bitboard.Cut
 		}
-		rest, outcome := depthfirst.Finish(d.open, d.shapes, d.endgameDeadEnds, d.noise, d.meter, d.spare)
-		if outcome != depthfirst.Found {
-			d.searched = outcome == depthfirst.Exhausted && len(d.placed) == 0
+		rest, outcome := bitboard.Finish(d.open, d.shapes, d.endgameDeadEnds, d.noise, d.meter, d.spare)
+		if outcome != bitboard.Found {
+			d.searched = outcome == bitboard.Exhausted && len(d.placed) == 0
 			return outcome
 		}
 		d.tiling = rest
@@ -81,5 +81,5 @@ func (d *search) endgame() depthfirst.Outcome {
 	for _, p := range d.placed {
 		d.tiling = append(d.tiling, p.Rect)
 	}
-	return depthfirst.Found
+	return bitboard.Found
 }

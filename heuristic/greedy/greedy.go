@@ -7,7 +7,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )

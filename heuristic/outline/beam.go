@@ -7,9 +7,8 @@ package outline
 import (
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/hash"
-	"github.com/packlab/packlab/internal/primitive/logarithm"
-	"github.com/packlab/packlab/internal/primitive/shortlist"
+	"github.com/packlab/packlab/internal/beam"
+	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -40,7 +39,7 @@ type level struct {
 	left     set // each state's pieces, end to end
 }
 
-type beam struct {
+type beamSearch struct {
 	evaluator
 	board  region
 	meter  *work.Meter
@@ -48,23 +47,23 @@ type beam struct {
 	narrow bool // the last run had to drop states
 
 	level, built    level
-	guessed, priced shortlist.List
+	guessed, priced beam.List
 	links           [][]link // by level
 	near            region   // scratch
 }
 
-func newBeam(board region, p *puzzle.Puzzle, meter *work.Meter) *beam {
-	b := &beam{board: board, meter: meter, links: make([][]link, len(p.Pieces))}
-	b.pieces, b.log, b.hanging = piecesOf(p), logarithm.Lengths(), make([]int16, p.Board.Width()+1)
+func newBeam(board region, p *puzzle.Puzzle, meter *work.Meter) *beamSearch {
+	b := &beamSearch{board: board, meter: meter, links: make([][]link, len(p.Pieces))}
+	b.pieces, b.log, b.hanging = piecesOf(p), beam.Logs(), make([]int16, p.Board.Width()+1)
 	b.size, b.housed = make([]float32, len(p.Pieces)), make(set, b.words)
 	meter.Spend(1000 + 100*len(b.moves) + 10*len(b.sieves))
 	return b
 }
 
-func (b *beam) leftIn(l *level, state int) set { return l.left[state*b.words:][:b.words] }
+func (b *beamSearch) leftIn(l *level, state int) set { return l.left[state*b.words:][:b.words] }
 
 // search makes one run with so many states a level, and returns a tiling or nil.
-func (b *beam) search(width int) []puzzle.Rect {
+func (b *beamSearch) search(width int) []puzzle.Rect {
 	l := &b.level
 	l.vertices, l.left = append(l.vertices[:0], b.board...), append(l.left[:0], make(set, b.words)...)
 	for piece := range int16(len(b.sides)) {
@@ -94,7 +93,7 @@ func (b *beam) search(width int) []puzzle.Rect {
 }
 
 // expand offers the children of a state at a guessed price, and returns the steps that it took.
-func (b *beam) expand(index int) (steps int) {
+func (b *beamSearch) expand(index int) (steps int) {
 	b.nodes++
 	s, left := &b.level.states[index], b.leftIn(&b.level, index)
 	b.near = b.level.vertices[s.first:s.end].appendSeenFrom(b.near[:0], s.site)
@@ -118,7 +117,7 @@ func (b *beam) expand(index int) (steps int) {
 		}
 		steps += 50
 		if b.guessed.IsNew(s.hash + m.hash(s.site)) {
-			b.guessed.Offer(shortlist.Candidate{Cost: cost, Parent: int32(index), Move: int32(i)})
+			b.guessed.Offer(beam.Candidate{Cost: cost, Parent: int32(index), Move: int32(i)})
 		}
 	}
 	return steps
@@ -127,12 +126,12 @@ func (b *beam) expand(index int) (steps int) {
 // hash adds up to the same for all moves that use the same pieces and cells.
 func (m move) hash(at site) uint64 {
 	v := verticesOf(at.rect(m))
-	mix := func(v vertex) uint64 { return hash.Mix(uint64(v >> 1)) }
-	return mix(v[0]) - mix(v[1]) - mix(v[2]) + mix(v[3]) + hash.Mix(1<<32+uint64(m.piece))
+	mix := func(v vertex) uint64 { return memo.Mix(uint64(v >> 1)) }
+	return mix(v[0]) - mix(v[1]) - mix(v[2]) + mix(v[3]) + memo.Mix(1<<32+uint64(m.piece))
 }
 
 // advance builds and prices the children that were guessed best, and keeps the cheapest.
-func (b *beam) advance(depth, width int) {
+func (b *beamSearch) advance(depth, width int) {
 	l, n, guessed := &b.level, &b.built, b.guessed.Trim()
 	n.states, n.vertices, n.left = n.states[:0], n.vertices[:0], n.left[:0]
 	b.priced.Reset(min(width, len(guessed)+1))
@@ -154,7 +153,7 @@ func (b *beam) advance(depth, width int) {
 			n.vertices, n.left = n.vertices[:first], n.left[:len(n.left)-b.words]
 			continue
 		}
-		b.priced.Offer(shortlist.Candidate{Cost: cost, Move: int32(len(n.states))})
+		b.priced.Offer(beam.Candidate{Cost: cost, Move: int32(len(n.states))})
 		n.states = append(n.states, state{
 			hash: parent.hash + m.hash(parent.site), first: int32(first), end: int32(len(n.vertices)),
 			cost: cost, stockCost: stockCost, site: site, link: link{c.Parent, int16(r.Row), int16(r.Col), m.h, m.w},

@@ -13,7 +13,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/packlab/packlab/internal/primitive/logarithm"
+	"github.com/packlab/packlab/internal/beam"
 )
 
 // weights are those of the terms of the cost, which Settings describes.
@@ -26,7 +26,7 @@ type evaluator struct {
 	weights
 	pieces
 	survey
-	log *logarithm.Table
+	log *beam.LogTable
 
 	// For the level at hand. Lengths count in the mean side of the pieces that are
 	// left, so that one set of weights suits every scale.

@@ -10,8 +10,8 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/packlab/packlab/internal/primitive/grid"
-	"github.com/packlab/packlab/internal/primitive/shortlist"
+	"github.com/packlab/packlab/internal/beam"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 	"github.com/packlab/packlab/puzzle/work"
@@ -72,8 +72,8 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	stats := func() puzzle.Stats { return puzzle.Stats{"work": meter.Work(), "nodes": b.nodes} }
 	for run := 0; ; run++ {
 		b.weights = *cmp.Or(s.weights, &defaults)
-		shortlist.Vary(rng, &b.short, &b.long, &b.variety, &b.perimeter)
-		rects := b.search(shortlist.Width(run, (work.Budget(options.Memory)-tableBytes)/placeBytes))
+		beam.Vary(rng, &b.short, &b.long, &b.variety, &b.perimeter)
+		rects := b.search(beam.Width(run, (work.Budget(options.Memory)-tableBytes)/placeBytes))
 		switch {
 		case rects != nil:
 			return puzzle.Tiled(p, rects, stats())

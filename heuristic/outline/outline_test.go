@@ -5,17 +5,17 @@ import (
 
 	"github.com/packlab/packlab/bench/gen"
 	"github.com/packlab/packlab/internal/brute"
-	"github.com/packlab/packlab/internal/engine/screen"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
-// A beam that keeps every state is exhaustive. So any slip in the geometry, as
+// A beamSearch that keeps every state is exhaustive. So any slip in the geometry, as
 // where two cells touch only at a point, loses a tiling here or makes a false one.
 func TestAWideBeamFindsEveryTinyTiling(t *testing.T) {
 	for seed := range uint64(3000) {
 		oracle := brute.Random(seed, 4+int(seed%4))
 		p := oracle.Model()
-		if len(p.Pieces) == 0 || len(p.Pieces) > 14 || screen.Refute(p, nil) != "" {
+		if len(p.Pieces) == 0 || len(p.Pieces) > 14 || reduce.Screen(p, nil) != "" {
 			continue
 		}
 		result, err := Solver{}.Solve(t.Context(), p, puzzle.Options{Seed: seed})

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/sums"
+	"github.com/packlab/packlab/internal/sums"
 	"github.com/packlab/packlab/puzzle"
 )
 

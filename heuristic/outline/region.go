@@ -5,7 +5,7 @@ package outline
 // to subtract its four signs, so no step depends on the size of anything.
 
 import (
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/hash"
-	"github.com/packlab/packlab/internal/primitive/shortlist"
+	"github.com/packlab/packlab/internal/beam"
+	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -18,7 +18,7 @@ import (
 // Before that, small pieces abound and a narrower beam does as well.
 const endgame = 50
 
-type beam struct {
+type beamSearch struct {
 	*box
 	evaluator
 	meter  *work.Meter
@@ -30,7 +30,7 @@ type beam struct {
 
 	level, next level
 	meanLoad    float64 // taken off every load, so that float32 keeps the differences
-	list        shortlist.List
+	list        beam.List
 	trail       []link
 	scratch     skyline
 }
@@ -64,8 +64,8 @@ type level struct {
 	shapes   []shape
 }
 
-func newBeam(b *box, meter *work.Meter, rng *rand.Rand) *beam {
-	return &beam{
+func newBeam(b *box, meter *work.Meter, rng *rand.Rand) *beamSearch {
+	return &beamSearch{
 		box: b, meter: meter, rng: rng,
 		evaluator: evaluator{tally: newTally(b.longestSide(), b.turns)},
 		weights:   make([]float32, len(b.shapes)),
@@ -73,12 +73,12 @@ func newBeam(b *box, meter *work.Meter, rng *rand.Rand) *beam {
 }
 
 // bytesPerState is about the memory that one unit of width takes: two levels and the trail.
-func (b *beam) bytesPerState() int64 { return int64(400 + 24*len(b.shapes) + 12*b.pieces) }
+func (b *beamSearch) bytesPerState() int64 { return int64(400 + 24*len(b.shapes) + 12*b.pieces) }
 
 // run searches on from some first moves in b.box. It keeps width states a level
 // near the end and near the depth focus, and fewer elsewhere. Each run has
 // factors of its own, so that no one misjudgement defeats them all.
-func (b *beam) run(start []placement, width, focus int) partial {
+func (b *beamSearch) run(start []placement, width, focus int) partial {
 	varied := b.tuning.factors.varied(b.rng, 0.6)
 	b.weigh()
 	b.narrow = false
@@ -109,7 +109,7 @@ func (b *beam) run(start []placement, width, focus int) partial {
 }
 
 // weigh draws the weights for a run.
-func (b *beam) weigh() {
+func (b *beamSearch) weigh() {
 	slender := float32(0.4 * b.rng.Float32()) // how much length counts beside area
 	for i, l := range b.shapes {
 		size := sqrt(float32(l.area())) + float32(slender*float32(max(l.w, l.h)))
@@ -119,7 +119,7 @@ func (b *beam) weigh() {
 }
 
 // replay returns the state that the moves lead to.
-func (b *beam) replay(moves []placement) state {
+func (b *beamSearch) replay(moves []placement) state {
 	o, stock := emptySkyline(b.width, b.height), slices.Clone(b.shapes)
 	for _, m := range moves {
 		v := o.tightest()
@@ -136,7 +136,7 @@ func (b *beam) replay(moves []placement) state {
 }
 
 // rescale scales the factors to the pieces that a sample of the level has left.
-func (b *beam) rescale(t factors, left int) {
+func (b *beamSearch) rescale(t factors, left int) {
 	states := b.level.states
 	samples, load, sides := min(len(states), 4), 0.0, 0
 	for i := range samples {
@@ -152,7 +152,7 @@ func (b *beam) rescale(t factors, left int) {
 }
 
 // expand offers the children of a state to the shortlist, and returns the steps that it took.
-func (b *beam) expand(index int) (steps int) {
+func (b *beamSearch) expand(index int) (steps int) {
 	b.nodes++
 	s := &b.level.states[index]
 	o, v := s.skyline, &s.valley
@@ -198,7 +198,7 @@ func (b *beam) expand(index int) (steps int) {
 			total := cost + b.evaluator.skyline(b.scratch)
 			b.add(w, h, 1)
 			if total < b.list.Threshold && b.list.IsNew(s.hash+v.move(w, h).hash(l.index)) {
-				b.list.Offer(shortlist.Candidate{Cost: total, Parent: int32(index), Move: int32(i<<1 | (b.orientations(l) - n))})
+				b.list.Offer(beam.Candidate{Cost: total, Parent: int32(index), Move: int32(i<<1 | (b.orientations(l) - n))})
 				steps += 50
 			}
 		}
@@ -211,11 +211,11 @@ func (b *beam) expand(index int) (steps int) {
 // cell's is a product of two differences, so their sum telescopes.
 func (m move) hash(shape int16) uint64 {
 	const row, piece = 1 << 16, 2 << 16
-	return (hash.Mix(uint64(m.x+m.w))-hash.Mix(uint64(m.x)))*(hash.Mix(row+uint64(m.room))-hash.Mix(row+uint64(m.room-m.h))) + hash.Mix(piece+uint64(shape))
+	return (memo.Mix(uint64(m.x+m.w))-memo.Mix(uint64(m.x)))*(memo.Mix(row+uint64(m.room))-memo.Mix(row+uint64(m.room-m.h))) + memo.Mix(piece+uint64(shape))
 }
 
 // advance builds the next level from the shortlist, without the states that are plainly dead.
-func (b *beam) advance() {
+func (b *beamSearch) advance() {
 	n := &b.next
 	n.states, n.segments, n.shapes = n.states[:0], n.segments[:0], n.shapes[:0]
 	for _, c := range b.list.Trim() {

@@ -12,7 +12,7 @@ const repairFrom = 500
 
 // beams runs ever wider beams, in turn on a box and on its transpose.
 type beams struct {
-	beam            *beam
+	beam            *beamSearch
 	boxes           [2]*box
 	repairs         bool
 	runs            int

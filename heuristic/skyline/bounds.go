@@ -1,6 +1,6 @@
 package skyline
 
-import "github.com/packlab/packlab/internal/primitive/sums"
+import "github.com/packlab/packlab/internal/sums"
 
 // largestFit reports whether each of the largest few pieces still fits
 // somewhere. Smaller ones nearly always do, and are not worth the test.

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/hash"
-	"github.com/packlab/packlab/internal/primitive/logarithm"
+	"github.com/packlab/packlab/internal/beam"
+	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -44,7 +44,7 @@ type glue struct {
 	joins
 	meter *work.Meter
 	rng   *rand.Rand
-	log   *logarithm.Table
+	log   *beam.LogTable
 	nodes int64
 
 	// reward is the energy released for each loose block fewer. It is steered to
@@ -59,7 +59,7 @@ type glue struct {
 
 func newGlue(b *box, kinds joins, meter *work.Meter, rng *rand.Rand) *glue {
 	meter.Spend(20*b.longestSide() + 100*b.pieces)
-	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: logarithm.Lengths(), reward: -2}
+	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: beam.Logs(), reward: -2}
 }
 
 // run goes on for about so many steps, and returns a tiling or nil.
@@ -102,10 +102,10 @@ func (g *glue) beginEpisode() {
 }
 
 // move tries to split a random loose block or to join it to others, and returns
-// the steps that it took. Its random bits are hash.Mix(draw) to hash.Mix(draw+wheelTries).
+// the steps that it took. Its random bits are memo.Mix(draw) to memo.Mix(draw+wheelTries).
 func (g *glue) move(draw uint64) (steps int) {
 	const tryCost, partCost = 35, 60
-	random := hash.Mix(draw)
+	random := memo.Mix(draw)
 	i := pick(g.loose, random)
 	// A move is made if it costs less than heat, which is exponentially distributed.
 	heat := float32(g.tuning.temperature * (g.log[1024] - g.log[1+random>>16&1023]))
@@ -123,7 +123,7 @@ func (g *glue) move(draw uint64) (steps int) {
 		return tryCost
 	}
 	for try := range uint64(wheelTries) {
-		if g.tryWheel(i, hash.Mix(draw+1+try), heat) {
+		if g.tryWheel(i, memo.Mix(draw+1+try), heat) {
 			return 2*tryCost + 5*partCost
 		}
 	}

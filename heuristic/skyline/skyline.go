@@ -11,10 +11,10 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/packlab/packlab/internal/engine/oneaxis"
-	"github.com/packlab/packlab/internal/engine/portfolio"
-	"github.com/packlab/packlab/internal/engine/reduce"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/exact/axis"
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/portfolio"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -44,7 +44,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	}
 	return reduce.Scaled(ctx, portfolio.Solver{
 		{Name: "skyline", Solver: heuristics(s), Seeded: true, Share: 7, Lead: 200, Memory: 1},
-		{Name: "axis", Parts: oneaxis.Searches, Share: 1, Memory: 1},
+		{Name: "axis", Parts: axis.Searches, Share: 1, Memory: 1},
 	}, p, options)
 }
 

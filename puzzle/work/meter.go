@@ -11,8 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-
-	"github.com/packlab/packlab/internal/primitive/pause"
 )
 
 // Errors that say which budget ran out. Time is the context's business.
@@ -50,7 +48,7 @@ type Meter struct {
 // NewMeter returns a meter that stops when ctx ends or when maxWork units are
 // spent. A maxWork of 0 is no limit.
 func NewMeter(ctx context.Context, maxWork int64) *Meter {
-	hooks := pause.From(ctx)
+	hooks := HooksOf(ctx)
 	m := &Meter{ctx: ctx, limit: stepsIn(maxWork), pause: hooks.Pause}
 	if hooks.Join != nil {
 		hooks.Join(&m.steps)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-
-	"github.com/packlab/packlab/internal/primitive/pause"
 )
 
 // A Pool is one limit on work that several meters share, on any goroutines.
@@ -20,8 +18,8 @@ type Pool struct {
 // NewPool returns a context whose meters all stop soon after they have together
 // spent maxWork units. A maxWork of 0 is no limit.
 func NewPool(ctx context.Context, maxWork int64) (context.Context, *Pool) {
-	p, outer := &Pool{limit: stepsIn(maxWork)}, pause.From(ctx)
-	return pause.With(ctx, pause.Hooks{
+	p, outer := &Pool{limit: stepsIn(maxWork)}, HooksOf(ctx)
+	return WithHooks(ctx, Hooks{
 		Pause: func(steps int64) error {
 			if p.polled.Add(steps) >= p.limit {
 				return limitReached(p.limit)

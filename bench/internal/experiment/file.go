@@ -16,7 +16,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/internal/input/text"
+	"github.com/packlab/packlab/puzzle/scan"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -70,7 +70,7 @@ func (f *file) shrink() {
 // parse reads a file and fills in its defaults.
 func parse(r io.Reader) (file, error) {
 	f := file{Task: string(record.Solve), Timeout: duration(10 * time.Second), Memory: work.DefaultMemory, Threads: 1, Seeds: seeds{list: list[int64]{1}}}
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), maxFileSize+1))
+	data, err := io.ReadAll(io.LimitReader(scan.Decode(r), maxFileSize+1))
 	if err != nil {
 		return f, err
 	}

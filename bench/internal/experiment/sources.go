@@ -16,9 +16,9 @@ import (
 	"github.com/packlab/packlab/bench/gen"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/input/text"
 	"github.com/packlab/packlab/internal/input/turning"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // An UnsetError names an environment variable that an experiment needs.
@@ -151,7 +151,7 @@ func (s boardSet) readCover(source io.Reader, path string) (c gen.Cover, err err
 	const headBytes = 64 << 10
 	input := bufio.NewReaderSize(source, headBytes)
 	head, _ := input.Peek(headBytes) // an error comes again at the next read
-	head, _ = io.ReadAll(text.NewReader(bytes.NewReader(head)))
+	head, _ = io.ReadAll(scan.Decode(bytes.NewReader(head)))
 	if match := countComment.FindSubmatch(head); match != nil {
 		c.Count, _ = new(big.Int).SetString(string(match[1]), 10)
 		c.Expect = puzzle.Solved

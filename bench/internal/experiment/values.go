@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/packlab/packlab/internal/input/quantity"
+	"github.com/packlab/packlab/internal/quantity"
 )
 
 // show names a value in a message.

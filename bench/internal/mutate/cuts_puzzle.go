@@ -3,7 +3,7 @@ package mutate
 import (
 	"slices"
 
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 

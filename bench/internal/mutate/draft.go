@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 

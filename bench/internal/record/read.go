@@ -15,8 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/text"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // The entries of a folder, beside the files of RunsFile.
@@ -116,7 +116,7 @@ func ReadManifest(dir string) (*Manifest, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(text.NewReader(file))
+	data, err := io.ReadAll(scan.Decode(file))
 	if err != nil {
 		return nil, err
 	}
@@ -213,7 +213,7 @@ func lines(path string) iter.Seq2[[]byte, error] {
 			return
 		}
 		defer file.Close()
-		scanner := bufio.NewScanner(text.NewReader(file))
+		scanner := bufio.NewScanner(scan.Decode(file))
 		scanner.Buffer(make([]byte, 64<<10), math.MaxInt)
 		for scanner.Scan() {
 			if !yield(bytes.TrimSpace(scanner.Bytes()), nil) {

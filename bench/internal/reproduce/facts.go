@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/internal/input/text"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // facts are what an experiment shows that no machine can change, by board.
@@ -107,7 +107,7 @@ func readFacts(path string) (facts, error) {
 		return nil, err
 	}
 	defer file.Close()
-	reader := csv.NewReader(text.NewReader(file))
+	reader := csv.NewReader(scan.Decode(file))
 	reader.FieldsPerRecord = -1
 	rows, err := reader.ReadAll()
 	if err != nil {

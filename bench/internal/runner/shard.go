@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/internal/input/quantity"
+	"github.com/packlab/packlab/internal/quantity"
 )
 
 // A Shard is share Index, from 1, of Count. The zero value is everything.

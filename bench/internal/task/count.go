@@ -11,7 +11,7 @@ import (
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/engine/reduce"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/engine/reduce"
+	"github.com/packlab/packlab/internal/reduce"
 
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/encode"

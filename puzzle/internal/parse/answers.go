@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // An Answer is a puzzle.Answer.

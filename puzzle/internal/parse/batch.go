@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // readBatch reads objects, alone or in arrays. Each line that came before them

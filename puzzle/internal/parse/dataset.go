@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // The JSON of OR-Datasets (Oliveira, Gamboa and Silva 2019) has Objects, the

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // readKata reads JavaScript or Python that assigns literals to board and pieces.

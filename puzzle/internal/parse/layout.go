@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // A layout says what the numbers of a table mean. It is written as a pattern such

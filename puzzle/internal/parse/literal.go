@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // A draft is a puzzle being read from JSON, JavaScript or Python literals.

@@ -8,7 +8,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // The limits of package puzzle. They are checked as the text goes by, so that

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // Options are puzzle.ReadOptions.

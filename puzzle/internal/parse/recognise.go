@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // The field has dozens of layouts, and a table read in the wrong one is nearly

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // A table is all the lines that hold only numbers.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/packlab/packlab/internal/input/scan"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // The typed form is titles, then perhaps rows under "board:", then a list after

@@ -1,0 +1,51 @@
+package auto
+
+import (
+	"cmp"
+	"context"
+	"math/big"
+	"runtime"
+
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/exact/bitcover"
+	"github.com/packlab/packlab/exact/dlx"
+	"github.com/packlab/packlab/internal/portfolio"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
+)
+
+// SolveCover implements cover.Solver. Most of the time goes to plain Dancing
+// Links, which is best at proofs. Restarts get a fifth, against a heavy tail.
+func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.Options) (cover.Result, error) {
+	ctx, pool := work.NewPool(ctx, options.MaxWork)
+	options.MaxWork, options.Memory = 0, max(work.Budget(options.Memory)/2, 1)
+	member := func(s dlx.Solver, share, lead int64) portfolio.Member[cover.Result] {
+		return portfolio.Member[cover.Result]{Share: share, Lead: lead, Run: func(ctx context.Context) cover.Result {
+			result, _ := s.SolveCover(ctx, p, options) // it fails only by a budget, which is a result
+			return result
+		}}
+	}
+	members := []portfolio.Member[cover.Result]{member(dlx.Solver{NoRestarts: true}, 4, 1000*work.Unit), member(dlx.Solver{}, 1, 0)}
+	var first cover.Result
+	portfolio.Race(ctx, members, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), func(_ int, result cover.Result) bool {
+		first = result
+		return true
+	})
+	if stop := pool.Err(); stop != nil {
+		first = cover.Searched(nil, false, stop, first.Stats)
+	}
+	first.Stats["work"] = pool.Work()
+	return first, nil
+}
+
+// ListCovers implements cover.Lister.
+func (Solver) ListCovers(ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool) (puzzle.Stats, error) {
+	return dlx.Solver{}.ListCovers(ctx, p, options, visit)
+}
+
+// CountCovers implements cover.Counter.
+func (Solver) CountCovers(ctx context.Context, p *cover.Problem, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+	ctx, pool := work.NewPool(ctx, options.MaxWork)
+	count, stop := bitcover.Count(ctx, p, bitcover.Options{Threads: options.Threads, Memory: options.Memory})
+	return count, puzzle.Stats{"work": pool.Work()}, cmp.Or(stop, pool.Err())
+}

@@ -1,0 +1,173 @@
+package auto
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/packlab/packlab/auto/holes"
+	"github.com/packlab/packlab/exact/axis"
+	"github.com/packlab/packlab/exact/branch"
+	"github.com/packlab/packlab/exact/count"
+	"github.com/packlab/packlab/exact/refute"
+	"github.com/packlab/packlab/exact/restart"
+	"github.com/packlab/packlab/heuristic/dive"
+	"github.com/packlab/packlab/heuristic/greedy"
+	"github.com/packlab/packlab/heuristic/outline"
+	"github.com/packlab/packlab/heuristic/skyline"
+	"github.com/packlab/packlab/internal/portfolio"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
+)
+
+// A method is a solver's place in auto, but for its share, which depends on the puzzle.
+type method struct {
+	summary string
+	portfolio.Method
+}
+
+const (
+	bySkyline = iota
+	byDive
+	byBacktrack
+	byRestart
+	byRefute
+	byGreedy
+	byAxisBeam
+	byAxis
+	byOutline
+	byBranch
+	byBins
+	byCount
+	methodCount
+)
+
+var methods = [methodCount]method{
+	bySkyline:   {"run the beam and the glue of skyline", portfolio.Method{Name: "skyline", Solver: skyline.Solver{NoExact: true}, Memory: 4, Seeded: true}},
+	byDive:      {"run dive", portfolio.Method{Name: "dive", Solver: dive.Solver{}, Memory: 4, Seeded: true}},
+	byBacktrack: {"run branch with restarts and single placements, to find a tiling", portfolio.Method{Name: "backtrack", Solver: branch.Finding(), Memory: 4, Seeded: true}},
+	byRestart:   {"run restart", portfolio.Method{Name: "restart", Solver: restart.Solver{}, Memory: 1, Seeded: true}},
+	byRefute:    {"run refute, and let it explain other proofs", portfolio.Method{Name: "refute", Solver: refute.Solver{}, Lead: -50, Memory: 4}},
+	// Greedy is over in a moment, and wins on vast boards with small pieces to spare.
+	byGreedy:   {"run greedy", portfolio.Method{Name: "greedy", Solver: greedy.Solver{}, Lead: -2000}},
+	byAxisBeam: {"run the beam of axis", portfolio.Method{Name: "axis_beam", Parts: func(n int) []puzzle.Solver { return axis.Beams(n, nil) }, Memory: 8}},
+	byAxis:     {"run the exhaustive search of axis", portfolio.Method{Name: "axis", Parts: axis.Searches, Memory: 2}},
+	byOutline:  {"run outline", portfolio.Method{Name: "outline", Solver: outline.Solver{}, Memory: 8, Seeded: true}},
+	byBranch:   {"run branch", portfolio.Method{Name: "branch", Solver: branch.Solver{}, Memory: 4}},
+	byBins:     {"pack separate holes as bins", portfolio.Method{Name: "bins", Solver: holes.Solver{}, Memory: 2}},
+	byCount:    {"search the states of the count for a proof", portfolio.Method{Name: "count", Solver: count.Refuter{}, Memory: 4}},
+}
+
+// A kind is a class of puzzles on which the same methods do well.
+type kind int
+
+// A board is narrow up to fewCells, and wide beyond. Pieces are small or large, and
+// lie among holes or in an open rectangle.
+const (
+	narrowSmallAmongHoles kind = iota
+	narrowLargeAmongHoles
+	narrowSmall
+	narrowLarge
+	wideSmallAmongHoles
+	wideLargeAmongHoles
+	wideSmall
+	wideManyLarge
+	wideDozensLarge
+	wideFewLarge
+	kinds
+)
+
+// hasSmallPieces reports whether it pays to work by the cell.
+func hasSmallPieces(p *puzzle.Puzzle) bool { return p.Board.Area() <= 20*len(p.Pieces) }
+
+// hasHoles reports whether the methods for open rectangles cannot take p.
+func hasHoles(p *puzzle.Puzzle) bool {
+	return p.Board.Area() < p.Board.Height()*p.Board.Width() || len(p.Upright) > 0
+}
+
+func kindOf(p *puzzle.Puzzle) kind {
+	// Up to this area, branch and bound gets far in a second.
+	const fewCells = 1000
+	area, pieces := p.Board.Area(), len(p.Pieces)
+	small, holes := hasSmallPieces(p), hasHoles(p)
+	byWidth := func(narrow, wide kind) kind {
+		if area <= fewCells {
+			return narrow
+		}
+		return wide
+	}
+	// Skyline lives on sides that agree, which those of different squares never do.
+	oblong := func(piece puzzle.Piece) bool { return piece.H != piece.W }
+	switch {
+	case holes && small:
+		return byWidth(narrowSmallAmongHoles, wideSmallAmongHoles)
+	case holes:
+		return byWidth(narrowLargeAmongHoles, wideLargeAmongHoles)
+	case small:
+		return byWidth(narrowSmall, wideSmall)
+	case pieces > 44:
+		return byWidth(narrowLarge, wideManyLarge)
+	case pieces > 22 && slices.ContainsFunc(p.Pieces, oblong):
+		return byWidth(narrowLarge, wideDozensLarge)
+	}
+	return byWidth(narrowLarge, wideFewLarge)
+}
+
+// A schedule gives the methods their parts of the time. One has a lead, in units of
+// work, so that it can finish an easy board before another has started.
+type schedule struct {
+	leader int
+	lead   int64
+	shares [methodCount]int64
+}
+
+type shares = [methodCount]int64
+
+// With no holes to go by, the relaxation says least and costs most, the more so the larger the pieces.
+var defaults = [kinds]schedule{
+	narrowSmallAmongHoles: {byDive, 1500, shares{byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1, byGreedy: 16}},
+	narrowLargeAmongHoles: {byDive, 1500, shares{byOutline: 32, byDive: 16, byBranch: 24, byBacktrack: 16, byBins: 16, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 2, byGreedy: 16}},
+	narrowSmall:           {bySkyline, 2000, shares{bySkyline: 12, byDive: 6, byBranch: 16, byBacktrack: 12, byRefute: 8, byRestart: 1, byCount: 1, byAxisBeam: 6, byAxis: 4, byGreedy: 16}},
+	narrowLarge:           {byAxisBeam, 3000, shares{bySkyline: 4, byDive: 4, byBranch: 8, byBacktrack: 24, byRefute: 8, byRestart: 1, byCount: 1, byAxisBeam: 16, byAxis: 8, byGreedy: 16}},
+	wideSmallAmongHoles:   {byDive, 3000, shares{byDive: 64, byBranch: 3, byBacktrack: 2, byBins: 2, byRefute: 8, byRestart: 6, byGreedy: 64}},
+	wideLargeAmongHoles:   {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 2, byBacktrack: 2, byBins: 4, byRefute: 4, byRestart: 2, byCount: 1, byAxis: 2, byGreedy: 16}},
+	wideSmall:             {bySkyline, 3000, shares{bySkyline: 64, byDive: 16, byBranch: 2, byRefute: 6, byRestart: 2, byAxis: 1, byGreedy: 32}},
+	wideManyLarge:         {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byRefute: 2, byRestart: 1, byAxisBeam: 6, byAxis: 1, byGreedy: 16}},
+	wideDozensLarge:       {bySkyline, 3000, shares{bySkyline: 32, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 128, byAxis: 8, byGreedy: 16}},
+	wideFewLarge:          {byAxisBeam, 3000, shares{bySkyline: 8, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 96, byAxis: 32, byGreedy: 16}},
+}
+
+// Settings implements setting.Configurable.
+func (s *Solver) Settings() (settings []setting.Setting) {
+	for i, m := range methods {
+		settings = append(settings, setting.Bool(m.Name, &s.off[i], "on", "off", m.summary))
+	}
+	own := *cmp.Or(s.schedules, &defaults)
+	s.schedules = &own
+	share := func(k kind, method int, where string) {
+		name := methods[method].Name
+		settings = append(settings, setting.Number(name+"_share", &own[k].shares[method], 1, 256, name+"'s part of the time on "+where))
+	}
+	for _, method := range []int{byDive, byBranch, byBacktrack, byRestart} {
+		share(narrowSmallAmongHoles, method, "small pieces among holes")
+	}
+	share(wideLargeAmongHoles, byOutline, "large pieces among holes")
+	share(wideDozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
+	share(wideFewLarge, byAxis, "fewer of those")
+	return slices.Concat(settings, s.waste.settings(), []setting.Setting{setting.Retired("bitboard", "on", "off")})
+}
+
+// schedule reads the puzzle and says which methods get how much of the time.
+func (s Solver) schedule(p *puzzle.Puzzle) portfolio.Solver {
+	schedule := &cmp.Or(s.schedules, &defaults)[kindOf(p)]
+	chosen := make(portfolio.Solver, 0, methodCount)
+	for i, m := range methods {
+		m.Share = schedule.shares[i]
+		if i == schedule.leader {
+			m.Lead = schedule.lead
+		}
+		if m.Share > 0 && !s.off[i] {
+			chosen = append(chosen, m.Method)
+		}
+	}
+	return chosen
+}

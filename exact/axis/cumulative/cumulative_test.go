@@ -1,0 +1,123 @@
+package cumulative
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/packlab/packlab/internal/brute"
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// Without lifting or normal starts, more is left for the search to get wrong.
+var variants = []Solver{{}, {favour: 1}, {noLift: true}, {noLift: true, noNormal: true, noBackjump: true}}
+
+func decided(t *testing.T, solver Solver, p *puzzle.Puzzle) puzzle.Result {
+	t.Helper()
+	result, err := solver.Solve(t.Context(), p, puzzle.Options{})
+	if err == nil && result.Status == puzzle.Solved {
+		err = puzzle.Verify(p, result.Solution)
+	}
+	if err != nil || result.Status == puzzle.Unknown {
+		t.Fatalf("%q %v: %v, error %v", p.Board.Rows(), p.Pieces, result.Status, err)
+	}
+	return result
+}
+
+func TestVerdictsEqualBruteForce(t *testing.T) {
+	kinds := map[string]int{}
+	for seed := range uint64(12_000) {
+		p := brute.Crowded(seed, 4+int(seed%4))
+		result := decided(t, variants[int(seed/4)%len(variants)], p)
+		if result.Status == puzzle.Infeasible && brute.Fits(p) {
+			t.Fatalf("seed %d has a packing, and yet %s", seed, result.Reason)
+		}
+		switch {
+		case result.Status == puzzle.Solved:
+			kinds["solved"]++
+		case result.Stats["second_stages"] > 0:
+			kinds["refuted in the second stage"]++
+		case result.Stats["nodes"] > 0:
+			kinds["refuted in the first stage"]++
+		default:
+			kinds["refuted without a search"]++
+		}
+	}
+	for kind, n := range kinds {
+		if n < 100 || len(kinds) < 4 {
+			t.Errorf("only %d are %s, among %v", n, kind, kinds)
+		}
+	}
+}
+
+// planted drops pieces into a bin, and makes the bin as tight as they allow. Sides
+// are large and often equal, so that starts are sparse and pieces interchangeable.
+func planted(seed uint64) *puzzle.Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	side := []int{12, 30, 200}[seed%3]
+	lengths := make([]int, 3+rng.IntN(12))
+	for i := range lengths {
+		lengths[i] = 1 + rng.IntN(side*2/3)
+	}
+	var rects []puzzle.Rect
+	free := func(r puzzle.Rect) bool {
+		return r.Row+r.H <= side && r.Col+r.W <= side && !slices.ContainsFunc(rects, func(o puzzle.Rect) bool {
+			return o.Row < r.Row+r.H && r.Row < o.Row+o.H && o.Col < r.Col+r.W && r.Col < o.Col+o.W
+		})
+	}
+	for tries := 0; tries < 1000 && len(rects) < 12; tries++ {
+		r := puzzle.Rect{H: lengths[rng.IntN(len(lengths))], W: lengths[rng.IntN(len(lengths))]}
+		if len(rects) > 0 {
+			above, beside := rects[rng.IntN(len(rects))], rects[rng.IntN(len(rects))]
+			r.Row, r.Col = rng.IntN(2)*(above.Row+above.H), rng.IntN(2)*(beside.Col+beside.W)
+		}
+		if free(r) {
+			rects = append(rects, r)
+		}
+	}
+	box, solid := grid.Bounds(rects), rects[len(rects)-max(0, min(len(rects)-1, rng.IntN(6)-3)):]
+	p := &puzzle.Puzzle{Waste: true, Upright: map[int]bool{}}
+	p.Board, _ = puzzle.NewBoard(box.H, box.W, func(row, col int) bool {
+		return !slices.ContainsFunc(solid, func(r puzzle.Rect) bool {
+			return r.Row <= row && row < r.Row+r.H && r.Col <= col && col < r.Col+r.W
+		})
+	})
+	upright := rng.IntN(3)
+	for i, r := range rects[:len(rects)-len(solid)] {
+		p.Upright[i] = rng.IntN(2) < upright
+		if !p.Upright[i] && rng.IntN(2) == 0 {
+			r = grid.Transposed(r)
+		}
+		p.Pieces = append(p.Pieces, puzzle.Piece{H: r.H, W: r.W})
+	}
+	return p
+}
+
+// No cut may lose a packing, on boards far past the reach of a brute force.
+func TestPlantedPackingsAreFound(t *testing.T) {
+	for seed := range uint64(3000) {
+		if result := decided(t, Solver{}, planted(seed)); result.Status != puzzle.Solved {
+			t.Fatalf("seed %d: %s", seed, result.Reason)
+		}
+	}
+}
+
+func TestScaleCostsNothing(t *testing.T) {
+	for seed := range uint64(300) {
+		p := brute.Crowded(seed, 12)
+		if p.Board.Area() < p.Board.Height()*p.Board.Width() {
+			continue
+		}
+		const scale = 300
+		large, _ := p.In(scale*p.Board.Height()+scale-1, scale*p.Board.Width()+1)
+		large.Pieces = nil
+		for _, piece := range p.Pieces {
+			large.Pieces = append(large.Pieces, puzzle.Piece{H: scale * piece.H, W: scale * piece.W})
+		}
+		if a, b := decided(t, Solver{}, p), decided(t, Solver{}, large); a.Status != b.Status || !maps.Equal(a.Stats, b.Stats) {
+			t.Fatalf("seed %d: %v with %v, and magnified %v with %v", seed, a.Status, a.Stats, b.Status, b.Stats)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package count
+
+import (
+	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
+)
+
+// A symmetry is one of the eight of a square, as three steps that are taken or
+// not, in this order. 0 is the identity.
+type symmetry int
+
+const (
+	transpose symmetry = 1 << iota
+	flipRows
+	flipCols
+
+	allSymmetries = 8
+)
+
+// apply returns the image of r in a frame of height x width, which must be
+// square if s transposes.
+func (s symmetry) apply(r puzzle.Rect, height, width int) puzzle.Rect {
+	if s&transpose != 0 {
+		r = grid.Transposed(r)
+	}
+	if s&flipRows != 0 {
+		r.Row = height - r.Row - r.H
+	}
+	if s&flipCols != 0 {
+		r.Col = width - r.Col - r.W
+	}
+	return r
+}
+
+// symmetries returns those that map the set cells of g onto themselves. They
+// form a group.
+func symmetries(g grid.Grid, mayTranspose bool, meter *work.Meter) (group []symmetry) {
+	full := g.Count() == g.H*g.W
+	for s := range symmetry(allSymmetries) {
+		keeps := s&transpose == 0 || mayTranspose && g.H == g.W
+		for row := 0; keeps && !full && s != 0 && row < g.H && meter.Spend(5*g.W); row++ {
+			for col := 0; keeps && col < g.W; col++ {
+				image := s.apply(puzzle.Rect{Row: row, Col: col, H: 1, W: 1}, g.H, g.W)
+				keeps = g.At(row, col) == g.At(image.Row, image.Col)
+			}
+		}
+		if keeps {
+			group = append(group, s)
+		}
+	}
+	return group
+}
