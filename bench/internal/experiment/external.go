@@ -34,6 +34,7 @@ type external struct {
 	Skip     list[string]           `toml:"skip"`  // the families that it is not given
 	OwnClock bool                   `toml:"own_clock"`
 	Probe    command                `toml:"probe"`   // succeeds if the solver is installed
+	Version  command                `toml:"version"` // prints which release it is
 	Install  string                 `toml:"install"` // tells a user who lacks it what to do
 }
 
@@ -74,7 +75,32 @@ func (e *Experiment) resolveOutside(ctx context.Context, s *solver) (err error) 
 		s.plain.Lacks = append(unknown, record.Covers)
 	}
 	s.plain.Digest, s.plain.Skipped, err = e.locate(ctx, x)
+	if err == nil && s.plain.Skipped == "" {
+		s.plain.Version, err = e.version(ctx, x)
+	}
 	return err
+}
+
+// version returns the first line that a solver's version command prints. Without one, a program
+// on the PATH is asked with --version, unless it only interprets a script. A user's own program is
+// not, as it might take that for a file.
+func (e *Experiment) version(ctx context.Context, x external) (string, error) {
+	asking, patience := x.Version, time.Minute
+	if program := x.Command[0]; asking == nil {
+		if filepath.Base(program) != program || e.scripts(x.Command[1:]) != nil {
+			return "", nil
+		}
+		asking, patience = command{program, "--version"}, 2*time.Second
+	}
+	printed, err := e.output(ctx, asking, patience)
+	switch {
+	case err != nil && x.Version != nil:
+		return "", fmt.Errorf("version: %w", err)
+	case err != nil:
+		return "", nil
+	}
+	line, _, _ := strings.Cut(strings.TrimSpace(printed), "\n")
+	return fmt.Sprintf("%.100s", strings.TrimSpace(strings.ToValidUTF8(line, "?"))), nil
 }
 
 func (x external) checkCommand() error {
@@ -160,11 +186,17 @@ func (e *Experiment) locate(ctx context.Context, x external) (digest, skipped st
 }
 
 func (e *Experiment) succeeds(ctx context.Context, probe command) bool {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	_, err := e.output(ctx, probe, time.Minute)
+	return err == nil
+}
+
+func (e *Experiment) output(ctx context.Context, c command, timeout time.Duration) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, probe[0], probe[1:]...)
-	cmd.Dir = e.Dir
-	return cmd.Run() == nil
+	cmd := exec.CommandContext(ctx, c[0], c[1:]...)
+	cmd.Dir, cmd.WaitDelay = e.Dir, time.Second
+	printed, err := cmd.CombinedOutput()
+	return string(printed), err
 }
 
 var scriptExtensions = strings.Fields(".sh .bash .py .jl .r .js .rb .pl .lua .jar .mzn .lp")

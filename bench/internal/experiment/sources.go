@@ -97,7 +97,7 @@ func (s boardSet) addFiles(ctx context.Context, b boards, written string) error 
 			problems = problems[:min(len(problems), int(b.Count))]
 		}
 		for _, p := range problems {
-			p.Family = cmp.Or(b.Label, family)
+			p.Family, p.Origin = cmp.Or(b.Label, family), filepath.Base(path)
 			b.tell(&p)
 			if err := s.add(p); err != nil {
 				return err

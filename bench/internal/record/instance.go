@@ -1,15 +1,14 @@
 package record
 
 import (
-	"bufio"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
+	"context"
 	"path"
 
 	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/internal/primitive/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A Kind is the sort of problem that an instance is.
@@ -45,6 +44,8 @@ type Instance struct {
 	Name   string `json:"name"` // unique in the folder
 	Kind   Kind   `json:"kind,omitempty"`
 	Family string `json:"family"`
+	// Origin is the file that the instance was read from, as seen from the experiment's file.
+	Origin string `json:"file,omitempty"`
 	// Parameters are the generator's, such as size, fill and pieces, but not its
 	// seed. One that varies within a family is a sweep.
 	Parameters map[string]float64 `json:"parameters,omitempty"`
@@ -54,6 +55,10 @@ type Instance struct {
 	Width  int `json:"width"`
 	Cells  int `json:"cells"` // open ones
 	Pieces int `json:"pieces"`
+	// These three are absent from the records of earlier releases.
+	Shapes    int `json:"shapes,omitempty"` // distinct ones
+	PieceArea int `json:"piece_area,omitempty"`
+	Holes     int `json:"holes,omitempty"` // clusters of open cells
 	// Rules are those of Waste, Upright and Placed that a Puzzle has.
 	Rules []Feature `json:"rules,omitempty"`
 
@@ -69,7 +74,8 @@ type Instance struct {
 	Best    int `json:"best,omitempty"`  // some packing has this value
 	Bound   int `json:"bound,omitempty"` // none has a lower one
 
-	Hash string `json:"hash"`
+	Hash     string `json:"hash"`
+	Identity string `json:"identity,omitempty"` // which its copies share
 }
 
 // Least returns the lower of two heights or areas, either of which may be 0 for none.
@@ -96,7 +102,8 @@ func Describe(p *puzzle.Puzzle, family string, parameters map[string]float64) In
 	instance := Instance{
 		Name: p.Name, Family: family, Parameters: parameters,
 		Height: p.Board.Height(), Width: p.Board.Width(), Cells: p.Board.Area(), Pieces: len(p.Pieces),
-		Expect: p.Expect, Hash: Hash(p),
+		Shapes: len(p.Shapes()), PieceArea: p.Board.Area() - p.Spare(), Holes: countHoles(p.Board),
+		Expect: p.Expect, Hash: Hash(p), Identity: Identity(p),
 	}
 	if p.Board.Height() == 0 {
 		instance.Width, instance.Optimum = p.Width, p.Optimum
@@ -123,58 +130,18 @@ func PuzzleProblem(p *puzzle.Puzzle, family string, parameters map[string]float6
 
 // DescribeCover returns the instance for p. The caller adds what is known of its solutions.
 func DescribeCover(p *cover.Problem, name, family string, parameters map[string]float64) Instance {
-	return Instance{Name: name, Kind: Cover, Family: family, Parameters: parameters, Items: p.Items(), Options: p.Options(), Hash: hashCover(p)}
+	instance := Instance{Name: name, Kind: Cover, Family: family, Parameters: parameters}
+	instance.Items, instance.Options = p.Items(), p.Options()
+	instance.Hash, instance.Identity = coverDigests(p)
+	return instance
 }
 
-// Hash identifies what a solver sees of p: its board, its pieces in order and its
-// rules. It is 16 hex digits of a SHA-256. A rule that p does not use adds nothing,
-// so published hashes outlive new rules.
-func Hash(p *puzzle.Puzzle) string {
-	digest := sha256.New()
-	for _, row := range p.Board.Rows() {
-		fmt.Fprintln(digest, row)
+func countHoles(b puzzle.Board) (holes int) {
+	if isOpen(b) {
+		return min(b.Area(), 1)
 	}
-	for _, piece := range p.Pieces {
-		fmt.Fprintf(digest, "%dx%d\n", piece.H, piece.W)
+	for range grid.From(b).Holes(work.NewMeter(context.Background(), 0), 0) {
+		holes++
 	}
-	fmt.Fprintln(digest, "rotate", !p.NoRotate)
-	if p.Waste {
-		fmt.Fprintln(digest, "waste")
-	}
-	if p.Width != 0 {
-		fmt.Fprintln(digest, "width", p.Width)
-	}
-	for i := range p.Pieces {
-		if p.Upright[i] {
-			fmt.Fprintln(digest, "upright", i)
-		}
-		if at, placed := p.Placed[i]; placed {
-			fmt.Fprintln(digest, "placed", i, at.Row, at.Col, at.Turned)
-		}
-	}
-	return hex.EncodeToString(digest.Sum(nil)[:8])
-}
-
-// hashCover is Hash for an exact-cover problem. It leaves out the names of items
-// and numbers the colours as they appear, since storing a problem may rename both.
-func hashCover(p *cover.Problem) string {
-	digest := sha256.New()
-	text := bufio.NewWriter(digest)
-	fmt.Fprintln(text, "items", p.Items())
-	for item := range p.Primary() {
-		least, most := p.Bounds(item)
-		fmt.Fprintln(text, least, most)
-	}
-	colours := map[cover.Entry]int{}
-	for option := range p.Options() {
-		for _, entry := range p.Option(option) {
-			if entry.Colour != 0 && colours[entry] == 0 {
-				colours[entry] = len(colours) + 1
-			}
-			fmt.Fprintf(text, "%d:%d ", entry.Item, colours[entry])
-		}
-		fmt.Fprintln(text)
-	}
-	text.Flush() // a hash takes every write
-	return hex.EncodeToString(digest.Sum(nil)[:8])
+	return holes
 }

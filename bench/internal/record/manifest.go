@@ -65,6 +65,9 @@ type Build struct {
 	Revision string `json:"revision,omitempty"`
 	Modified bool   `json:"modified,omitempty"` // the checkout had changes beyond Revision
 	Go       string `json:"go"`
+	// Packlab is the version of the module, which holds its commit unless it is a release's. In a
+	// user's program, Revision is that of the user's own checkout.
+	Packlab string `json:"packlab,omitempty"`
 }
 
 // A Machine is where the experiment was set up.

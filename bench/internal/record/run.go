@@ -75,6 +75,8 @@ type Run struct {
 	Certificate []byte `json:"-"`
 	// Packing is the best that a run of Height or Area has found, whatever its status.
 	Packing
+	// Trace is how it came there. Its last point is the Packing. Earlier releases kept none.
+	Trace Trace `json:"trace,omitempty"`
 	// Output is the file that holds what the solver printed, relative to the folder
 	// and with forward slashes. It is kept, unless it is empty, for a Crash, for a
 	// Wrong run, and for a claim that other runs may yet show to be wrong.
@@ -127,7 +129,7 @@ func (r *Run) check() error {
 	case r.Seconds == noSeconds:
 		return errors.New("a run needs its seconds")
 	}
-	return checkTimes(r.Seconds, r.Timeout)
+	return errors.Join(checkTimes(r.Seconds, r.Timeout), r.Trace.check())
 }
 
 var decimal = regexp.MustCompile(`^(0|[1-9][0-9]*)$`)

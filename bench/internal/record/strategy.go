@@ -32,6 +32,8 @@ type Strategy struct {
 	Program string `json:"program,omitempty"`
 	// Digest identifies the files of an outside solver, to notice a change.
 	Digest string `json:"digest,omitempty"`
+	// Version is what an outside solver says of itself, if anything.
+	Version string `json:"version,omitempty"`
 
 	// Skipped says why the strategy has no runs, and how to install it.
 	Skipped string `json:"skipped,omitempty"`

@@ -1,12 +1,15 @@
 package runner
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"strings"
 
+	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
@@ -21,6 +24,7 @@ func ThisBuild() (record.Build, error) {
 	}
 	build := record.Build{Go: runtime.Version()}
 	if info, ok := debug.ReadBuildInfo(); ok {
+		build.Packlab = moduleVersion(info)
 		for _, setting := range info.Settings {
 			switch setting.Key {
 			case "vcs.revision":
@@ -32,6 +36,17 @@ func ThisBuild() (record.Build, error) {
 	}
 	build.ID, err = experiment.Digest(path)
 	return build, err
+}
+
+// moduleVersion returns the version of packlab in a program, or "" if Go has noted none.
+func moduleVersion(info *debug.BuildInfo) string {
+	ours := reflect.TypeFor[packlab.Strategy]().PkgPath()
+	for _, module := range append(info.Deps, &info.Main) {
+		if version := cmp.Or(module.Replace, module).Version; module.Path == ours && version != "(devel)" {
+			return version
+		}
+	}
+	return ""
 }
 
 func thisMachine() record.Machine {

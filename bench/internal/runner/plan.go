@@ -213,7 +213,8 @@ func indexOf(strategies []record.Strategy, name string) int {
 
 func sameSolver(a, b record.Strategy) bool {
 	return a.Input == b.Input && a.Encoding == b.Encoding && a.Digest == b.Digest && a.OwnClock == b.OwnClock &&
-		a.Answer == b.Answer && slices.Equal(a.Command, b.Command)
+		a.Answer == b.Answer && slices.Equal(a.Command, b.Command) &&
+		(a.Version == b.Version || a.Version == "" || b.Version == "")
 }
 
 func describe(limits record.Limits) string {

@@ -57,7 +57,7 @@ func (m minimize) Pose(p record.Problem) (record.Problem, error) {
 		q.Optimum = given.Optimum
 	}
 	posed := record.PuzzleProblem(q, p.Family, p.Parameters)
-	posed.Best, posed.Bound = p.Best, plainBound(q)
+	posed.Origin, posed.Best, posed.Bound = p.Origin, p.Best, plainBound(q)
 	if p.Expect == puzzle.Solved && p.Height > 0 {
 		posed.Best = record.Least(posed.Best, m.value(p.Height, p.Width))
 	}
