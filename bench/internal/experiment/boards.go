@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -36,9 +37,10 @@ type boards struct {
 // A boardSet adds boards to an experiment under names that are unique.
 type boardSet struct {
 	*Experiment
-	hashes map[string]string // by name
-	limit  int
-	warn   func(string)
+	named   map[string]record.Instance
+	members map[string][]int // of each set that is still to be named, by its path
+	limit   int
+	warn    func(string)
 }
 
 func (s boardSet) addBlock(ctx context.Context, b boards) error {
@@ -65,15 +67,19 @@ func (s boardSet) addBlock(ctx context.Context, b boards) error {
 	return nil
 }
 
-// add adds p as the task poses it, unless it is already there. Another problem of its name gets a number.
+// add adds p as the task poses it, unless it is already there. Another problem of
+// its name gets its folder in front, or else a number.
 func (s boardSet) add(p record.Problem) error {
 	name := p.Name
 	p, err := s.Task.Pose(p)
 	if err != nil {
 		return fmt.Errorf("board %q: %w", name, err)
 	}
-	for n := 2; s.hashes[p.Name] != ""; n++ {
-		if s.hashes[p.Name] == p.Hash {
+	if first, taken := s.named[name]; taken && first.Hash != p.Hash && path.Dir(first.Origin) != path.Dir(p.Origin) {
+		p.Name = path.Join(path.Dir(p.Origin), name)
+	}
+	for n, name := 2, p.Name; s.named[p.Name].Hash != ""; n++ {
+		if s.named[p.Name].Hash == p.Hash {
 			return nil
 		}
 		p.Name = fmt.Sprintf("%s#%d", name, n)
@@ -84,7 +90,7 @@ func (s boardSet) add(p record.Problem) error {
 	if p.Puzzle != nil {
 		p.Puzzle.Name = p.Name
 	}
-	s.hashes[p.Name] = p.Hash
+	s.named[p.Name] = p.Instance
 	s.Problems, s.Manifest.Instances = append(s.Problems, p), append(s.Manifest.Instances, p.Instance)
 	return nil
 }

@@ -129,12 +129,14 @@ func (e *Experiment) resolve(ctx context.Context, f file, options Options) (err 
 	if err := e.addStrategies(ctx, f, options); err != nil {
 		return err
 	}
-	set := boardSet{e, map[string]string{}, min(maxBoards, maxRuns/(len(m.Strategies)*len(m.Seeds))), options.Warn}
+	limit := min(maxBoards, maxRuns/(len(m.Strategies)*len(m.Seeds)))
+	set := boardSet{e, map[string]record.Instance{}, map[string][]int{}, limit, options.Warn}
 	for i, block := range f.Boards {
 		if err := set.addBlock(ctx, block); err != nil {
 			return fmt.Errorf("[[boards]] %d: %w", i+1, err)
 		}
 	}
+	set.nameSets()
 	return e.match(ctx, f.Strategies != nil, options.Warn)
 }
 

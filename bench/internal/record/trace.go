@@ -30,8 +30,8 @@ type Trace []Point
 const longestTrace = 256
 
 // Add returns the trace with a point, if that improves on its last. Past longestTrace, it
-// drops the point that stood for the least part of the time up to then. The trace then shows
-// that improvement late, and so never flatters a run. The first point and the last stay.
+// drops the point whose neighbours are closest on a logarithmic axis of time. The trace then
+// shows that improvement late, and so never flatters a run. The first point and the last stay.
 func (t Trace) Add(p Point) Trace {
 	var last Point
 	if len(t) > 0 {
@@ -45,13 +45,14 @@ func (t Trace) Add(p Point) Trace {
 	if len(t) <= longestTrace {
 		return t
 	}
-	briefest := 1
+	span := func(i int) float64 { return (t[i+1].Seconds + 1e-6) / (t[i-1].Seconds + 1e-6) }
+	crowded := 1
 	for i := 2; i < len(t)-1; i++ {
-		if t[i+1].Seconds*t[briefest].Seconds < t[briefest+1].Seconds*t[i].Seconds {
-			briefest = i
+		if span(i) < span(crowded) {
+			crowded = i
 		}
 	}
-	return slices.Delete(t, briefest, briefest+1)
+	return slices.Delete(t, crowded, crowded+1)
 }
 
 func (t Trace) check() error {
