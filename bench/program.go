@@ -64,7 +64,7 @@ func (p *program) addJobsFlag(cmd *cobra.Command) {
 // serve does the job that this process was started for, if it is a copy.
 func (p *program) serve(ctx context.Context) (isCopy bool, err error) {
 	switch process.TakeRole() {
-	case process.RoleWarden:
+	case process.RoleSupervisor:
 		return true, process.Serve(ctx, p.stdin, p.stdout)
 	case process.RoleWorker:
 		solvers := map[string]puzzle.Solver{}

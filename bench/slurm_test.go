@@ -147,7 +147,8 @@ func (l lab) mockCluster(sbatch string) func(args ...string) *job {
 	// A child writes them: a file that this process had open for writing while
 	// another test forked could not be run.
 	l.launch("sh", "-c", `mkdir -p mock && printf '#!/bin/sh\n%s\n' "$0" >mock/sbatch &&
-		printf '#!/bin/sh\ncat queue\n' >mock/squeue && chmod +x mock/*`, sbatch).ends(0)
+		printf '#!/bin/sh\ncase "$*" in *--me*) exit 1;; esac\ncat queue\n' >mock/squeue &&
+		chmod +x mock/*`, sbatch).ends(0)
 	return func(args ...string) *job {
 		return l.launch(append([]string{"env", "PATH=" + l.path("mock") + ":" + os.Getenv("PATH"), "mybench", "e.toml", "--out", "out", "--slurm"}, args...)...)
 	}

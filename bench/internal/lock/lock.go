@@ -2,8 +2,8 @@
 // It does not depend on flock, which a cluster's file system may lack, or may
 // confine to each node.
 //
-// A process claims a lock by creating a file of its own, and then lists the folder.
-// It holds the lock if no rival's file is there. Of two that claim at once, at least
+// A process asks for a lock by creating a ticket, a file of its own, and then lists the folder.
+// It holds the lock if no rival's file is there. Of two that ask at once, at least
 // one sees the other, withdraws, and tries again after a random pause. No name is
 // used twice, so removing a dead process's file can never harm a living one's.
 //
@@ -14,6 +14,7 @@
 package lock
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,14 +47,14 @@ func (e BusyError) Error() string { return e.Holder + " holds the lock" }
 // Take takes a lock, unless one is held whose name rival accepts. The error is then a BusyError.
 func (f *Folder) Take(ctx context.Context, name string, rival func(name string) bool) (*Lock, error) {
 	for pause := newPause(); ; {
-		claims, err := f.look(rival)
+		tickets, err := f.look(rival)
 		if err != nil {
 			return nil, err
 		}
-		if len(claims[alive]) > 0 {
-			return nil, BusyError{claims[alive][0].holder()}
+		if len(tickets[alive]) > 0 {
+			return nil, BusyError{tickets[alive][0].holder()}
 		}
-		if len(claims[unsure]) == 0 {
+		if len(tickets[unsure]) == 0 {
 			if lock, err := f.try(name, rival); lock != nil || err != nil {
 				return lock, err
 			}
@@ -90,16 +91,16 @@ func (f *Folder) Queue(ctx context.Context, name string, needless func() (bool, 
 func (f *Folder) Await(ctx context.Context, name string) error {
 	start, warned := time.Now(), false
 	for pause := newPause(); ; {
-		claims, err := f.look(only(name))
+		tickets, err := f.look(only(name))
 		if err != nil {
 			return err
 		}
-		if len(claims[alive])+len(claims[unsure]) == 0 {
-			return f.evict(claims[silent])
+		if len(tickets[alive])+len(tickets[unsure]) == 0 {
+			return f.evict(tickets[silent])
 		}
-		if len(claims[alive]) > 0 && time.Since(start) > 2*heartbeat && !warned {
+		if len(tickets[alive]) > 0 && time.Since(start) > 2*heartbeat && !warned {
 			warned = true
-			f.Warn(fmt.Sprintf("waiting for %s, which holds the lock %q", claims[alive][0].holder(), name))
+			f.Warn(fmt.Sprintf("waiting for %s, which holds the lock %q", tickets[alive][0].holder(), name))
 		}
 		if err := pause.wait(ctx); err != nil {
 			return err
@@ -111,16 +112,17 @@ func (f *Folder) Await(ctx context.Context, name string) error {
 // It evicts silent holders, so the caller must be keeping any new ones from writing.
 func (f *Folder) Held(ctx context.Context, match func(name string) bool) (names []string, err error) {
 	for pause := newPause(); ; {
-		claims, err := f.look(match)
+		tickets, err := f.look(match)
 		if err != nil {
 			return nil, err
 		}
-		if len(claims[unsure]) == 0 {
-			for _, c := range claims[alive] {
-				names = append(names, c.name)
+		if len(tickets[unsure]) == 0 {
+			for _, t := range tickets[alive] {
+				names = append(names, t.name)
 			}
 			// Where a successor is at work, the fence is its job.
-			return names, f.evict(slices.DeleteFunc(claims[silent], func(c claim) bool { return slices.Contains(names, c.name) }))
+			succeeded := func(t ticket) bool { return slices.Contains(names, t.name) }
+			return names, f.evict(slices.DeleteFunc(tickets[silent], succeeded))
 		}
 		if err := pause.wait(ctx); err != nil {
 			return nil, err
@@ -130,30 +132,32 @@ func (f *Folder) Held(ctx context.Context, match func(name string) bool) (names 
 
 func only(name string) func(string) bool { return func(other string) bool { return other == name } }
 
-// try makes one claim, and returns no lock if it has to withdraw.
+// try draws one ticket, and returns no lock if it has to withdraw.
 func (f *Folder) try(name string, rival func(string) bool) (*Lock, error) {
 	lock, err := newLock(f.Path, name)
 	if err != nil {
 		return nil, err
 	}
-	claims, err := f.look(rival, filepath.Base(lock.path))
-	if err != nil || len(claims[alive])+len(claims[unsure]) > 0 {
+	tickets, err := f.look(rival, filepath.Base(lock.path))
+	if err != nil || len(tickets[alive])+len(tickets[unsure]) > 0 {
 		return nil, errors.Join(err, lock.Release())
 	}
-	if err := f.evict(claims[silent]); err != nil {
+	if err := f.evict(tickets[silent]); err != nil {
 		return nil, errors.Join(err, lock.Release())
 	}
 	return lock, nil
 }
 
-func (f *Folder) evict(claims []claim) error {
-	for _, c := range claims {
+func (f *Folder) evict(tickets []ticket) error {
+	for _, t := range tickets {
 		if f.Fence != nil {
-			if err := f.Fence(c.name); err != nil {
+			if err := f.Fence(t.name); err != nil {
 				return err
 			}
 		}
-		if err := remove(filepath.Join(f.Path, c.file)); err != nil {
+		path := filepath.Join(f.Path, t.file)
+		os.Truncate(path, 1) // another user's ticket can only be removed
+		if err := remove(path); err != nil {
 			return err
 		}
 	}
@@ -175,7 +179,7 @@ type Lock struct {
 }
 
 func newLock(dir, name string) (*Lock, error) {
-	path := filepath.Join(dir, claimFile(name))
+	path := filepath.Join(dir, ticketFile(name))
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -183,7 +187,7 @@ func newLock(dir, name string) (*Lock, error) {
 		return nil, err
 	}
 	l := &Lock{path, flockOf(path), make(chan struct{})}
-	l.flock.TryLock() // only a quicker sign of life, and the one that the first release knows
+	l.flock.TryLock() // only a quicker sign of life
 	go func() {
 		for ticks := time.Tick(heartbeat); ; {
 			l.Renew() // the holder meets any error at its own next call
@@ -197,10 +201,17 @@ func newLock(dir, name string) (*Lock, error) {
 	return l, nil
 }
 
-// Renew extends the lease. It fails if the lock has been lost.
+// Renew extends the lease. It fails if the lock has been lost. That the ticket is still
+// there does not tell: NFS remembers a name for up to a minute after another machine has
+// removed it, and may keep the file for as long as it is open. Its size does tell.
 func (l *Lock) Renew() error {
 	now := time.Now()
-	if err := os.Chtimes(l.path, now, now); err != nil {
+	touchErr := os.Chtimes(l.path, now, now)
+	info, err := Stat(l.path)
+	if err == nil && info.Size() > 0 {
+		err = errors.New("it was evicted")
+	}
+	if err := cmp.Or(touchErr, err); err != nil {
 		return fmt.Errorf("the lock is lost, as happens if this process stands still while another wants it: %w", err)
 	}
 	return nil

@@ -73,17 +73,22 @@ func TestSilentHolderIsFencedAndEvicted(t *testing.T) {
 		var events []string
 		start, dir := time.Now(), t.TempDir()
 		sleeper := Lock{path: leave(t, dir, "a")}
-		f := Folder{Path: dir, Warn: func(message string) { events = append(events, message[:19]) }, Fence: func(name string) error {
+		// A second name for the ticket stands for the one that NFS still remembers.
+		onNFS := Lock{path: filepath.Join(t.TempDir(), "remembered")}
+		check(t, os.Link(sleeper.path, onNFS.path))
+		check(t, onNFS.Renew())
+		f := Folder{Path: dir, Warn: func(message string) { events = append(events, message[:19]) }}
+		f.Fence = func(name string) error {
 			events = append(events, fmt.Sprint("fence ", name, " ", time.Since(start) >= lease))
 			return nil
-		}}
+		}
 		lock, err := f.Take(t.Context(), "b", anyName)
 		check(t, err)
 		defer lock.Release()
 		if want := []string{"process 42 on node7", "fence a true"}; !slices.Equal(events, want) {
 			t.Errorf("got %q, want %q", events, want)
 		}
-		if sleeper.Renew() == nil {
+		if sleeper.Renew() == nil || onNFS.Renew() == nil {
 			t.Error("the evicted holder may still write")
 		}
 	})
@@ -96,8 +101,10 @@ func TestHolderShowsThatItLives(t *testing.T) {
 		check(t, err)
 		defer lock.Release()
 		time.Sleep(10*lease + time.Second)
-		if touched, err := lastTouched(lock.path); err != nil || time.Since(touched) != time.Second {
-			t.Errorf("the file was touched %v ago (%v)", time.Since(touched), err)
+		info, err := Stat(lock.path)
+		check(t, err)
+		if ago := time.Since(info.ModTime()); ago != time.Second {
+			t.Errorf("the file was touched %v ago", ago)
 		}
 	})
 }
@@ -121,26 +128,6 @@ func TestHeldSparesASuccessorsFiles(t *testing.T) {
 			t.Errorf("%q are held and %q fenced: %v", names, fenced, err)
 		}
 	})
-}
-
-func TestFirstReleaseIsKeptApartByItsFlock(t *testing.T) {
-	f := folderAt(t.TempDir())
-	path := filepath.Join(f.Path, "a")
-	check(t, os.WriteFile(path, nil, 0o666))
-	old := flockOf(path)
-	if err := old.Lock(); err != nil {
-		t.Skip(err)
-	}
-	if _, err := f.Take(t.Context(), "a", anyName); err != (BusyError{"an earlier release"}) {
-		t.Errorf("got %v", err)
-	}
-	check(t, old.Unlock())
-	lock, err := f.Take(t.Context(), "a", anyName)
-	check(t, err)
-	defer lock.Release()
-	if !flocked(lock.path) {
-		t.Error("the first release would not see our lock")
-	}
 }
 
 func TestOneOfACrowdWins(t *testing.T) {
@@ -191,12 +178,13 @@ func TestOneOfAQueueDoesTheJob(t *testing.T) {
 	})
 }
 
-func FuzzClaim(f *testing.F) {
+func FuzzTicket(f *testing.F) {
 	f.Add("shard-1-of-2")
 	f.Add("a@b@-1@c@d")
 	f.Fuzz(func(t *testing.T, file string) {
-		name := parseClaim(file).name
-		if c := parseClaim(claimFile(name)); !strings.HasPrefix(file, name) || c.name != name || c.pid != os.Getpid() || c.machine != thisMachine() {
+		name := parseTicket(file).name
+		c := parseTicket(ticketFile(name))
+		if !strings.HasPrefix(file, name) || c.name != name || c.pid != os.Getpid() || c.machine != thisMachine() {
 			t.Errorf("%q led to %+v", file, c)
 		}
 	})

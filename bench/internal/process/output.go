@@ -5,15 +5,12 @@ import (
 	"io"
 	"regexp"
 	"strings"
-	"time"
-
-	"github.com/packlab/packlab/bench/internal/sieve"
 )
 
 const (
-	replyKept  = 16 << 20  // of a worker's standard output: ten times the longest reply
-	streamKept = 256 << 10 // of any other stream
-	stderrKept = 400       // at each end
+	replyKept  = LongestAnswer / 3 * 4 // of a worker's standard output, where a certificate is in base 64
+	streamKept = 256 << 10             // of any other stream
+	stderrKept = 400                   // at each end
 )
 
 // An output takes in what a program writes.
@@ -21,7 +18,7 @@ type output struct {
 	stdout, stderr         io.Writer
 	stdoutTail, stderrTail tail
 	excerpt                Excerpt
-	sieves                 []*sieve.Sieve // the first that has an answer counts
+	sieves                 []*sieve // the first that has an answer counts
 }
 
 func newOutput(r Request) (*output, error) {
@@ -31,28 +28,27 @@ func newOutput(r Request) (*output, error) {
 	case r.Self:
 		o.stdoutTail.size = replyKept
 	case r.Pattern == "":
-		o.stdout = o.sift(o.stdout, sieve.Objects())
+		o.stdout = o.sift(o.stdout, objectSieve())
 	default:
 		pattern, err := regexp.Compile(r.Pattern)
 		if err != nil {
 			return nil, err
 		}
-		o.stdout = o.sift(o.stdout, sieve.Matches(pattern))
-		o.stderr = o.sift(o.stderr, sieve.Matches(pattern))
+		o.stdout = o.sift(o.stdout, matchSieve(pattern))
+		o.stderr = o.sift(o.stderr, matchSieve(pattern))
 	}
 	return o, nil
 }
 
-func (o *output) sift(stream io.Writer, s *sieve.Sieve) io.Writer {
+func (o *output) sift(stream io.Writer, s *sieve) io.Writer {
 	o.sieves = append(o.sieves, s)
 	return io.MultiWriter(stream, s)
 }
 
-func (o *output) fill(outcome *Outcome, start time.Time) {
+func (o *output) fill(outcome *Outcome) {
 	outcome.Stdout, outcome.StderrTail, outcome.Stderr = o.stdoutTail.bytes(), o.stderrTail.bytes(), o.excerpt.String()
 	for _, s := range o.sieves {
-		if answer := s.Last(); answer != nil {
-			outcome.Answer = &Answer{answer.Text, answer.Time.Sub(start)}
+		if outcome.Answers = s.finish(); outcome.Answers != nil {
 			return
 		}
 	}
@@ -98,7 +94,7 @@ func (e *Excerpt) String() string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// greeting starts a warden's output. Whatever a program of the user's prints
+// greeting starts a supervisor's output. Whatever a program of the user's prints
 // before it calls bench.Main comes earlier, and is skipped.
 const greeting = "\x00"
 

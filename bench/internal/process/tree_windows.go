@@ -56,7 +56,7 @@ func (t *tree) finish() (cpu time.Duration, peak int64) {
 	return t.root.ProcessState.UserTime() + t.root.ProcessState.SystemTime(), t.sample(0)
 }
 
-// PeakMemory returns 0, since the warden knows the peak exactly.
+// PeakMemory returns 0, since the supervisor knows the peak exactly.
 func PeakMemory() int64 { return 0 }
 
 // CPUTime returns the time used by this process.

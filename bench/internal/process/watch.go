@@ -76,7 +76,7 @@ func watch(ctx context.Context, request Request) (Outcome, error) {
 		outcome.PeakMemory = 0
 	}
 	outcome.Exit = cmd.ProcessState.String()
-	output.fill(&outcome, start)
+	output.fill(&outcome)
 	return outcome, nil
 }
 

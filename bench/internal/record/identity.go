@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/primitive/grid"
+	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )

@@ -28,7 +28,7 @@ func SetAside(dir string, keys map[Key]bool, busy []string) (aside string, err e
 			return "", err
 		}
 		if taken != nil && slices.Contains(busy, name) {
-			return "", fmt.Errorf("another bench is adding to %s; wait for it before --rerun", filepath.Join(dir, name))
+			return "", fmt.Errorf("another bench is adding to %s in %s; wait for it before --rerun", name, dir)
 		}
 		if taken != nil {
 			moved, rest[name] = append(moved, taken...), left
@@ -41,13 +41,18 @@ func SetAside(dir string, keys map[Key]bool, busy []string) (aside string, err e
 			outputs = append(outputs, run.Output)
 		}
 	}
-	if aside, err = newReplacedFolder(dir); err != nil {
+	// The folder gets its number only once it is whole.
+	partial := filepath.Join(dir, ".partial-"+ReplacedFolder)
+	if err := errors.Join(os.RemoveAll(partial), os.Mkdir(partial, 0o777)); err != nil {
 		return "", err
 	}
-	if err := copySetUp(dir, aside, *folder.Manifest, runs, outputs); err != nil {
+	if err := copySetUp(dir, partial, *folder.Manifest, runs, outputs); err != nil {
 		return "", err
 	}
-	if err := replace(filepath.Join(aside, RunsFile(0, 0)), moved); err != nil {
+	if err := replace(filepath.Join(partial, RunsFile(0, 0)), moved); err != nil {
+		return "", err
+	}
+	if aside, err = moveToNextNumber(partial, filepath.Join(dir, ReplacedFolder)); err != nil {
 		return "", err
 	}
 	for name, left := range rest {
@@ -76,15 +81,14 @@ func splitRuns(file string, keys map[Key]bool) (taken, left []byte, err error) {
 	return taken, left, nil
 }
 
-func newReplacedFolder(dir string) (string, error) {
-	parent := filepath.Join(dir, ReplacedFolder)
+func moveToNextNumber(folder, parent string) (string, error) {
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return "", err
 	}
 	for number := 1; ; number++ {
-		folder := filepath.Join(parent, strconv.Itoa(number))
-		if err := os.Mkdir(folder, 0o777); !errors.Is(err, fs.ErrExist) {
-			return folder, err
+		target := filepath.Join(parent, strconv.Itoa(number))
+		if _, err := os.Lstat(target); err != nil {
+			return target, os.Rename(folder, target)
 		}
 	}
 }
@@ -107,7 +111,8 @@ func copySetUp(dir, aside string, m Manifest, runs []Run, outputs []string) erro
 	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
-		if err := share(filepath.Join(dir, file), filepath.Join(aside, file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := share(filepath.Join(dir, file), filepath.Join(aside, file))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

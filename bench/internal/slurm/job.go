@@ -37,7 +37,7 @@ func needsOf(plan *runner.Plan, lacking map[int][]record.Key, tasks int) needs {
 		secondsPerTask = 120 // to make the boards, and to outwait the lock of a task that died
 
 		bytesPerTask  = 128 << 20 // for slurmstepd, which Slurm may charge to the job, and for bench itself
-		bytesPerJob   = 256 << 20 // for a warden, with room for a run to be caught past its limit
+		bytesPerJob   = 256 << 20 // for a supervisor, with room for a run to be caught past its limit
 		bytesPerBoard = 6 << 10   // beside its cells and pieces
 		bytesPerRun   = 4 << 10   // for its record
 	)

@@ -83,7 +83,8 @@ func (s *state) readQueue(ctx context.Context) (entries []entry, err error) {
 
 // squeue lists all the user's jobs, as asking by ID is an error for one that Slurm has forgotten.
 func squeue(ctx context.Context, cluster string) (string, error) {
-	cmd := exec.CommandContext(ctx, "squeue", "--me", "--all", "--noheader", "--array", "--format=%F %K %T %l %r")
+	user := fmt.Sprint("--user=", os.Getuid()) // old versions lack --me
+	cmd := exec.CommandContext(ctx, "squeue", user, "--all", "--noheader", "--array", "--format=%F %K %T %l %r")
 	if cluster != "" {
 		cmd.Args = append(cmd.Args, "--clusters="+cluster)
 	}

@@ -21,17 +21,17 @@ type answer struct {
 	object json.RawMessage // all of it, for the task to find its claim in
 }
 
-// readAnswer reads what the warden found: a JSON answer or, given a pattern, a count.
+// readAnswer reads what the supervisor found: a JSON answer or, given a pattern, a count.
 func readAnswer(outcome process.Outcome, pattern string) (a answer, ok bool) {
 	switch {
-	case outcome.Answer == nil:
+	case outcome.Answers == nil:
 		return a, false
 	case pattern == "":
-		a.object = outcome.Answer.Text
+		a.object = outcome.Answers[len(outcome.Answers)-1].Text
 		err := json.Unmarshal(a.object, &a)
 		return a, err == nil
 	}
-	object, _ := json.Marshal(map[string]string{"count": string(outcome.Answer.Text)}) // strings always have a JSON form
+	object, _ := json.Marshal(map[string]string{"count": string(outcome.Answers[len(outcome.Answers)-1].Text)}) // strings always have a JSON form
 	// A solver that was stopped may have printed only its count so far.
 	return answer{Status: string(record.Counted), object: object}, outcome.Exceeded == process.NoLimit
 }

@@ -99,7 +99,7 @@ func (s satProgram) decide(ctx context.Context, build func() (formula *cnf.Formu
 	return result, err
 }
 
-// ask starts the solver and returns as soon as its answer is complete. The warden
+// ask starts the solver and returns as soon as its answer is complete. The supervisor
 // kills whatever is still running then, and keeps the output that is passed on to ours.
 func (s satProgram) ask(ctx context.Context, file *os.File, options int) (puzzle.Status, []cnf.Lit, error) {
 	args, named := s.command(file.Name())

@@ -38,14 +38,14 @@ type input struct {
 // outside runs a solver that reads a problem and prints an answer. Its time runs
 // from its start to its exit, unless the experiment trusts its own clock. The
 // encoding of a puzzle is added to that.
-func (t Trial) outside(ctx context.Context, warden *process.Warden, question task.Task) (Result, error) {
+func (t Trial) outside(ctx context.Context, supervisor *process.Supervisor, question task.Task) (Result, error) {
 	in, err := t.input(ctx)
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	} else if err != nil {
 		return Result{Run: record.Run{Status: task.Stopped(err), Reason: err.Error(), Seconds: in.encoding.Seconds()}}, nil
 	}
-	file := t.inputFile(warden.Scratch)
+	file := t.inputFile(supervisor.Scratch)
 	args, named := t.command(file)
 	request := process.Request{Args: args, Dir: t.Dir, Timeout: t.timeout() + Grace(t.Task, t.Strategy) - in.encoding, Memory: t.Limits.Memory, Pattern: t.Strategy.Answer}
 	if !named {
@@ -53,7 +53,7 @@ func (t Trial) outside(ctx context.Context, warden *process.Warden, question tas
 	} else if err := os.WriteFile(file, in.text, 0o666); err != nil {
 		return Result{}, err
 	}
-	outcome, err := warden.Run(ctx, request)
+	outcome, err := supervisor.Run(ctx, request)
 	if err != nil {
 		return Result{}, err
 	}
@@ -75,7 +75,7 @@ func (t Trial) read(outcome process.Outcome, question task.Task, in input) Resul
 	}
 	stopped := outcome.Exceeded == process.TimeLimit
 	if stopped { // it answered, and then hung
-		result.Seconds = outcome.Answer.After.Seconds()
+		result.Seconds = outcome.Answers[len(outcome.Answers)-1].After.Seconds()
 	}
 	a.fill(&result.Run, question, task.Answer{Width: t.Problem.Width, Cover: t.Strategy.Input == "dlx", Tiling: in.tiling})
 	a.fillCosts(&result.Run, t.Strategy.OwnClock)

@@ -9,23 +9,23 @@ import (
 	"github.com/packlab/packlab/bench/internal/record"
 )
 
-// A Pool makes trials, some number at once. It keeps its wardens from one batch to
+// A Pool makes trials, some number at once. It keeps its supervisors from one batch to
 // the next, so that a search may make thousands of batches of one.
 type Pool struct {
-	selfArgs []string
-	wardens  []*process.Warden // one for each job; nil until it is needed
+	selfArgs    []string
+	supervisors []*process.Supervisor // one for each job; nil until it is needed
 }
 
 // NewPool returns a pool of so many jobs. selfArgs must lead a copy of this program to Serve.
 func NewPool(jobs int, selfArgs []string) *Pool {
-	return &Pool{selfArgs: selfArgs, wardens: make([]*process.Warden, jobs)}
+	return &Pool{selfArgs: selfArgs, supervisors: make([]*process.Supervisor, jobs)}
 }
 
 // Close waits until nothing that the pool started is left.
 func (p *Pool) Close() {
-	for _, warden := range p.wardens {
-		if warden != nil {
-			warden.Close()
+	for _, supervisor := range p.supervisors {
+		if supervisor != nil {
+			supervisor.Close()
 		}
 	}
 }
@@ -43,7 +43,7 @@ func (p *Pool) Run(ctx context.Context, trials []Trial, done func(i int, result 
 	var jobs sync.WaitGroup
 	var reporting sync.Mutex
 	var failure error // of done, which is not called again
-	for job := range min(len(p.wardens), len(trials)) {
+	for job := range min(len(p.supervisors), len(trials)) {
 		jobs.Go(func() {
 			for i := range queue {
 				result, err := p.make(ctx, job, trials[i])
@@ -76,12 +76,12 @@ func (p *Pool) Results(ctx context.Context, trials ...Trial) ([]Result, error) {
 }
 
 func (p *Pool) make(ctx context.Context, job int, t Trial) (result Result, err error) {
-	if p.wardens[job] == nil {
-		if p.wardens[job], err = process.StartWarden(p.selfArgs); err != nil {
+	if p.supervisors[job] == nil {
+		if p.supervisors[job], err = process.StartSupervisor(p.selfArgs); err != nil {
 			return result, err
 		}
 	}
-	result, err = t.Run(ctx, p.wardens[job])
+	result, err = t.Run(ctx, p.supervisors[job])
 	if err != nil || result.Status == record.Crash || result.Status == record.Unknown && t.Strategy.Input != "" {
 		// A scheduler or a shutdown signals every process, in no fixed order.
 		// A run that died of that a moment before we hear of it did not fail.

@@ -46,16 +46,16 @@ type Result struct {
 // Run makes the run and records its status, costs and verified solution. Whatever
 // the solver does is a status; an error means that the run was cut short or the
 // harness failed, so that it should be made again.
-func (t Trial) Run(ctx context.Context, warden *process.Warden) (Result, error) {
+func (t Trial) Run(ctx context.Context, supervisor *process.Supervisor) (Result, error) {
 	question, err := task.Find(t.Task)
 	if err != nil {
 		return Result{}, err
 	}
 	var result Result
 	if input := t.Strategy.Input; input == "" || input == "cnf" {
-		result, err = t.inWorker(ctx, warden)
+		result, err = t.inWorker(ctx, supervisor)
 	} else {
-		result, err = t.outside(ctx, warden, question)
+		result, err = t.outside(ctx, supervisor, question)
 	}
 	if err == nil {
 		err = t.certify(ctx, &result.Run)

@@ -76,7 +76,7 @@ func TestSolversClock(t *testing.T) {
 }
 
 func found(text string) process.Outcome {
-	return process.Outcome{Answer: &process.Answer{Text: []byte(text)}}
+	return process.Outcome{Answers: []process.Answer{{Text: []byte(text)}}}
 }
 
 func FuzzOutput(f *testing.F) {

@@ -11,27 +11,27 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/packlab/packlab/bench/internal/sieve"
+	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/puzzle"
 )
 
-// A claim is what a SAT solver says of a formula.
-type claim string
+// A outcome is what a SAT solver says of a formula.
+type outcome string
 
 const (
-	satisfiable   claim = "satisfiable"
-	unsatisfiable claim = "unsatisfiable"
-	undecided     claim = "undecided"
+	satisfiable   outcome = "satisfiable"
+	unsatisfiable outcome = "unsatisfiable"
+	undecided     outcome = "undecided"
 )
 
 var (
-	claimOfWord = map[string]claim{
+	outcomeOfWord = map[string]outcome{
 		"SATISFIABLE": satisfiable, "SAT": satisfiable,
 		"UNSATISFIABLE": unsatisfiable, "UNSAT": unsatisfiable,
 		"UNKNOWN": undecided, "INDETERMINATE": undecided, "INDET": undecided,
 	}
-	claimOfExit = map[int]claim{10: satisfiable, 20: unsatisfiable}
+	outcomeOfExit = map[int]outcome{10: satisfiable, 20: unsatisfiable}
 )
 
 // A verdict gathers a SAT solver's answer, in either of two forms:
@@ -46,7 +46,7 @@ var (
 type verdict struct {
 	variables int // those past it are of no interest
 
-	claim     claim
+	outcome   outcome
 	binding   bool
 	gaveUp    bool      // in a comment, as CaDiCaL does
 	bareModel bool      // a line of numbers needs no v
@@ -56,7 +56,7 @@ type verdict struct {
 }
 
 // final reports whether there is nothing more to wait for.
-func (v *verdict) final() bool { return v.binding && (v.claim != satisfiable || v.complete) }
+func (v *verdict) final() bool { return v.binding && (v.outcome != satisfiable || v.complete) }
 
 // read reads until the verdict is final, or r ends.
 func (v *verdict) read(r io.Reader) error {
@@ -66,7 +66,7 @@ func (v *verdict) read(r io.Reader) error {
 	var line []string
 	inModel := false
 	for words.Scan() {
-		switch word := string(sieve.Visible(words.Bytes())); {
+		switch word := string(process.Visible(words.Bytes())); {
 		case word == "":
 		case word == "\n":
 			if !inModel {
@@ -106,11 +106,11 @@ func (v *verdict) readFile(path string) error {
 	if err := written.read(file); err != nil {
 		return err
 	}
-	if written.claim != "" {
-		if v.binding && v.claim != written.claim {
-			return fmt.Errorf("the solver printed that the formula is %s, and wrote that it is %s", v.claim, written.claim)
+	if written.outcome != "" {
+		if v.binding && v.outcome != written.outcome {
+			return fmt.Errorf("the solver printed that the formula is %s, and wrote that it is %s", v.outcome, written.outcome)
 		}
-		v.claim, v.binding = written.claim, true
+		v.outcome, v.binding = written.outcome, true
 	}
 	if written.begun {
 		v.model, v.begun, v.complete = written.model, true, written.complete
@@ -122,12 +122,12 @@ func (v *verdict) readFile(path string) error {
 // note takes in the first words of a line that is no part of a model.
 func (v *verdict) note(line []string) {
 	switch {
-	case len(line) >= 2 && line[0] == "s" && claimOfWord[line[1]] != "":
-		v.claim, v.binding = claimOfWord[line[1]], true
-	case len(line) == 2 && line[0] == "c" && claimOfWord[line[1]] == undecided:
+	case len(line) >= 2 && line[0] == "s" && outcomeOfWord[line[1]] != "":
+		v.outcome, v.binding = outcomeOfWord[line[1]], true
+	case len(line) == 2 && line[0] == "c" && outcomeOfWord[line[1]] == undecided:
 		v.gaveUp = true
-	case len(line) == 1 && !v.binding && claimOfWord[strings.ToUpper(line[0])] != "":
-		v.claim = claimOfWord[strings.ToUpper(line[0])]
+	case len(line) == 1 && !v.binding && outcomeOfWord[strings.ToUpper(line[0])] != "":
+		v.outcome = outcomeOfWord[strings.ToUpper(line[0])]
 		v.bareModel = v.bareModel || strings.EqualFold(line[0], "SAT")
 	}
 }
@@ -151,25 +151,25 @@ func (v *verdict) addLiteral(word string) error {
 
 var errNoVerdict = errors.New("no verdict")
 
-// finish settles the claim of a solver that has ended with an exit code, which is
+// finish settles the outcome of a solver that has ended with an exit code, which is
 // negative for a signal. It fails unless there is a whole answer.
 func (v *verdict) finish(resultFile string, code int) error {
 	if err := v.readFile(resultFile); err != nil {
 		return err
 	}
-	exit := claimOfExit[code]
+	exit := outcomeOfExit[code]
 	switch {
-	case exit != "" && v.claim != "" && exit != v.claim:
-		return fmt.Errorf("the solver said that the formula is %s, but exit status %d means %s", v.claim, code, exit)
+	case exit != "" && v.outcome != "" && exit != v.outcome:
+		return fmt.Errorf("the solver said that the formula is %s, but exit status %d means %s", v.outcome, code, exit)
 	case exit != "":
-		v.claim = exit
-	case v.claim == "" && v.gaveUp:
-		v.claim = undecided
-	case v.claim == "" || code != 0 && !v.binding && v.claim != undecided:
+		v.outcome = exit
+	case v.outcome == "" && v.gaveUp:
+		v.outcome = undecided
+	case v.outcome == "" || code != 0 && !v.binding && v.outcome != undecided:
 		return errNoVerdict
 	}
 	switch {
-	case v.claim != satisfiable || v.complete:
+	case v.outcome != satisfiable || v.complete:
 		return nil
 	case v.begun:
 		return errors.New("satisfiable, but the model breaks off before its closing 0")
@@ -182,7 +182,7 @@ func (v *verdict) status(err error) puzzle.Status {
 	if err != nil {
 		return puzzle.Unknown
 	}
-	return map[claim]puzzle.Status{satisfiable: puzzle.Solved, unsatisfiable: puzzle.Infeasible}[v.claim]
+	return map[outcome]puzzle.Status{satisfiable: puzzle.Solved, unsatisfiable: puzzle.Infeasible}[v.outcome]
 }
 
 // splitWords is a bufio.SplitFunc that yields words, and "\n" for the end of a line.
@@ -190,7 +190,7 @@ func (v *verdict) status(err error) puzzle.Status {
 func splitWords(data []byte, atEOF bool) (advance int, word []byte, err error) {
 	const longest = 4096
 	start := len(data) - len(bytes.TrimLeft(data, " \t"))
-	length := bytes.IndexAny(data[start:], " \t"+sieve.LineEnds)
+	length := bytes.IndexAny(data[start:], " \t"+process.LineEnds)
 	switch {
 	case length == 0:
 		return start + 1, []byte("\n"), nil

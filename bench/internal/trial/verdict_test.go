@@ -27,7 +27,7 @@ func hear(t *testing.T, output, result string, code int) string {
 	if err != nil {
 		return err.Error()
 	}
-	return fmt.Sprint(v.claim, v.model)
+	return fmt.Sprint(v.outcome, v.model)
 }
 
 func TestSATVerdicts(t *testing.T) {
@@ -91,7 +91,7 @@ func FuzzVerdict(f *testing.F) {
 			t.Errorf("%v, %v at once, and %v, %v by bytes", whole, err, dribbled, other)
 		}
 		if slices.ContainsFunc(whole.model, func(l cnf.Lit) bool { return l < 1 || l > 2 }) ||
-			whole.claim == unsatisfiable && !strings.ContainsAny(output, "uU") {
+			whole.outcome == unsatisfiable && !strings.ContainsAny(output, "uU") {
 			t.Errorf("got %+v", whole)
 		}
 	})

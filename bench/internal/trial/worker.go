@@ -28,7 +28,7 @@ const (
 	grace = 250 * time.Millisecond
 	// startUp is what a worker gets, off the clock, to start and read its puzzle.
 	startUp = 10 * time.Second
-	// longestCertificate leaves a reply room in what a warden keeps of a worker's output.
+	// longestCertificate leaves a reply room in what a supervisor keeps of a worker's output.
 	longestCertificate = 10 << 20
 	// replyMark sets a worker's reply apart from whatever its solver prints.
 	replyMark = "\x00packlab reply\x00"
@@ -51,14 +51,14 @@ type reply struct {
 
 // inWorker runs a Go solver, or a SAT solver with its encoding, in a copy of
 // this program. The copy keeps the clock, so its start-up is not charged.
-func (t Trial) inWorker(ctx context.Context, warden *process.Warden) (Result, error) {
-	input, err := t.order(warden.Scratch)
+func (t Trial) inWorker(ctx context.Context, supervisor *process.Supervisor) (Result, error) {
+	input, err := t.order(supervisor.Scratch)
 	if err != nil {
 		return Result{}, err
 	}
 	// A worker stops itself, once for the warm-up and once for the run. The
-	// warden's deadline is for one too wedged to do so.
-	outcome, err := warden.Run(ctx, process.Request{Self: true, Stdin: input, Timeout: 2*t.timeout() + startUp, Memory: t.Limits.Memory})
+	// supervisor's deadline is for one too wedged to do so.
+	outcome, err := supervisor.Run(ctx, process.Request{Self: true, Stdin: input, Timeout: 2*t.timeout() + startUp, Memory: t.Limits.Memory})
 	if err != nil {
 		return Result{}, err
 	}
@@ -72,7 +72,7 @@ func (t Trial) inWorker(ctx context.Context, warden *process.Warden) (Result, er
 	}
 	r.Run.Certificate = r.Certificate
 	r.Run.PeakMemory = max(r.Run.PeakMemory, outcome.PeakMemory)
-	if t.Strategy.Input != "" { // only the warden has seen the SAT solver end
+	if t.Strategy.Input != "" { // only the supervisor has seen the SAT solver end
 		r.Run.CPUSeconds = outcome.CPU.Seconds()
 	}
 	return Result{Run: r.Run, Printed: printed(stdout, outcome.StderrTail)}, nil

@@ -27,36 +27,31 @@ const (
 	lease = 30 * time.Second
 )
 
-// A claim is an empty file called NAME@HOST@PID@MACHINE@RANDOM. With all in the name,
-// it appears in one step, and even on a full disk. The first release's files are
-// called NAME, stay for ever, and mean nothing without a flock.
-type claim struct {
+// A ticket is an empty file called NAME@HOST@PID@MACHINE@RANDOM. With all in the name,
+// it appears in one step, and even on a full disk.
+// An evicted ticket is first given a byte of content: see Renew.
+type ticket struct {
 	file, name    string
 	host, machine string
 	pid           int
 }
 
-func claimFile(name string) string {
+func ticketFile(name string) string {
 	host, _ := os.Hostname() // only for messages
 	return fmt.Sprintf("%s@%.64s@%d@%s@%.12s", name, url.QueryEscape(host), os.Getpid(), thisMachine(), rand.Text())
 }
 
-func parseClaim(file string) claim {
+func parseTicket(file string) ticket {
 	parts := strings.Split(file, "@")
-	c := claim{file: file, name: parts[0]}
+	t := ticket{file: file, name: parts[0]}
 	if len(parts) == 5 {
-		c.host, c.machine = parts[1], parts[3]
-		c.pid, _ = strconv.Atoi(parts[2]) // 0 is no process
+		t.host, t.machine = parts[1], parts[3]
+		t.pid, _ = strconv.Atoi(parts[2]) // 0 is no process, and so no ticket
 	}
-	return c
+	return t
 }
 
-func (c claim) holder() string {
-	if c.pid <= 0 {
-		return "an earlier release"
-	}
-	return fmt.Sprintf("process %d on %s", c.pid, c.host)
-}
+func (t ticket) holder() string { return fmt.Sprintf("process %d on %s", t.pid, t.host) }
 
 // thisMachine is the same for processes that mean the same by a process ID. A host's
 // name alone may be shared by containers and by clones.
@@ -67,7 +62,7 @@ var thisMachine = sync.OnceValue(func() string {
 	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", host, boot, namespace)))
 })
 
-// A state is what is known of a claim's process.
+// A state is what is known of a ticket's process.
 type state int
 
 const (
@@ -77,42 +72,41 @@ const (
 	dead
 )
 
-// look sorts by state the claims whose names match, but for some files. It removes the dead.
-func (f *Folder) look(match func(name string) bool, except ...string) (map[state][]claim, error) {
+// look sorts by state the tickets whose names match, but for some files. It removes the dead.
+func (f *Folder) look(match func(name string) bool, except ...string) (map[state][]ticket, error) {
 	entries, err := os.ReadDir(f.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	claims := map[state][]claim{}
+	tickets := map[state][]ticket{}
 	for _, entry := range entries {
-		c := parseClaim(entry.Name())
-		if !match(c.name) || slices.Contains(except, c.file) {
+		t := parseTicket(entry.Name())
+		if t.pid <= 0 || !match(t.name) || slices.Contains(except, t.file) {
 			continue
 		}
-		switch s, err := f.judge(c); {
+		switch s, err := f.judge(t); {
 		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ESTALE): // just released
 		case err != nil:
 			return nil, err
 		case s == dead:
-			os.Remove(filepath.Join(f.Path, c.file)) // one that stays is found dead again
+			os.Remove(filepath.Join(f.Path, t.file)) // one that stays is found dead again
 		default:
-			claims[s] = append(claims[s], c)
+			tickets[s] = append(tickets[s], t)
 		}
 	}
-	return claims, nil
+	return tickets, nil
 }
 
 // judge believes a flock that is held, but draws nothing from one that is free.
 // Nor does it ask about another machine's, which may outlast a crash of that machine.
-func (f *Folder) judge(c claim) (state, error) {
-	firstRelease, local := c.pid <= 0, c.machine == thisMachine()
-	switch {
-	case (firstRelease || local) && flocked(filepath.Join(f.Path, c.file)):
+func (f *Folder) judge(t ticket) (state, error) {
+	switch local := t.machine == thisMachine(); {
+	case local && flocked(filepath.Join(f.Path, t.file)):
 		return alive, nil
-	case firstRelease || local && hasEnded(c.pid):
+	case local && hasEnded(t.pid):
 		return dead, nil
 	}
-	return f.watch(c)
+	return f.watch(t)
 }
 
 func flockOf(path string) *flock.Flock {
@@ -139,7 +133,7 @@ func hasEnded(pid int) bool {
 	return isZombie || errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
-// A sighting is the last change that was seen in a claim's file.
+// A sighting is the last change that was seen in a ticket's file.
 type sighting struct {
 	touched time.Time // by the holder's clock
 	seen    time.Time // by ours
@@ -147,18 +141,18 @@ type sighting struct {
 	warned  bool
 }
 
-func (f *Folder) watch(c claim) (state, error) {
-	touched, err := lastTouched(filepath.Join(f.Path, c.file))
+func (f *Folder) watch(t ticket) (state, error) {
+	info, err := Stat(filepath.Join(f.Path, t.file))
 	if err != nil {
 		return unsure, err
 	}
-	last := f.watched[c.file]
+	touched, last := info.ModTime(), f.watched[t.file]
 	if last == nil || !last.touched.Equal(touched) {
 		if f.watched == nil {
 			f.watched = map[string]*sighting{}
 		}
 		last = &sighting{touched: touched, seen: time.Now(), beating: last != nil}
-		f.watched[c.file] = last
+		f.watched[t.file] = last
 	}
 	switch quiet := time.Since(last.seen); {
 	case quiet >= lease:
@@ -167,21 +161,18 @@ func (f *Folder) watch(c claim) (state, error) {
 		return alive, nil
 	case quiet >= 2*heartbeat && !last.warned:
 		last.warned = true
-		f.Warn(fmt.Sprintf("%s shows no sign of life; its lock %s is given up after %v of that", c.holder(), c.name, lease))
+		const warning = "%s shows no sign of life; its lock %s is given up after %v of that"
+		f.Warn(fmt.Sprintf(warning, t.holder(), t.name, lease))
 	}
 	return unsure, nil
 }
 
-// lastTouched opens the file, as only that makes NFS ask the server again.
-func lastTouched(path string) (time.Time, error) {
+// Stat is os.Stat, but opens the file, as only that makes NFS ask the server again.
+func Stat(path string) (fs.FileInfo, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return time.Time{}, err
+		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return time.Time{}, err
-	}
-	return info.ModTime(), nil
+	return file.Stat()
 }

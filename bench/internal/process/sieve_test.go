@@ -1,6 +1,7 @@
-package sieve
+package process
 
 import (
+	"cmp"
 	"io"
 	"regexp"
 	"strings"
@@ -11,18 +12,19 @@ import (
 
 const solved = `{"status":"solved"}`
 
-// sift writes output in pieces, and returns the answer, or "none".
-func sift(s *Sieve, output string, piece int) string {
+// sift writes output in pieces, and returns the last answer, or "none".
+func sift(s *sieve, output string, piece int) string {
 	for ; output != ""; output = output[min(piece, len(output)):] {
 		io.WriteString(s, output[:min(piece, len(output))])
 	}
-	if answer := s.Last(); answer != nil {
-		return string(answer.Text)
+	last := "none"
+	for _, answer := range s.finish() {
+		last = cmp.Or(string(answer.Text), last)
 	}
-	return "none"
+	return last
 }
 
-func small(s *Sieve) *Sieve {
+func small(s *sieve) *sieve {
 	s.longest, s.batch = 64, 16
 	return s
 }
@@ -45,10 +47,10 @@ func TestObjects(t *testing.T) {
 		"among objects left open":   {strings.Repeat("{\"status\":\n", 300), "none"},
 		"with a status that is not": {`{"status":7}`, "none"},
 	} {
-		if got := sift(Objects(), c.output, 4096); got != c.want {
+		if got := sift(objectSieve(), c.output, 4096); got != c.want {
 			t.Errorf("%s: got %q", name, got)
 		}
-		if got := sift(small(Objects()), c.output, 1); got != c.want {
+		if got := sift(small(objectSieve()), c.output, 1); got != c.want {
 			t.Errorf("%s, with little memory: got %q", name, got)
 		}
 	}
@@ -65,7 +67,7 @@ func TestMatchesAreNeverCut(t *testing.T) {
 	} {
 		for before := 1; before < 100; before++ {
 			output := strings.Repeat("-", before) + c.output + strings.Repeat("-", 200)
-			if got := sift(small(Matches(regexp.MustCompile(c.pattern))), output, 1); got != c.want {
+			if got := sift(small(matchSieve(regexp.MustCompile(c.pattern))), output, 1); got != c.want {
 				t.Fatalf("%s after %d bytes: got %q, want %q", c.pattern, before, got, c.want)
 			}
 		}
@@ -74,13 +76,34 @@ func TestMatchesAreNeverCut(t *testing.T) {
 
 func TestAnswerKeepsItsTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, start := small(Objects()), time.Now()
-		for _, text := range append([]string{"log\n", solved[:5], solved[5:]}, strings.Split(strings.Repeat("log\n", 100), "")...) {
+		s := small(objectSieve())
+		log := strings.Split(strings.Repeat("log\n", 100), "")
+		for _, text := range append([]string{"log\n", solved[:5], solved[5:]}, log...) {
 			time.Sleep(time.Second)
 			io.WriteString(s, text)
 		}
-		if got := s.Last().Time.Sub(start); got != 3*time.Second {
+		if got := s.finish()[0].After; got != 3*time.Second {
 			t.Errorf("the answer came after %v, want 3s", got)
+		}
+	})
+}
+
+func TestAFloodOfAnswersIsThinned(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const flood = 20_000
+		s := objectSieve()
+		for range flood {
+			time.Sleep(time.Second)
+			io.WriteString(s, solved+"\n")
+		}
+		answers := s.finish()
+		if n := len(answers); n > 2000 || answers[n-1].After != flood*time.Second {
+			t.Fatalf("%d answers, up to %v", n, answers[n-1].After)
+		}
+		for i, a := range answers[1:] {
+			if gap := a.After - answers[i].After; gap > max(time.Second, a.After/50) {
+				t.Fatalf("no answer in the %v before %v", gap, a.After)
+			}
 		}
 	})
 }
@@ -90,7 +113,7 @@ func FuzzObjects(f *testing.F) {
 	f.Add("{\"status\":\n{\"a\":[\r\x1b[", uint8(3), uint8(200))
 	f.Fuzz(func(t *testing.T, log string, piece, after uint8) {
 		output := log + "\n" + solved + strings.Repeat("\n.", int(after))
-		if got := sift(small(Objects()), output, int(piece)+1); got != solved {
+		if got := sift(small(objectSieve()), output, int(piece)+1); got != solved {
 			t.Errorf("got %q", got)
 		}
 	})

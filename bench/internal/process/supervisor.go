@@ -1,10 +1,10 @@
 // Package process runs programs under limits on time and memory that cover
 // their children too.
 //
-// A program is not started by the caller but by a warden, a second copy of the
+// A program is not started by the caller but by a supervisor, a second copy of the
 // caller's executable that watches one program at a time. That buys three things.
-// Whatever descends from a warden belongs to its current run, so nothing hides by
-// changing session or parent. A warden outlives a caller that is killed, and
+// Whatever descends from a supervisor belongs to its current run, so nothing hides by
+// changing session or parent. A supervisor outlives a caller that is killed, and
 // then clears up. And it is in a process group of its own, so that Ctrl-C reaches
 // the caller alone and no program's death of it is mistaken for a crash.
 package process
@@ -27,8 +27,8 @@ const roleVariable = "PACKLAB_BENCH_ROLE"
 
 // The roles of a copy.
 const (
-	RoleWarden = "warden" // must call Serve
-	RoleWorker = "worker" // was started by a Request with Self set
+	RoleSupervisor = "supervisor" // must call Serve
+	RoleWorker     = "worker"     // was started by a Request with Self set
 )
 
 // TakeRole returns this process's role, or "" if it is no copy. Its children
@@ -52,7 +52,7 @@ type Request struct {
 	Pattern string
 }
 
-// A Limit is what a warden stopped a program for.
+// A Limit is what a supervisor stopped a program for.
 type Limit int
 
 // The limits.
@@ -65,40 +65,34 @@ const (
 // An Outcome is what became of a program and its children, all of which are dead.
 type Outcome struct {
 	Exceeded   Limit
-	Exit       string  // such as "exit status 1", or why it could not start
-	Stdout     []byte  // its end
-	Stderr     string  // shortened to its start and end
-	StderrTail []byte  // its end, as it was written
-	Answer     *Answer // the last, or nil; a worker's is not looked for
+	Exit       string   // such as "exit status 1", or why it could not start
+	Stdout     []byte   // its end
+	Stderr     string   // shortened to its start and end
+	StderrTail []byte   // its end, as it was written
+	Answers    []Answer // in order, and of a flood only some and the last; a worker's are not looked for
 	Wall, CPU  time.Duration
 	PeakMemory int64 // 0 if it was too small and too brief to measure
 }
 
-// An Answer is the part of a program's output that its Request asked for.
-type Answer struct {
-	Text  []byte
-	After time.Duration // from the program's start
-}
-
-// A Warden runs one program at a time.
-type Warden struct {
+// A Supervisor runs one program at a time.
+type Supervisor struct {
 	// Scratch is a folder for a program's files. It is emptied after each run,
-	// and goes when the warden does.
+	// and goes when the supervisor does.
 	Scratch string
 
 	cmd      *exec.Cmd
-	lifeline io.Closer // the warden kills its program and exits when this closes
+	lifeline io.Closer // the supervisor kills its program and exits when this closes
 	requests *gob.Encoder
 	outcomes *gob.Decoder
 }
 
-// StartWarden starts a copy of this executable with args, which must lead it to
+// StartSupervisor starts a copy of this executable with args, which must lead it to
 // call TakeRole and act on it.
-func StartWarden(args []string) (*Warden, error) {
+func StartSupervisor(args []string) (*Supervisor, error) {
 	if os.Getenv(roleVariable) != "" { // or copies would start copies for ever
 		return nil, errors.New("this program was started again as a worker, but did not reach bench.Main")
 	}
-	cmd, err := copyOfSelf(RoleWarden, args)
+	cmd, err := copyOfSelf(RoleSupervisor, args)
 	if err != nil {
 		return nil, err
 	}
@@ -115,22 +109,23 @@ func StartWarden(args []string) (*Warden, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	w := &Warden{cmd: cmd, lifeline: in, requests: gob.NewEncoder(in), outcomes: gob.NewDecoder(afterGreeting(out))}
-	if err := w.outcomes.Decode(&w.Scratch); err != nil {
-		w.Close()
+	s := &Supervisor{cmd: cmd, lifeline: in}
+	s.requests, s.outcomes = gob.NewEncoder(in), gob.NewDecoder(afterGreeting(out))
+	if err := s.outcomes.Decode(&s.Scratch); err != nil {
+		s.Close()
 		return nil, fmt.Errorf("the process that watches the runs did not start: %w", err)
 	}
-	return w, nil
+	return s, nil
 }
 
 // Run runs one program to its end. After an error, which is never the
-// program's fault, the warden is of no more use.
-func (w *Warden) Run(ctx context.Context, request Request) (Outcome, error) {
-	defer context.AfterFunc(ctx, func() { w.lifeline.Close() })()
+// program's fault, the supervisor is of no more use.
+func (s *Supervisor) Run(ctx context.Context, request Request) (Outcome, error) {
+	defer context.AfterFunc(ctx, func() { s.lifeline.Close() })()
 	var outcome Outcome
-	err := w.requests.Encode(request)
+	err := s.requests.Encode(request)
 	if err == nil {
-		err = w.outcomes.Decode(&outcome)
+		err = s.outcomes.Decode(&outcome)
 	}
 	if ctx.Err() != nil {
 		return Outcome{}, context.Cause(ctx)
@@ -141,13 +136,13 @@ func (w *Warden) Run(ctx context.Context, request Request) (Outcome, error) {
 	return outcome, nil
 }
 
-// Close ends the warden and waits until nothing that it started is left.
-func (w *Warden) Close() {
-	w.lifeline.Close()
-	w.cmd.Wait() // Run has reported any failure
+// Close ends the supervisor and waits until nothing that it started is left.
+func (s *Supervisor) Close() {
+	s.lifeline.Close()
+	s.cmd.Wait() // Run has reported any failure
 }
 
-// Serve is the warden's side of Run. It returns when ctx or its input ends.
+// Serve is the supervisor's side of Run. It returns when ctx or its input ends.
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	runtime.LockOSThread() // Linux kills a child when the thread that started it ends
 	if err := adoptOrphans(); err != nil {
