@@ -40,7 +40,8 @@ func TestAutoOnSeveralThreads(t *testing.T) {
 }
 
 func TestAutoWithOneMethodOrNone(t *testing.T) {
-	const others = "auto:dive=off,backtrack=off,restart=off,skyline=off,refute=off,bitboard=off,axis=off,axis_beam=off,outline=off,branch=off,bins=off,count=off"
+	const others = "auto:dive=off,backtrack=off,restart=off,skyline=off,refute=off," +
+		"axis=off,axis_beam=off,outline=off,branch=off,bins=off,count=off"
 	p := fromJSON(t, `{"height": 1, "width": 2, "pieces": [[1,2]]}`)
 	for spec, want := range map[string]puzzle.Status{others: puzzle.Solved, others + ",greedy=off": puzzle.Unknown} {
 		if result := solved(t, p, packlab.Options{Strategy: spec}); result.Status != want {
@@ -188,5 +189,26 @@ func TestRemaindersHoldOnAMagnifiedBoard(t *testing.T) {
 	}
 	if seen == 0 {
 		t.Error("no witness was a colouring modulo some number")
+	}
+}
+
+func TestAutoPassesSettingsToItsMembers(t *testing.T) {
+	ragged := generated(t, gen.Spec{Family: "ragged", Size: 16, Seed: 1})[0]
+	open := generated(t, gen.Spec{Family: "full", Size: 40, Pieces: 90, Seed: 1})[0]
+	for _, c := range []struct {
+		member, settings string
+		p                *puzzle.Puzzle
+	}{{"dive", "batch=off", ragged}, {"skyline", "load=0", open}} {
+		nodes := func(spec string) int64 {
+			return solved(t, c.p, packlab.Options{Strategy: spec, Threads: 1}).Stats["nodes"]
+		}
+		if spec := "auto:" + c.member + "." + c.settings; nodes(spec) == nodes("auto") {
+			t.Errorf("%s changes nothing", spec)
+		}
+	}
+	for _, spec := range []string{"auto:dive=off,dive.batch=off", "auto:dive.search=backtrack,dive.mend=off"} {
+		if _, err := packlab.NewSolver(spec); err == nil || !strings.Contains(err.Error(), "has an effect only with") {
+			t.Errorf("%s: the error is %v", spec, err)
+		}
 	}
 }

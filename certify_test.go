@@ -186,7 +186,7 @@ func TestAVerdictOutlivesTheSearchForItsCertificate(t *testing.T) {
 		}
 	}
 	meter := work.NewMeter(t.Context(), 0)
-	branch.New(grid.From(p.Board), p.Shapes(), branch.Certifying(10_000), meter, 0).Run(1)
+	branch.Certifying(10_000).Search(grid.From(p.Board), p.Shapes(), meter, 0).Run(1)
 	if meter.Err() != branch.ErrTooLong {
 		t.Errorf("a proof without room ends with %v", meter.Err())
 	}

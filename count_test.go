@@ -28,7 +28,7 @@ func counted(t testing.TB, p *puzzle.Puzzle, options CountOptions) string {
 // whose bits say: transpose, flip the rows, flip the columns. The rectangles are
 // then shifted to the top left, so that the board's margins play no part.
 func picture(p *puzzle.Puzzle, solution puzzle.Solution, symmetry int) string {
-	rects, top, left := make([][4]int, len(solution)), puzzle.MaxSide, puzzle.MaxSide
+	rects, top, left := make([][4]int, len(solution)), puzzle.MaxGrid, puzzle.MaxGrid
 	for i, at := range solution {
 		row, col, h, w := at.Row, at.Col, p.Pieces[i].H, p.Pieces[i].W
 		if at.Turned {

@@ -22,6 +22,9 @@ func minimized(t *testing.T, p *puzzle.Puzzle, options packlab.MinimizeOptions) 
 	t.Helper()
 	best, bound := math.MaxInt, 0
 	options.Progress = func(r packlab.MinimizeResult) {
+		if r.Status != puzzle.Solved {
+			return
+		}
 		value := valueOf(p, r.Height, r.Width)
 		if value > best || r.Bound < bound || r.Bound > value || value == best && r.Bound == bound {
 			t.Errorf("progress went from %d and %d to %d and %d", best, bound, value, r.Bound)
@@ -128,7 +131,7 @@ func TestMinimizeGoesPastTheLimitOfABoard(t *testing.T) {
 		p := randomPieces(uint64(width), 10_000, 100, width)
 		p.Placed[0] = puzzle.Placement{Row: 4000}
 		r := minimized(t, p, packlab.MinimizeOptions{Options: packlab.Options{Threads: 1, MaxWork: 300_000, Memory: 32 << 20}})
-		if max(r.Height, r.Width) <= puzzle.MaxSide || valueOf(p, r.Height, r.Width) > r.Bound+r.Bound/50 {
+		if max(r.Height, r.Width) <= puzzle.MaxGrid || valueOf(p, r.Height, r.Width) > r.Bound+r.Bound/50 {
 			t.Errorf("%d x %d with the bound %d", r.Height, r.Width, r.Bound)
 		}
 	}

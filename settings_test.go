@@ -56,19 +56,17 @@ func TestEverySettingChangesASearch(t *testing.T) {
 			return traces[spec+p.Name]
 		}
 		for _, setting := range s.Settings {
-			for _, value := range setting.Values[1:] {
+			for _, value := range otherValues(setting) {
 				spec := s.Name + ":" + setting.Name + "=" + value
 				sample := puzzles
-				if setting.Retired {
-					sample = puzzles[:8]
-				} else if s.Name == "bestfit" || strings.HasPrefix(setting.Summary, "with waste") {
+				if s.Name == "bestfit" || strings.HasPrefix(setting.Summary, "with waste") {
 					sample = withWaste
 				} else if strings.HasPrefix(setting.Summary, "in minimize") {
 					sample = strips
 				}
 				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool { return trace(spec, p) != trace(s.Name, p) })
-				if changes == setting.Retired {
-					t.Errorf("%s: retired is %v, and so is whether it changes a search", spec, changes)
+				if !changes {
+					t.Errorf("%s changes no search", spec)
 				}
 			}
 		}

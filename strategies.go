@@ -27,33 +27,57 @@ import (
 // shared tests all read it. A row's settings, and what else it can do, come from
 // the methods of its solver.
 var table = []Strategy{
-	{Name: "auto", solver: auto.Solver{}, Finds: true, Proves: true, Complete: true,
-		Summary: "shares its time among the methods that suit the board"},
-	{Name: "dive", solver: dive.Solver{}, Finds: true, Proves: true,
-		Summary: "fixes the placements that a fitted fractional tiling favours"},
-	{Name: "skyline", solver: skyline.Solver{}, Finds: true, Proves: true,
-		Summary: "searches on the outline of what is placed; for open rectangles of any scale"},
-	{Name: "axis", solver: axis.Solver{}, Finds: true, Proves: true, Complete: true,
-		Summary: "fixes the pieces along one axis first; for few large pieces"},
-	{Name: "outline", solver: outline.Solver{}, Finds: true,
-		Summary: "a beam search on the corners of what is open; for large pieces around holes"},
-	{Name: "branch", solver: branch.Solver{}, Finds: true, Proves: true, Complete: true,
-		Summary: "branch and bound on how many pieces lie in classes of rows and columns; for near misses"},
-	{Name: "restart", solver: restart.Solver{}, Finds: true, Proves: true, Complete: true,
-		Summary: "bitboard with noise, started again on the Luby schedule"},
-	{Name: "bitboard", solver: bitboard.Solver{}, Finds: true, Proves: true, Complete: true,
-		Summary: "depth-first search on rows as machine words"},
-	{Name: "dlx", solver: dlx.Solver{}, Finds: true, Proves: true, Complete: true,
-		Summary: "Dancing Links on the puzzle as an exact cover with multiplicities"},
+	{Name: "auto", solver: auto.New(), Finds: true, Proves: true, Complete: true,
+		Summary: "shares its time among the methods that suit the puzzle",
+		Engines: Engines{
+			Puzzles: []string{"axis", "bitboard", "bounds", "count", "relax"},
+			Covers:  []string{"dlx"}, CoverCounts: []string{"bitcover"},
+		}},
+	{Name: "dive", solver: dive.New(), Finds: true, Proves: true,
+		Summary: "fixes the placements that a fractional tiling favours",
+		Engines: onPuzzles("bitboard", "relax")},
+	{Name: "skyline", solver: skyline.New(), Finds: true, Proves: true,
+		Summary: "a beam search on the top edge of what is placed; for open rectangles",
+		Engines: onPuzzles("axis")},
+	{Name: "axis", solver: axis.New(), Finds: true, Proves: true, Complete: true,
+		Summary: "fixes the pieces along one axis first; for few large pieces",
+		Engines: onPuzzles("axis", "bounds")},
+	{Name: "outline", solver: outline.New(), Finds: true,
+		Summary: "a beam search on the corners of what is open; for ragged boards"},
+	{Name: "branch", solver: branch.New(), Finds: true, Proves: true, Complete: true,
+		Summary: "branch and bound on a fractional tiling; for near misses",
+		Engines: onPuzzles("bitboard", "relax")},
+	{Name: "restart", solver: restart.New(), Finds: true, Proves: true, Complete: true,
+		Summary: "bitboard with noise, started again on the Luby schedule",
+		Engines: onPuzzles("bitboard")},
+	{Name: "bitboard", solver: bitboard.New(), Finds: true, Proves: true, Complete: true,
+		Summary: "depth-first search on rows as machine words",
+		Engines: onPuzzles("bitboard", "count")},
+	{Name: "dlx", solver: dlx.NewSolver(), Finds: true, Proves: true, Complete: true,
+		Summary: "Dancing Links on the puzzle as an exact cover",
+		Engines: onAll("dlx")},
 	{Name: "sat", solver: sat.Strategy{}, Finds: true, Proves: true, Complete: true,
-		Summary: "a Boolean formula, decided by the CDCL solver gini"},
-	{Name: "refute", solver: refute.Solver{}, Proves: true,
-		Summary: "only proves that there is no tiling, by a hole or a colouring"},
-	{Name: "bestfit", solver: bestfit.Solver{}, Finds: true,
-		Summary: "fills each gap with the piece that matches it best; for puzzles with waste"},
+		Summary: "a Boolean formula, decided by the SAT solver gini",
+		Engines: onAll("sat")},
+	{Name: "refute", solver: refute.New(), Proves: true,
+		Summary: "only proves that there is no tiling, by a hole or a colouring",
+		Engines: onPuzzles("bitboard", "relax")},
+	{Name: "bestfit", solver: bestfit.New(), Finds: true,
+		Summary: "fills each gap with the piece that matches it best; for waste"},
 	{Name: "greedy", solver: greedy.Solver{}, Finds: true,
 		Summary: "the largest piece that fits the first open cell, never taken back"},
 }
+
+// Engines name the code on which a strategy's proofs and counts rest. Two strategies
+// that share an engine can share its mistakes, and so cannot confirm each other.
+type Engines struct {
+	Puzzles     []string // for every question about a packing puzzle
+	Covers      []string // to find or list exact covers
+	CoverCounts []string // to count them
+}
+
+func onPuzzles(names ...string) Engines { return Engines{Puzzles: names} }
+func onAll(names ...string) Engines     { return Engines{names, names, names} }
 
 // A Strategy is a named way of solving.
 type Strategy struct {
@@ -61,6 +85,7 @@ type Strategy struct {
 	Summary  string
 	Complete bool // given time and memory, it decides every puzzle
 	Settings []Setting
+	Engines  Engines
 
 	Finds  bool // it can find a tiling
 	Proves bool // it can prove that there is none
@@ -73,15 +98,13 @@ type Strategy struct {
 }
 
 // A Setting is one choice that a strategy offers. Package setting describes its fields.
-type Setting setting.Setting
+type Setting = setting.Setting
 
 // Strategies lists the built-in strategies.
 func Strategies() []Strategy {
 	var list []Strategy
 	for _, s := range table {
-		for _, offered := range setting.Of(s.solver) {
-			s.Settings = append(s.Settings, Setting(offered))
-		}
+		s.Settings = setting.Of(s.solver)
 		s.Lists = is[puzzle.Lister](s.solver)
 		s.Counts = s.Lists || is[puzzle.Counter](s.solver)
 		s.Covers = is[cover.Solver](s.solver)

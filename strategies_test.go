@@ -30,11 +30,19 @@ func eachStrategy(t *testing.T, test func(*testing.T, packlab.Strategy)) {
 	}
 }
 
+// otherValues returns a setting's values but the default. A member's are tested with the member.
+func otherValues(s packlab.Setting) []string {
+	if s.Member() != "" {
+		return nil
+	}
+	return s.Values[1:]
+}
+
 // variants returns the strategy's name, and the name with each other value of each setting.
 func variants(s packlab.Strategy) []string {
 	specs := []string{s.Name}
 	for _, setting := range s.Settings {
-		for _, value := range setting.Values[1:] {
+		for _, value := range otherValues(setting) {
 			specs = append(specs, s.Name+":"+setting.Name+"="+value)
 		}
 	}

@@ -32,7 +32,7 @@ func (s Solver) Shard(index, shards int) puzzle.Counter {
 // first is far quicker.
 func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
 	var spent puzzle.Stats
-	if scaled := reduce.Small(p); !s.off[byAxis] && !p.Waste && !hasSmallPieces(scaled) && !hasHoles(scaled) && s.pilot(ctx, scaled) {
+	if scaled := reduce.Small(p); s.on[byAxis] && !p.Waste && !hasSmallPieces(scaled) && !hasHoles(scaled) && s.pilot(ctx, scaled) {
 		n, stats, err := s.countByAxis(ctx, scaled, options)
 		if !errors.Is(err, axis.ErrMany) {
 			return n, stats, err

@@ -25,7 +25,7 @@ func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.O
 			return result
 		}}
 	}
-	members := []portfolio.Member[cover.Result]{member(dlx.Solver{NoRestarts: true}, 4, 1000*work.Unit), member(dlx.Solver{}, 1, 0)}
+	members := []portfolio.Member[cover.Result]{member(dlx.Solver{}, 4, 1000*work.Unit), member(dlx.NewSolver(), 1, 0)}
 	var first cover.Result
 	portfolio.Race(ctx, members, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), func(_ int, result cover.Result) bool {
 		first = result
@@ -40,7 +40,7 @@ func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.O
 
 // ListCovers implements cover.Lister.
 func (Solver) ListCovers(ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool) (puzzle.Stats, error) {
-	return dlx.Solver{}.ListCovers(ctx, p, options, visit)
+	return dlx.NewSolver().ListCovers(ctx, p, options, visit)
 }
 
 // CountCovers implements cover.Counter.

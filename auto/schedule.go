@@ -1,29 +1,16 @@
 package auto
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/packlab/packlab/auto/holes"
 	"github.com/packlab/packlab/exact/axis"
-	"github.com/packlab/packlab/exact/branch"
 	"github.com/packlab/packlab/exact/count"
-	"github.com/packlab/packlab/exact/refute"
-	"github.com/packlab/packlab/exact/restart"
-	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/greedy"
-	"github.com/packlab/packlab/heuristic/outline"
-	"github.com/packlab/packlab/heuristic/skyline"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
-
-// A method is a solver's place in auto, but for its share, which depends on the puzzle.
-type method struct {
-	summary string
-	portfolio.Method
-}
 
 const (
 	bySkyline = iota
@@ -41,20 +28,38 @@ const (
 	methodCount
 )
 
-var methods = [methodCount]method{
-	bySkyline:   {"run the beam and the glue of skyline", portfolio.Method{Name: "skyline", Solver: skyline.Solver{NoExact: true}, Memory: 4, Seeded: true}},
-	byDive:      {"run dive", portfolio.Method{Name: "dive", Solver: dive.Solver{}, Memory: 4, Seeded: true}},
-	byBacktrack: {"run branch with restarts and single placements, to find a tiling", portfolio.Method{Name: "backtrack", Solver: branch.Finding(), Memory: 4, Seeded: true}},
-	byRestart:   {"run restart", portfolio.Method{Name: "restart", Solver: restart.Solver{}, Memory: 1, Seeded: true}},
-	byRefute:    {"run refute, and let it explain other proofs", portfolio.Method{Name: "refute", Solver: refute.Solver{}, Lead: -50, Memory: 4}},
-	// Greedy is over in a moment, and wins on vast boards with small pieces to spare.
-	byGreedy:   {"run greedy", portfolio.Method{Name: "greedy", Solver: greedy.Solver{}, Lead: -2000}},
-	byAxisBeam: {"run the beam of axis", portfolio.Method{Name: "axis_beam", Parts: func(n int) []puzzle.Solver { return axis.Beams(n, nil) }, Memory: 8}},
-	byAxis:     {"run the exhaustive search of axis", portfolio.Method{Name: "axis", Parts: axis.Searches, Memory: 2}},
-	byOutline:  {"run outline", portfolio.Method{Name: "outline", Solver: outline.Solver{}, Memory: 8, Seeded: true}},
-	byBranch:   {"run branch", portfolio.Method{Name: "branch", Solver: branch.Solver{}, Memory: 4}},
-	byBins:     {"pack separate holes as bins", portfolio.Method{Name: "bins", Solver: holes.Solver{}, Memory: 2}},
-	byCount:    {"search the states of the count for a proof", portfolio.Method{Name: "count", Solver: count.Refuter{}, Memory: 4}},
+// methods has all but the shares, which depend on the puzzle.
+func (s *Solver) methods() [methodCount]portfolio.Method {
+	return [...]portfolio.Method{
+		bySkyline:   {Name: "skyline", Solver: s.skyline, Memory: 4, Seeded: true},
+		byDive:      {Name: "dive", Solver: s.dive, Memory: 4, Seeded: true},
+		byBacktrack: {Name: "backtrack", Solver: s.backtrack, Memory: 4, Seeded: true},
+		byRestart:   {Name: "restart", Solver: s.restart, Memory: 1, Seeded: true},
+		byRefute:    {Name: "refute", Solver: s.refute, Lead: -50, Memory: 4},
+		// Greedy is over in a moment, and wins on large boards with small pieces to spare.
+		byGreedy:   {Name: "greedy", Solver: greedy.Solver{}, Lead: -2000},
+		byAxisBeam: {Name: "axis_beam", Parts: s.axis.Beams, Memory: 8},
+		byAxis:     {Name: "axis", Parts: axis.Searches, Memory: 2},
+		byOutline:  {Name: "outline", Solver: s.outline, Memory: 8, Seeded: true},
+		byBranch:   {Name: "branch", Solver: s.branch, Memory: 4},
+		byBins:     {Name: "bins", Solver: holes.Solver{}, Memory: 2},
+		byCount:    {Name: "count", Solver: count.Refuter{}, Memory: 4},
+	}
+}
+
+var summaries = [methodCount]string{
+	bySkyline:   "run the beam and the glue of skyline",
+	byDive:      "run dive",
+	byBacktrack: "run branch with restarts and single placements, to find a tiling",
+	byRestart:   "run restart",
+	byRefute:    "run refute, and let it explain other proofs",
+	byGreedy:    "run greedy",
+	byAxisBeam:  "run the beam of axis",
+	byAxis:      "run the exhaustive search of axis",
+	byOutline:   "run outline",
+	byBranch:    "run branch",
+	byBins:      "pack separate holes as bins",
+	byCount:     "search the states of the count for a proof",
 }
 
 // A kind is a class of puzzles on which the same methods do well.
@@ -136,16 +141,15 @@ var defaults = [kinds]schedule{
 	wideFewLarge:          {byAxisBeam, 3000, shares{bySkyline: 8, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 96, byAxis: 32, byGreedy: 16}},
 }
 
-// Settings implements setting.Configurable.
-func (s *Solver) Settings() (settings []setting.Setting) {
+func (s *Solver) scheduleSettings() (settings []setting.Setting) {
+	methods := s.methods()
 	for i, m := range methods {
-		settings = append(settings, setting.Bool(m.Name, &s.off[i], "on", "off", m.summary))
+		settings = append(settings, setting.Switch(m.Name, &s.on[i], summaries[i]))
 	}
-	own := *cmp.Or(s.schedules, &defaults)
-	s.schedules = &own
 	share := func(k kind, method int, where string) {
-		name := methods[method].Name
-		settings = append(settings, setting.Number(name+"_share", &own[k].shares[method], 1, 256, name+"'s part of the time on "+where))
+		name, field := methods[method].Name, &s.schedules[k].shares[method]
+		weight := setting.Weight(name+"_share", field, 1, 256, name+"'s part of the time on "+where)
+		settings = append(settings, setting.When(name+"=on", weight)...)
 	}
 	for _, method := range []int{byDive, byBranch, byBacktrack, byRestart} {
 		share(narrowSmallAmongHoles, method, "small pieces among holes")
@@ -153,20 +157,20 @@ func (s *Solver) Settings() (settings []setting.Setting) {
 	share(wideLargeAmongHoles, byOutline, "large pieces among holes")
 	share(wideDozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
 	share(wideFewLarge, byAxis, "fewer of those")
-	return slices.Concat(settings, s.waste.settings(), []setting.Setting{setting.Retired("bitboard", "on", "off")})
+	return settings
 }
 
 // schedule reads the puzzle and says which methods get how much of the time.
 func (s Solver) schedule(p *puzzle.Puzzle) portfolio.Solver {
-	schedule := &cmp.Or(s.schedules, &defaults)[kindOf(p)]
+	schedule := &s.schedules[kindOf(p)]
 	chosen := make(portfolio.Solver, 0, methodCount)
-	for i, m := range methods {
+	for i, m := range s.methods() {
 		m.Share = schedule.shares[i]
 		if i == schedule.leader {
 			m.Lead = schedule.lead
 		}
-		if m.Share > 0 && !s.off[i] {
-			chosen = append(chosen, m.Method)
+		if m.Share > 0 && s.on[i] && (i != byAxisBeam || s.axis.Beam) {
+			chosen = append(chosen, m)
 		}
 	}
 	return chosen

@@ -3,11 +3,8 @@ package auto
 // This file says which methods run on a puzzle with waste, and how minimize shares its time.
 
 import (
-	"cmp"
 	"context"
 
-	"github.com/packlab/packlab/exact/axis/cumulative"
-	"github.com/packlab/packlab/heuristic/bestfit"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/minimize"
@@ -17,24 +14,27 @@ import (
 
 // wasteSettings switch the methods for waste.
 type wasteSettings struct {
-	noBestFit, noCumulative, noPadding   bool
+	bestFit, cumulative, padding         bool
 	cumulativeShare, proveFew, proveMany int64
 }
 
-const defaultCumulativeShare, defaultProveFew, defaultProveMany = 32, 24, 4
+var wasteDefaults = wasteSettings{
+	bestFit: true, cumulative: true, padding: true,
+	cumulativeShare: 32, proveFew: 24, proveMany: 4,
+}
 
-// The exhaustive search is at its best up to fewPieces, and is no use past manyPieces.
-const fewPieces, manyPieces = 32, 256
+// The exhaustive search is no use past manyPieces.
+const manyPieces = 256
 
 func (w *wasteSettings) settings() []setting.Setting {
-	w.cumulativeShare = cmp.Or(w.cumulativeShare, defaultCumulativeShare)
-	w.proveFew, w.proveMany = cmp.Or(w.proveFew, defaultProveFew), cmp.Or(w.proveMany, defaultProveMany)
+	share := setting.Weight("cumulative_share", &w.cumulativeShare, 1, 256,
+		"with waste, that search's part of the time on up to 32 pieces")
 	return []setting.Setting{
-		setting.Bool("bestfit", &w.noBestFit, "on", "off", "with waste, run bestfit"),
-		setting.Bool("cumulative", &w.noCumulative, "on", "off", "with waste, run the exhaustive search of axis"),
-		setting.Bool("padding", &w.noPadding, "on", "off", "with waste, run the methods for tilings with a 1x1 piece for each spare cell"),
-		setting.Number("cumulative_share", &w.cumulativeShare, 1, 256, "with waste, that search's part of the time on up to 32 pieces"),
-		setting.Number("prove_few", &w.proveFew, 1, 256, "in minimize, the part of the time for raising the bound on up to 32 pieces"),
+		setting.Switch("bestfit", &w.bestFit, "with waste, run bestfit"),
+		setting.Switch("padding", &w.padding, "with waste, run the methods for tilings, with a 1x1 for each spare cell"),
+		setting.Switch("cumulative", &w.cumulative, "with waste, run the exhaustive search of axis"),
+		setting.When("cumulative=on", share)[0],
+		setting.Number("prove_few", &w.proveFew, 1, 256, "in minimize, the bound's part of the time on up to 32 pieces"),
 		setting.Number("prove_many", &w.proveMany, 1, 256, "in minimize, that part on more pieces"),
 	}
 }
@@ -49,15 +49,19 @@ func (s padded) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 // wasteSchedule reads a puzzle with waste and says which methods get how much of the time.
 func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	pieces, spare := int64(len(p.Pieces)), int64(p.Spare())
-	fit := portfolio.Method{Name: "bestfit", Solver: bestfit.Solver{}, Share: 8, Lead: 5 * pieces, Memory: 2, Seeded: true}
-	exact := portfolio.Method{Name: "cumulative", Solver: cumulative.Solver{MostPieces: manyPieces}, Share: 4, Memory: 1}
+	fit := portfolio.Method{Name: "bestfit", Solver: s.bestFit, Share: 8, Lead: 5 * pieces, Memory: 2, Seeded: true}
+	search := s.axis.Waste
+	if s.waste.padding { // if not, only this method is complete
+		search.MostPieces = manyPieces
+	}
+	exact := portfolio.Method{Name: "cumulative", Solver: search, Share: 4, Memory: 1}
 	// Padding starts late, by about what its pieces cost to set up.
 	padding := portfolio.Method{Name: "padding", Solver: padded(s), Share: 1, Lead: -spare, Memory: 8, Seeded: true}
-	if pieces <= fewPieces {
-		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, cmp.Or(s.waste.cumulativeShare, defaultCumulativeShare), 1000
+	if pieces <= minimize.FewPieces {
+		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, s.waste.cumulativeShare, 1000
 	}
 	switch {
-	case max(p.Board.Height(), p.Board.Width()) > puzzle.MaxSide:
+	case max(p.Board.Height(), p.Board.Width()) > puzzle.MaxGrid:
 		padding.Share = 0
 	case spare == 0:
 		padding.Share = 64
@@ -67,33 +71,32 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	case spare <= 2*pieces:
 		padding.Share = 2 * fit.Share
 	}
-	if s.waste.noPadding {
-		exact.Solver = cumulative.Solver{} // so that some method is still complete
-	}
-	for _, m := range []struct {
-		portfolio.Method
-		off bool
-	}{{fit, s.waste.noBestFit}, {exact, s.waste.noCumulative}, {padding, s.waste.noPadding}} {
-		if m.Share > 0 && !m.off {
-			chosen = append(chosen, m.Method)
+	add := func(m portfolio.Method, on bool) {
+		if on && m.Share > 0 {
+			chosen = append(chosen, m)
 		}
 	}
+	add(fit, s.waste.bestFit)
+	add(exact, s.waste.cumulative)
+	add(padding, s.waste.padding)
 	return chosen
 }
 
-// MinimizeShares says how minimize shares its time on p. It favours proofs as long as
-// the pieces are few enough to hope for one. Any solver but auto gets no help from bestfit.
-func MinimizeShares(solver puzzle.Solver, p *puzzle.Puzzle) minimize.Shares {
-	s, isAuto := solver.(Solver)
-	shares := minimize.Shares{Prove: cmp.Or(s.waste.proveMany, defaultProveMany), Attempt: 1, BestFit: 7}
-	if len(p.Pieces) <= fewPieces {
-		shares = minimize.Shares{Prove: cmp.Or(s.waste.proveFew, defaultProveFew), Attempt: 3, BestFit: 6}
+// Minimize implements puzzle.Minimizer. It favours proofs as long as the pieces are
+// few enough to hope for one.
+func (s Solver) Minimize(
+	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, report func(puzzle.Improvement) bool,
+) (puzzle.Stats, error) {
+	shares := minimize.Shares{Prove: s.waste.proveMany, Attempt: 1, BestFit: 7}
+	if len(p.Pieces) <= minimize.FewPieces {
+		shares = minimize.Shares{Prove: s.waste.proveFew, Attempt: 3, BestFit: 6}
 		if p.Width == 0 {
 			shares.BestFit = 1 // the solver finds the better boxes
 		}
 	}
-	if !isAuto || s.waste.noBestFit {
+	if !s.waste.bestFit {
 		shares.Attempt, shares.BestFit = shares.Attempt+shares.BestFit, 0
 	}
-	return shares
+	search := minimize.Search{Solver: s, Shares: shares, Aided: true, BestFit: s.bestFit}
+	return search.Minimize(ctx, p, options, report)
 }

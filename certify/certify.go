@@ -62,7 +62,7 @@ func proofs(ctx context.Context, p *puzzle.Puzzle, verdict puzzle.Result, option
 			return
 		}
 		half := work.Budget(options.Memory)/2 + 1
-		search := branch.New(open, shapes, branch.Certifying(int(min(certificate.MaxBytes, half/4+1))), meter, half)
+		search := branch.Certifying(int(min(certificate.MaxBytes, half/4+1))).Search(open, shapes, meter, half)
 		switch search.Run(options.Seed) {
 		case bitboard.Found:
 			yield(nil, ErrTiled)

@@ -58,16 +58,16 @@ func (s *strip) box(height int) (h, w int) {
 const mostStrips = 1 << 15
 
 // open lists the strips, once there is a packing to beat.
-func (f *frontier) open(p bin.Problem, placed []puzzle.Rect, meter *work.Meter) {
+func (f *frontier) open(p bin.Problem, meter *work.Meter) {
 	f.complete = true
 	if f.width > 0 {
-		f.add(&side{problem: p, heights: newLengths(p, placed, f.best, meter)}, f.width, 0)
+		f.add(&side{problem: p, heights: newLengths(p, f.best, meter)}, f.width, 0)
 		return
 	}
 	sides := []*side{{problem: p}, {problem: p.Transposed(), transposed: true}}
 	longest := f.best / min(narrowest(p), narrowest(sides[1].problem))
-	sides[0].heights = newLengths(p, placed, longest, meter)
-	sides[1].heights = newLengths(sides[1].problem, bin.Transpose(slices.Clone(placed)), longest, meter)
+	sides[0].heights = newLengths(p, longest, meter)
+	sides[1].heights = newLengths(sides[1].problem, longest, meter)
 	// If every piece may turn, so may the box.
 	symmetric := p.Plain() && !slices.ContainsFunc(p.Shapes, func(s puzzle.Shape) bool { return !s.Turns && s.H != s.W })
 	for i, s := range sides {
@@ -152,9 +152,9 @@ type lengths struct {
 	sums        sums.Set
 }
 
-func newLengths(p bin.Problem, placed []puzzle.Rect, limit int, meter *work.Meter) lengths {
+func newLengths(p bin.Problem, limit int, meter *work.Meter) lengths {
 	shapes := slices.Clone(p.Shapes)
-	for _, r := range placed { // it is as good as a piece that reaches up to row 0
+	for _, r := range p.Placed { // it is as good as a piece that reaches up to row 0
 		shapes = append(shapes, puzzle.Shape{H: r.Row + r.H, Count: 1})
 	}
 	var l lengths
@@ -165,7 +165,7 @@ func newLengths(p bin.Problem, placed []puzzle.Rect, limit int, meter *work.Mete
 		l.unit = sums.GCD(sums.GCD(l.unit, s.H), shapes[i].W)
 	}
 	const affordableWords = 1 << 18
-	pieces := p.Pieces() + len(placed)
+	pieces := p.Pieces() + len(p.Placed)
 	l.limit = min(limit/l.unit, 64*affordableWords/pieces)
 	l.sums = sums.New(l.limit)
 	for _, s := range shapes {

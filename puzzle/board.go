@@ -13,7 +13,7 @@ type Board struct {
 	words               []uint64 // the rows, one after another, as AppendRow gives them; nil if vast
 }
 
-// vast reports whether b is past MaxSide. Only Puzzle.In makes such a board, and
+// vast reports whether b is past MaxGrid. Only Puzzle.In makes such a board, and
 // all its cells are open.
 func (b Board) vast() bool { return b.words == nil && b.height > 0 }
 
@@ -23,8 +23,8 @@ func NewBoard(height, width int, open func(row, col int) bool) (Board, error) {
 	if min(height, width) < 1 {
 		return Board{}, fmt.Errorf("a board of %d x %d has no cells", height, width)
 	}
-	if max(height, width) > MaxSide {
-		return Board{}, fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", height, width, MaxSide)
+	if max(height, width) > MaxGrid {
+		return Board{}, fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", height, width, MaxGrid)
 	}
 	b := Board{height: height, width: width}
 	b.words = make([]uint64, height*b.stride())

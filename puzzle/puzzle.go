@@ -13,8 +13,9 @@ import (
 
 // Limits on a puzzle.
 const (
-	MaxSide   = 4096    // cells along a side of a board or a piece
-	MaxPieces = 100_000 // pieces in a puzzle
+	MaxSide   = 1_000_000 // cells along a side of an open rectangle, a strip or a piece
+	MaxGrid   = 4096      // cells along a side of a board with solid cells, or for a method that works by the cell
+	MaxPieces = 100_000   // pieces in a puzzle
 
 	// maxVast limits the sides in Puzzle.In. It is more than all pieces end to end.
 	maxVast = 1_000_000_000
@@ -66,7 +67,7 @@ func (p *Puzzle) Spare() int {
 }
 
 // In returns the puzzle of packing p's pieces, with waste, into an open rectangle.
-// It is what an answer of packlab.Minimize solves. A side may be past MaxSide, up to
+// It is what an answer of packlab.Minimize solves. A side may be past MaxGrid, up to
 // a billion cells. Such a puzzle can be verified and drawn, but not solved or counted.
 func (p *Puzzle) In(height, width int) (*Puzzle, error) {
 	if p.Board.Height() == 0 && p.Width != 0 && width != p.Width {
@@ -75,7 +76,7 @@ func (p *Puzzle) In(height, width int) (*Puzzle, error) {
 	board, err := NewBoard(height, width, nil)
 	if max(height, width) > maxVast {
 		return nil, fmt.Errorf("a rectangle of %d x %d is past the limit of %d cells a side", height, width, maxVast)
-	} else if min(height, width) > 0 && max(height, width) > MaxSide {
+	} else if min(height, width) > 0 && max(height, width) > MaxGrid {
 		board = Board{height: height, width: width, area: height * width}
 	} else if err != nil {
 		return nil, err
@@ -97,7 +98,7 @@ type Solution []Placement
 // A puzzle without a tiling is valid.
 func (p *Puzzle) Validate() error {
 	if p.Board.vast() {
-		return fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", p.Board.height, p.Board.width, MaxSide)
+		return fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", p.Board.height, p.Board.width, MaxGrid)
 	}
 	return p.validateAnySize()
 }
@@ -106,6 +107,10 @@ func (p *Puzzle) validateAnySize() error {
 	if p.Board.Height() == 0 {
 		return errors.New("the puzzle has no board")
 	}
+	return p.validatePieces()
+}
+
+func (p *Puzzle) validatePieces() error {
 	if len(p.Pieces) > MaxPieces {
 		return fmt.Errorf("%d pieces are past the limit of %d", len(p.Pieces), MaxPieces)
 	}
@@ -113,10 +118,10 @@ func (p *Puzzle) validateAnySize() error {
 		if side := min(piece.H, piece.W); side < 1 {
 			return fmt.Errorf("piece %d has a side of %d", i+1, side)
 		}
-		if side := max(piece.H, piece.W); side > MaxSide {
-			return fmt.Errorf("piece %d has a side of %d, past the limit of %d", i+1, side, MaxSide)
+		if side := max(piece.H, piece.W); side > MaxGrid {
+			return fmt.Errorf("piece %d has a side of %d, past the limit of %d", i+1, side, MaxGrid)
 		}
-		if at := p.Placed[i]; min(at.Row, at.Col) < 0 || max(at.Row, at.Col) >= MaxSide {
+		if at := p.Placed[i]; min(at.Row, at.Col) < 0 || max(at.Row, at.Col) >= MaxGrid {
 			return fmt.Errorf("piece %d is placed at row %d, column %d, which is on no board", i+1, at.Row, at.Col)
 		} else if at.Turned && !p.MayTurn(i) {
 			return fmt.Errorf("piece %d is placed turned, and may not turn", i+1)

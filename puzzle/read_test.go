@@ -397,10 +397,10 @@ func TestEndlessInputIsRefused(t *testing.T) {
 }
 
 func TestLimitsThemselvesAreAllowed(t *testing.T) {
-	row := strings.Repeat("0", puzzle.MaxSide) + "\n"
-	text := fmt.Sprintf("board:\n%s%spieces: 4096x4096 1x1*%d", row, strings.Repeat("0\n", puzzle.MaxSide-1), puzzle.MaxPieces-1)
+	row := strings.Repeat("0", puzzle.MaxGrid) + "\n"
+	text := fmt.Sprintf("board:\n%s%spieces: 4096x4096 1x1*%d", row, strings.Repeat("0\n", puzzle.MaxGrid-1), puzzle.MaxPieces-1)
 	for p, err := range puzzle.Read(strings.NewReader(text), puzzle.ReadOptions{}) {
-		if err != nil || p.Board.Area() != 2*puzzle.MaxSide-1 || len(p.Pieces) != puzzle.MaxPieces {
+		if err != nil || p.Board.Area() != 2*puzzle.MaxGrid-1 || len(p.Pieces) != puzzle.MaxPieces {
 			t.Errorf("the largest puzzle was misread: %v", err)
 		}
 	}

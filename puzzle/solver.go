@@ -29,7 +29,7 @@ type Flexible interface{ Takes() Rules }
 // Rules name the fields of a Puzzle that change what a tiling is.
 type Rules struct {
 	Waste, Upright bool
-	// Vast lets packlab.Minimize hand over the boards past MaxSide that Puzzle.In
+	// Vast lets packlab.Minimize hand over the boards past MaxGrid that Puzzle.In
 	// makes. Nothing is reduced on those, so their pieces may be Placed too.
 	Vast bool
 }

@@ -16,8 +16,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/exact/count"
+	"github.com/packlab/packlab/exact/restart"
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/puzzle"
@@ -196,8 +196,7 @@ func (k *packer) tiling(seed uint64, memory int64) (rects []puzzle.Rect) {
 			shapes = append(shapes, k.shapes[u.item])
 			shapes[len(shapes)-1].Count = u.count
 		}
-		engine := bitboard.New(b.cells, shapes, bitboard.Config{}, k.meter, memory)
-		engine.Restart(seed)
+		engine, _, _ := restart.New().Search(b.cells, shapes, k.meter, puzzle.Options{Seed: seed, Memory: memory})
 		for _, r := range engine.Rects() {
 			r.Row, r.Col = r.Row+b.boxes[0].Row, r.Col+b.boxes[0].Col
 			rects = append(rects, r)

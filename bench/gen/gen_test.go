@@ -167,7 +167,7 @@ func TestParametersAreMet(t *testing.T) {
 		{Family: "full", Size: 200, Pieces: 17, MaxSide: 150},
 		{Family: "full", Size: 12, Pieces: 5},
 		{Family: "guillotine", Size: 24, Pieces: 4},
-		{Family: "guillotine", Size: puzzle.MaxSide, Pieces: puzzle.MaxPieces},
+		{Family: "guillotine", Size: puzzle.MaxGrid, Pieces: puzzle.MaxPieces},
 		{Family: "no-tiling", Size: 16, Fill: 0.7, Pieces: 33},
 		{Family: "symmetric", Size: 21, Fill: 0.8, Pieces: 50},
 	} {

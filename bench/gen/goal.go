@@ -39,11 +39,11 @@ func (f *family) check(s Spec) error {
 		name               string
 		value, least, most float64
 	}{
-		{"size", float64(s.Size), 1, puzzle.MaxSide},
+		{"size", float64(s.Size), 1, puzzle.MaxGrid},
 		{"fill", s.Fill, 0.001, 1},
 		{"pieces", float64(s.Pieces), 1, puzzle.MaxPieces},
-		{"min_side", float64(s.MinSide), 1, puzzle.MaxSide},
-		{"max_side", float64(s.MaxSide), 1, puzzle.MaxSide},
+		{"min_side", float64(s.MinSide), 1, puzzle.MaxGrid},
+		{"max_side", float64(s.MaxSide), 1, puzzle.MaxGrid},
 	} {
 		switch {
 		case parameter.value == 0:

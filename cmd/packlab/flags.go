@@ -13,7 +13,6 @@ import (
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/internal/quantity"
-	"github.com/packlab/packlab/puzzle/setting"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -34,22 +33,11 @@ func addSearchFlags(cmd *cobra.Command, o *packlab.Options) {
 // checkSearchFlags refuses bad flags once, rather than for every problem of a
 // batch. It also holds the garbage collector to --memory: the library keeps its
 // live data within that, and leaves the collector to the program.
-func checkSearchFlags(cmd *cobra.Command, o packlab.Options) error {
+func checkSearchFlags(_ *cobra.Command, o packlab.Options) error {
 	if o.Timeout < 0 || o.Threads < 0 || o.MaxWork < 0 {
 		return errors.New("--timeout, --threads and --max-work cannot be negative")
 	}
-	solver, err := packlab.NewSolver(o.Strategy)
-	if err != nil {
-		return err
-	}
-	name, text, _ := strings.Cut(o.Strategy, ":")
-	settings := setting.Of(solver)
-	given, err := setting.Parse(settings, text)
-	for _, s := range settings {
-		if s.Retired && given[s.Name] != "" {
-			warner(cmd)(fmt.Sprintf("the setting %s of %s has no effect", s.Name, name))
-		}
-	}
+	_, err := packlab.NewSolver(o.Strategy)
 	debug.SetMemoryLimit(min(max(o.Memory, 2*programBytes), debug.SetMemoryLimit(-1)))
 	return err
 }

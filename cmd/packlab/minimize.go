@@ -116,7 +116,7 @@ func (f *minimizeFlags) minimize(cmd *cobra.Command, p *puzzle.Puzzle, out *answ
 
 func describeBest(r *packlab.MinimizeResult, strip bool, spent time.Duration) string {
 	text := fmt.Sprintf("after %v, ", spent.Round(time.Second))
-	if r == nil {
+	if r == nil || r.Status != puzzle.Solved {
 		return text + "no packing yet"
 	}
 	value, best := r.Height, fmt.Sprint("height ", r.Height)

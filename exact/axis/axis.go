@@ -8,14 +8,13 @@
 // than one over tilings. The second stage finds that order. With a few dozen
 // different pieces it seldom fails.
 //
-// [Beams] search the first stage for a likely solution, and [Searches] search it
+// [Solver.Beams] search the first stage for a likely solution, and [Searches] search it
 // exhaustively. Both work along either axis, and by the sides of pieces, not by cells.
 // With waste, package cumulative takes their place. docs/axis.md has an example.
 package axis
 
 import (
 	"context"
-	"slices"
 
 	"github.com/packlab/packlab/exact/axis/cumulative"
 	"github.com/packlab/packlab/internal/portfolio"
@@ -26,16 +25,21 @@ import (
 
 // Solver is the axis strategy.
 type Solver struct {
-	noBeam  bool
-	weights *Weights
-	waste   cumulative.Solver
+	Beam    bool
+	Waste   cumulative.Solver
+	weights weights
 }
 
+// New returns the strategy with its default settings.
+func New() Solver { return Solver{Beam: true, Waste: cumulative.New(), weights: defaults} }
+
 // Settings implements setting.Configurable.
-func (s *Solver) Settings() []setting.Setting {
-	return slices.Concat([]setting.Setting{
-		setting.Bool("beam", &s.noBeam, "on", "off", "run the beam search beside the exhaustive one"),
-	}, Tune(&s.weights), s.waste.Settings())
+func (s *Solver) Settings() []setting.Setting { return append(s.BeamSettings(), s.Waste.Settings()...) }
+
+// BeamSettings are those that matter without waste.
+func (s *Solver) BeamSettings() []setting.Setting {
+	beam := setting.Switch("beam", &s.Beam, "run the beam search beside the exhaustive one")
+	return append([]setting.Setting{beam}, setting.When("beam=on", s.weights.settings()...)...)
 }
 
 // Takes implements puzzle.Flexible.
@@ -44,12 +48,11 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	if p.Waste {
-		return s.waste.Solve(ctx, p, options)
+		return s.Waste.Solve(ctx, p, options)
 	}
 	methods := []portfolio.Method{{Name: "search", Parts: Searches, Share: 1, Memory: 1}}
-	if !s.noBeam {
-		beams := func(n int) []puzzle.Solver { return Beams(n, s.weights) }
-		methods = append(methods, portfolio.Method{Name: "beam", Parts: beams, Share: 2, Lead: 2000, Memory: 3})
+	if s.Beam {
+		methods = append(methods, portfolio.Method{Name: "beam", Parts: s.Beams, Share: 2, Lead: 2000, Memory: 3})
 	}
 	return reduce.Scaled(ctx, portfolio.Solver(methods), p, options)
 }

@@ -122,7 +122,7 @@ func TestTheBeamTilesOpenRectangles(t *testing.T) {
 			continue
 		}
 		tileable++
-		result, err := Beams(1, nil)[0].Solve(t.Context(), c.Puzzle, puzzle.Options{})
+		result, err := New().Beams(1)[0].Solve(t.Context(), c.Puzzle, puzzle.Options{})
 		if err == nil && puzzle.Verify(c.Puzzle, result.Solution) == nil {
 			tiled++
 		}

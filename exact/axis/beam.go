@@ -116,7 +116,7 @@ func (b *beamSearch) stats() puzzle.Stats {
 }
 
 // run searches with so many states a level, and returns a tiling or nil.
-func (b *beamSearch) run(width int, w Weights) []puzzle.Rect {
+func (b *beamSearch) run(width int, w weights) []puzzle.Rect {
 	b.level.events = append(b.level.events[:0], event{0, int16(b.open.W)})
 	b.level.states = append(b.level.states[:0], state{left: 1<<b.pieces - 1, end: 1})
 	b.narrow = false

@@ -1,7 +1,6 @@
 package axis
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -32,13 +31,12 @@ func projectAll(p *puzzle.Puzzle, meter *work.Meter, memory int64) []*projection
 
 // Beams returns solvers that search one puzzle together, with ever wider beams.
 // They never refute it, and take only open rectangles with at most 64 pieces.
-// Weights of nil are the defaults.
-func Beams(n int, weights *Weights) []puzzle.Solver {
-	return slices.Repeat([]puzzle.Solver{&beams{weights: cmp.Or(weights, &defaults)}}, n)
+func (s Solver) Beams(n int) []puzzle.Solver {
+	return slices.Repeat([]puzzle.Solver{&beams{weights: s.weights}}, n)
 }
 
 type beams struct {
-	weights *Weights
+	weights weights
 	runs    atomic.Int64 // begun
 }
 
@@ -54,7 +52,7 @@ func (bs *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 	for meter.Afford(1000, options.Memory) {
 		run := bs.runs.Add(1) - 1
 		b.load(projections[int(run)%len(projections)])
-		w := *bs.weights
+		w := bs.weights
 		beam.Vary(rng, &w.short, &w.long, &w.variety, &w.behind, &w.event)
 		if rects := b.run(beam.Width(int(run), maxWidth), w); rects != nil {
 			return puzzle.Tiled(p, rects, b.stats())

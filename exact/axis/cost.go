@@ -9,48 +9,44 @@ package axis
 // with a sum on some processors only.
 
 import (
-	"cmp"
 	"math/bits"
 
 	"github.com/packlab/packlab/internal/beam"
 	"github.com/packlab/packlab/puzzle/setting"
 )
 
-// Weights are those of the terms of the cost, which Tune describes.
-type Weights struct {
+// weights are those of the terms of the cost, which settings describes.
+type weights struct {
 	event, short, long, variety, behind, room, gap, step float32
 	roomFits, gapFits, laterFits, stepFits, pieceFits    float32
 }
 
-var defaults = Weights{
+var defaults = weights{
 	event: 1.63, short: 0.34, long: 0.59, variety: 0.45, behind: 0.81, room: 0.62, gap: 0.09, step: 0.2,
 	roomFits: 1.31, gapFits: 1.05, laterFits: 0.28, stepFits: 0.26, pieceFits: 0.43,
 }
 
-// Tune points *weights at a copy of its own, and declares the settings that change that.
-func Tune(weights **Weights) []setting.Setting {
-	w := *cmp.Or(*weights, &defaults)
-	*weights = &w
+func (w *weights) settings() []setting.Setting {
 	return []setting.Setting{
-		setting.Number("event", &w.event, 0, 3, "the beam's cost for each event to come"),
-		setting.Number("short", &w.short, 0, 2, "for the log of the shorter side of each piece left"),
-		setting.Number("long", &w.long, 0, 2, "for its longer side"),
-		setting.Number("variety", &w.variety, 0, 1, "for each different side among them"),
-		setting.Number("behind", &w.behind, 0, 2, "for the length that is not yet filled"),
-		setting.Number("room", &w.room, 0, 1.5, "the beam's gain for the log of the room beyond an event"),
-		setting.Number("gap", &w.gap, 0, 1.5, "for the log of the gap that is open"),
-		setting.Number("step", &w.step, 0, 1.5, "for the log of the step between two events"),
-		setting.Number("room_fits", &w.roomFits, 0, 2.5, "for pieces that are just as long as such a room"),
-		setting.Number("gap_fits", &w.gapFits, 0, 2.5, "for pieces that just fill the open gap"),
-		setting.Number("later_fits", &w.laterFits, 0, 1.5, "for pieces that just fill a later gap"),
-		setting.Number("step_fits", &w.stepFits, 0, 1.5, "for pieces that are just as long as a step"),
-		setting.Number("piece_fits", &w.pieceFits, 0, 2, "for a piece that fills a gap and ends at an event"),
+		setting.Weight("event", &w.event, 0, 3, "the beam's cost for each event to come"),
+		setting.Weight("short", &w.short, 0, 2, "for the log of the shorter side of each piece left"),
+		setting.Weight("long", &w.long, 0, 2, "for its longer side"),
+		setting.Weight("variety", &w.variety, 0, 1, "for each different side among them"),
+		setting.Weight("behind", &w.behind, 0, 2, "for the length that is not yet filled"),
+		setting.Weight("room", &w.room, 0, 1.5, "the beam's gain for the log of the room beyond an event"),
+		setting.Weight("gap", &w.gap, 0, 1.5, "for the log of the gap that is open"),
+		setting.Weight("step", &w.step, 0, 1.5, "for the log of the step between two events"),
+		setting.Weight("room_fits", &w.roomFits, 0, 2.5, "for pieces that are just as long as such a room"),
+		setting.Weight("gap_fits", &w.gapFits, 0, 2.5, "for pieces that just fill the open gap"),
+		setting.Weight("later_fits", &w.laterFits, 0, 1.5, "for pieces that just fill a later gap"),
+		setting.Weight("step_fits", &w.stepFits, 0, 1.5, "for pieces that are just as long as a step"),
+		setting.Weight("piece_fits", &w.pieceFits, 0, 2, "for a piece that fills a gap and ends at an event"),
 	}
 }
 
 // An evaluator prices the children of one state.
 type evaluator struct {
-	Weights
+	weights
 	log    *beam.LogTable
 	length int
 
@@ -72,7 +68,7 @@ func (e *evaluator) fits(pieces uint64) float32 { return e.log[1+bits.OnesCount6
 
 // rescale prepares for a level, given a sample of the pieces that it has left.
 // Lengths count in their mean side, so that one set of weights suits every scale.
-func (e *evaluator) rescale(w Weights, left uint64) {
+func (e *evaluator) rescale(w weights, left uint64) {
 	count, total := bits.OnesCount64(left), 0
 	for ; left != 0; left &= left - 1 {
 		sides := e.sides[bits.TrailingZeros64(left)]
@@ -80,7 +76,7 @@ func (e *evaluator) rescale(w Weights, left uint64) {
 	}
 	mean := float32(total) / float32(2*count)
 	logMean := e.log[total/(2*count)]
-	e.Weights = w
+	e.weights = w
 	e.behind /= mean
 	for i, sides := range e.sides {
 		e.size[i] = float32(w.short*e.log[min(sides[0], sides[1])]) + float32(w.long*float32(max(sides[0], sides[1])))/mean

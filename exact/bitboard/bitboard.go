@@ -22,18 +22,45 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// Solver is the bitboard strategy. The zero value has every idea on.
+// Solver is the bitboard strategy.
 type Solver struct {
-	FirstCell bool // branch on the first open cell, not on the tightest corner
-	NoShapes  bool // never branch on a shape, nor count its placements
-	NoOrder   bool // try placements as they come
-	NoGaps    bool // do not check that gaps are sums of sides
-	NoMemory  bool // do not remember dead states
+	Corner, Order, Shapes, Gaps, Memory bool // see Settings
+	scores                              scores
+}
+
+// scores are the terms of a move's score. They decide only the order in which moves are tried.
+type scores struct{ area, length, corner, harm, noise int }
+
+// New returns the strategy with its default settings.
+func New() Solver {
+	return Solver{
+		Corner: true, Order: true, Shapes: true, Gaps: true, Memory: true,
+		scores: scores{area: 320, length: 64, corner: 128, harm: 800, noise: 32},
+	}
 }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	return Switches(&s.FirstCell, &s.NoOrder, &s.NoShapes, &s.NoGaps, &s.NoMemory)
+	return []setting.Setting{
+		setting.Bool("branch", &s.Corner, "first", "corner", "branch on the tightest corner, or the first open cell"),
+		setting.Bool("order", &s.Order, "none", "outline", "try first the large pieces that smooth the outline"),
+		setting.Switch("shapes", &s.Shapes, "count the places of scarce shapes, and branch on them"),
+		setting.Switch("gaps", &s.Gaps, "leave only gaps that are sums of sides"),
+		setting.Switch("memory", &s.Memory, "remember dead states"),
+	}
+}
+
+// Weights declares the terms of a move's score, for a strategy that searches with noise.
+func (s *Solver) Weights() []setting.Setting {
+	w := &s.scores
+	harm := setting.Weight("harm", &w.harm, 0, 3000, "its penalty for taking all the places of a scarce piece")
+	order := setting.When("order=outline",
+		setting.Weight("area", &w.area, 0, 1000, "a move's score for each doubling of its piece's area"),
+		setting.Weight("length", &w.length, 0, 400, "its score for each doubling of the longer side"),
+		setting.Weight("corner", &w.corner, 0, 400, "its score for each corner that the outline loses"),
+		setting.When("shapes=on", harm)[0],
+	)
+	return append(order, setting.Number("noise", &w.noise, 0, 200, "the mean of the noise in a move's score"))
 }
 
 // Takes implements puzzle.Flexible.
@@ -44,8 +71,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	if p.Waste {
 		return reduce.Padded(ctx, s, p, options)
 	}
-	config := Config{FirstCell: s.FirstCell, NoShapes: s.NoShapes, NoOrder: s.NoOrder, NoGaps: s.NoGaps, NoMemory: s.NoMemory}
-	engine := New(grid.From(p.Board), p.Shapes(), config, work.NewMeter(ctx, options.MaxWork), options.Memory)
+	engine := s.Engine(grid.From(p.Board), p.Shapes(), work.NewMeter(ctx, options.MaxWork), options.Memory)
 	return engine.Result(p, engine.Run(math.MaxInt, nil), nil)
 }
 

@@ -11,7 +11,7 @@ import (
 func (e *Engine) branch(fromRow int) int {
 	var at corner
 	options := 0
-	if e.config.FirstCell {
+	if !e.config.Corner {
 		row, col, _ := e.board.rows.Next(fromRow)
 		at, fromRow = corner{row: int16(row), col: int16(col), down: 1, across: 1}, row
 	} else {
@@ -72,7 +72,7 @@ func (e *Engine) branchOnCorner(c corner) {
 // a row and along a column that no pieces in stock add up to. In a tiling every
 // maximal run is crossed by pieces end to end, so no move may leave such a run.
 func (e *Engine) badGaps() (widths, heights uint64) {
-	if e.config.NoGaps {
+	if !e.config.Gaps {
 		return 0, 0
 	}
 	matter := ^uint64(0) >> max(0, 66-max(e.board.rows.H, e.board.rows.W))

@@ -1,7 +1,6 @@
 package bitboard
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 
@@ -26,8 +25,8 @@ type shape struct {
 	left                             int // pieces not yet placed
 	firstOrientation, endOrientation int
 	bits                             uint64 // of its orientations
-	size                             int32  // its claim to go first
-	weight                           int32  // learnt, added to size
+	size                             int32  // the score of its moves, before their place counts
+	weight                           int32  // see Reweigh; added to size
 }
 
 type orientation struct {
@@ -47,7 +46,7 @@ const moveBytes = 16
 
 // An Engine searches one puzzle, any number of times.
 type Engine struct {
-	config Config
+	config Solver
 	meter  *work.Meter
 	rng    *rand.PCG // nil for a search without noise
 
@@ -71,12 +70,11 @@ type Engine struct {
 	Nodes    int64
 }
 
-// New prepares a search for a tiling of open with shapes, which come largest
-// first. With Config.NoShapes they may have more area than open, and any that
-// tile it will do. If the budget is too small, New stops the meter.
-func New(open grid.Grid, shapes []puzzle.Shape, config Config, meter *work.Meter, memory int64) *Engine {
-	config.Scores = cmp.Or(config.Scores, &defaultScores)
-	e := &Engine{config: config, meter: meter, area: open.Count()}
+// Engine prepares a search for a tiling of open with shapes, which come largest
+// first. Without Shapes they may have more area than open, and any that
+// tile it will do. If the budget is too small, it stops the meter.
+func (s Solver) Engine(open grid.Grid, shapes []puzzle.Shape, meter *work.Meter, memory int64) *Engine {
+	e := &Engine{config: s, meter: meter, area: open.Count()}
 	for _, s := range shapes {
 		e.pieces += s.Count
 	}
@@ -95,7 +93,7 @@ func New(open grid.Grid, shapes []puzzle.Shape, config Config, meter *work.Meter
 		}
 		s := len(e.shapes)
 		e.shapes = append(e.shapes, shape{Shape: given, left: given.Count, firstOrientation: len(e.orientations),
-			size: config.Scores.ofSize(given)})
+			size: e.config.scores.ofSize(given)})
 		for _, sides := range given.Orientations() {
 			e.orientations = append(e.orientations, orientation{h: sides[0], w: sides[1], shape: s})
 			tallest, e.widest = max(tallest, sides[0]), max(e.widest, sides[1])
@@ -112,11 +110,11 @@ func New(open grid.Grid, shapes []puzzle.Shape, config Config, meter *work.Meter
 		e.byHeight[o.h] = append(e.byHeight[o.h], int32(index))
 	}
 	e.placed, e.moves = make([]move, 0, min(e.pieces, e.area)), make([]move, 0, 256)
-	if e.pieces > 0 && !config.FirstCell {
+	if e.pieces > 0 && s.Corner {
 		e.corners.init(&e.board, e.orientations, e.pieces)
 		meter.Spend(40 * len(e.corners.all))
 	}
-	if !config.NoShapes {
+	if s.Shapes {
 		e.scarce.init(e)
 	}
 	return e
@@ -129,11 +127,7 @@ func (e *Engine) Run(deadEnds int, noise *rand.PCG) Outcome {
 		return Cut
 	}
 	e.deadEnds, e.rng, e.deepest = deadEnds, noise, e.deepest[:0]
-	outcome := e.descend(1)
-	if outcome == Cut && !e.config.NoLearn {
-		e.learn()
-	}
-	return outcome
+	return e.descend(1)
 }
 
 // Rects returns the tiling after a run that found one.
@@ -211,7 +205,7 @@ func (e *Engine) descend(fromRow int) Outcome {
 			e.scarce.current()[m.scarceBit>>6] &^= 1 << (m.scarceBit & 63)
 		}
 	}
-	if e.Nodes-nodes >= worthRemembering && !e.config.NoMemory {
+	if e.Nodes-nodes >= worthRemembering && e.config.Memory {
 		e.dead.Insert(e.dead.hash, e.dead.describe(e))
 	}
 	return Exhausted
@@ -229,7 +223,7 @@ func (e *Engine) place(m move) {
 	e.dead.toggle(r, s)
 	e.scarce.cover(r)
 	steps := 80 + 2*(r.H+r.W+e.scarce.words) + r.H*r.W/16
-	if !e.config.FirstCell {
+	if e.config.Corner {
 		steps += 100 + 3*len(e.corners.all) + 30*e.corners.cover(&e.board, r)
 	}
 	e.meter.Spend(steps)

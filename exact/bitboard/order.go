@@ -6,10 +6,7 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-// learntLife is the number of runs over which a learnt score fades.
-const learntLife = 16
-
-func (s *Scores) ofSize(shape puzzle.Shape) int32 {
+func (s *scores) ofSize(shape puzzle.Shape) int32 {
 	return int32((s.area*log2(shape.Area()) + s.length*log2(max(shape.H, shape.W))) >> 8)
 }
 
@@ -22,7 +19,7 @@ func log2(n int) int {
 // offer scores a move and pushes it, unless it leaves a shape without room.
 func (e *Engine) offer(m move) {
 	r, own := e.rect(m), e.orientations[m.orientation].shape
-	scores, harm := e.config.Scores, 0
+	scores, harm := &e.config.scores, 0
 	if e.scarce.words > 0 {
 		harm = e.scarce.harm(r, own, e.shapes)
 	}
@@ -30,7 +27,7 @@ func (e *Engine) offer(m move) {
 	if harm < 0 {
 		return
 	}
-	if !e.config.NoOrder {
+	if e.config.Order {
 		s := &e.shapes[own]
 		m.score = s.size + s.weight - int32(scores.corner*e.board.roughening(r)+harm*scores.harm>>8)
 	}
@@ -55,17 +52,16 @@ func takeBest(moves []move) move {
 	return moves[0]
 }
 
-// learn promotes the shapes that the run was left with at its deepest point, by
-// the share of their pieces that was left. Older gains fade. This is Joslin and
-// Clements's "'Squeaky wheel' optimization" (1999).
-func (e *Engine) learn() {
+// Reweigh changes the weight of each shape, which adds to the score of its moves and
+// is 0 at first. next is told how many of the shape's pieces the last run was left
+// with at its deepest point.
+func (e *Engine) Reweigh(next func(weight, left, count int) int) {
 	for _, m := range e.deepest {
 		e.shapes[e.orientations[m.orientation].shape].left--
 	}
 	for i := range e.shapes {
 		s := &e.shapes[i]
-		s.weight += int32(e.config.Scores.learn*s.left/s.Count) - s.weight/learntLife
-		s.left = s.Count
+		s.weight, s.left = int32(next(int(s.weight), s.left, s.Count)), s.Count
 	}
 	e.meter.Spend(4 * (len(e.deepest) + len(e.shapes)))
 }

@@ -31,7 +31,7 @@ const (
 
 // A Search searches one puzzle.
 type Search struct {
-	config
+	Solver
 	meter *work.Meter
 	noise *rand.PCG
 	spare int64 // the budget for the prices on the path, and as much again for the endgame
@@ -73,21 +73,21 @@ type outlook struct {
 	*start
 }
 
-// New prepares a search for a tiling of open with shapes, and changes both as it
+// Search prepares a search for a tiling of open with shapes, and changes both as it
 // goes. If the budget is too small, it stops the meter.
-func New(open grid.Grid, shapes []puzzle.Shape, solver Solver, meter *work.Meter, memory int64) *Search {
-	s := &Search{config: solver.config(), meter: meter, open: open, shapes: shapes}
-	s.singles = map[puzzle.Rect]*pseudocost{}
+func (s Solver) Search(open grid.Grid, shapes []puzzle.Shape, meter *work.Meter, memory int64) *Search {
+	search := &Search{Solver: s, meter: meter, open: open, shapes: shapes}
+	search.singles = map[puzzle.Rect]*pseudocost{}
 	for _, shape := range shapes {
-		s.left += shape.Count
+		search.left += shape.Count
 	}
 	fit, err := relax.New(open, shapes, meter, memory)
 	meter.Stop(err)
 	if err == nil {
-		s.fit, s.spare = fit, max(1, (work.Budget(memory)-relax.Bytes(open, shapes))/4)
-		s.listClasses()
+		search.fit, search.spare = fit, max(1, (work.Budget(memory)-relax.Bytes(open, shapes))/4)
+		search.listClasses()
 	}
-	return s
+	return search
 }
 
 // Run searches until it has decided or the meter stops.

@@ -69,7 +69,7 @@ func (s *Search) listClasses() {
 	if !s.meter.Afford(classBytes*int64(count), s.spare) {
 		return
 	}
-	index, anywhere := map[relax.Class]int{}, relax.Span{Last: puzzle.MaxSide - 1, Step: 1}
+	index, anywhere := map[relax.Class]int{}, relax.Span{Last: puzzle.MaxGrid - 1, Step: 1}
 	// add makes some of the placements of one size count for the class c.
 	add := func(size puzzle.Piece, c relax.Class, worth float32, axis, first, step int) {
 		i, known := index[c]
@@ -100,7 +100,7 @@ func (s *Search) listClasses() {
 					continue
 				}
 				// This size alone, all that have this side, and all whose side has its remainder.
-				alike := [...]relax.Class{own, narrowed(sizes, axis, relax.Only(side)), narrowed(sizes, axis, relax.Span{First: side % q, Last: puzzle.MaxSide, Step: q})}
+				alike := [...]relax.Class{own, narrowed(sizes, axis, relax.Only(side)), narrowed(sizes, axis, relax.Span{First: side % q, Last: puzzle.MaxGrid, Step: q})}
 				for first := range q {
 					if q == 2 && first == 1 && !turning {
 						continue // it has the pieces that the other class has not
@@ -120,7 +120,7 @@ func (s *Search) listClasses() {
 // narrowed returns a class of the sizes whose side along an axis is in span. Its
 // spans are as short as they can be, so that equal classes are written alike.
 func narrowed(sizes []puzzle.Piece, axis int, span relax.Span) relax.Class {
-	spans := [2]relax.Span{{First: puzzle.MaxSide, Step: 1}, {First: puzzle.MaxSide, Step: 1}}
+	spans := [2]relax.Span{{First: puzzle.MaxGrid, Step: 1}, {First: puzzle.MaxGrid, Step: 1}}
 	for _, size := range sizes {
 		if sides := [...]int{size.H, size.W}; span.Has(sides[axis]) {
 			for i, side := range sides {

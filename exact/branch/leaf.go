@@ -14,7 +14,7 @@ import (
 	"github.com/packlab/packlab/internal/steps"
 )
 
-// ErrTooLong stops a search whose proof has outgrown Config.Certify.
+// ErrTooLong stops a search whose proof has outgrown Solver.Certify.
 var ErrTooLong = errors.New("the proof is too long")
 
 // leaf writes the proof that the last fit has found, or that a shape has no placement.

@@ -1,7 +1,6 @@
 package branch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -12,10 +11,8 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// Solver is the branch strategy. The zero value is set up to prove that there is no tiling.
-type Solver struct{ tuned *config }
-
-type config struct {
+// Solver is the branch strategy.
+type Solver struct {
 	Tolerance float32 // the imbalance at which a fit is good enough
 	Sweeps    int     // the most for trying a case out
 	Probes    int     // the most splits that are tried out at a node; with 0 it splits on single placements by a rule of thumb
@@ -26,44 +23,34 @@ type config struct {
 	Certify   int     // the bytes in which the proof is written down; 0 if it is not
 }
 
-var (
-	proving = config{Tolerance: 0.025, Sweeps: 20, Probes: 20, Periods: 3, Endgame: 12}
-	finding = config{Tolerance: 0.04, Sweeps: 12, Probes: 12, Periods: 3, Endgame: 20, Single: 1.3, Restart: 8}
-)
-
-func (s Solver) config() config { return *cmp.Or(s.tuned, &proving) }
+// New returns the strategy with its default settings, which suit a proof that there is no tiling.
+func New() Solver { return Solver{Tolerance: 0.025, Sweeps: 20, Probes: 20, Periods: 3, Endgame: 12} }
 
 // Finding returns the solver that is set up to find a tiling where there are few.
-func Finding() Solver { return Solver{&finding} }
+func Finding() Solver {
+	return Solver{Tolerance: 0.04, Sweeps: 12, Probes: 12, Periods: 3, Endgame: 20, Single: 1.3, Restart: 8}
+}
 
 // Guessing returns the solver that tries no split out, for where there are many.
-func Guessing(endgame bool) Solver {
-	c := config{Tolerance: 0.1, Endgame: 20}
-	if !endgame {
-		c.Endgame = 0
-	}
-	return Solver{&c}
-}
+func Guessing() Solver { return Solver{Tolerance: 0.1, Endgame: 20} }
 
 // Certifying returns the solver whose Search writes its proof down, in at most so many bytes.
 func Certifying(bytes int) Solver {
-	c := proving
-	c.Endgame, c.Certify = 0, bytes // the plain search has no proof to give
-	return Solver{&c}
+	s := New()
+	s.Endgame, s.Certify = 0, bytes // the plain search has no proof to give
+	return s
 }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	c := new(s.config())
-	s.tuned = c
 	return []setting.Setting{
-		setting.Number("periods", &c.Periods, 1, 12, "the longest period of rows and columns that always gets classes; 1 splits on single placements only"),
-		setting.Number("single", &c.Single, 0, 4, "what a split on one placement is worth beside one on a class"),
-		setting.Number("probes", &c.Probes, 0, 64, "the most splits that are tried out at a node"),
-		setting.Number("sweeps", &c.Sweeps, 4, 60, "the most sweeps for trying a case out"),
-		setting.Number("tolerance", &c.Tolerance, 0.01, 0.3, "the imbalance at which a fit is good enough"),
-		setting.Number("restart", &c.Restart, 0, 100, "the dead ends of the shortest run; 0 is one run to the end"),
-		setting.Number("endgame_pieces", &c.Endgame, 0, 40, "the pieces left from which a plain search is tried"),
+		setting.Number("periods", &s.Periods, 1, 12, "the longest period of rows and columns that always gets classes; 1 splits on single placements only"),
+		setting.Number("single", &s.Single, 0, 4, "what a split on one placement is worth beside one on a class"),
+		setting.Number("probes", &s.Probes, 0, 64, "the most splits that are tried out at a node"),
+		setting.Number("sweeps", &s.Sweeps, 4, 60, "the most sweeps for trying a case out"),
+		setting.Number("tolerance", &s.Tolerance, 0.01, 0.3, "the imbalance at which a fit is good enough"),
+		setting.Number("restart", &s.Restart, 0, 100, "the dead ends of the shortest run; 0 is one run to the end"),
+		setting.Number("endgame_pieces", &s.Endgame, 0, 40, "the pieces left from which a plain search is tried"),
 	}
 }
 
@@ -73,7 +60,7 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	meter := work.NewMeter(ctx, options.MaxWork)
-	search := New(grid.From(p.Board), p.Shapes(), s, meter, options.Memory)
+	search := s.Search(grid.From(p.Board), p.Shapes(), meter, options.Memory)
 	outcome := search.Run(options.Seed)
 	stats := puzzle.Stats{"work": meter.Work(), "nodes": search.Nodes, "runs": search.Runs, "sweeps": search.sweeps()}
 	switch outcome {

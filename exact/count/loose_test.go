@@ -19,7 +19,7 @@ func TestTheLooseListEqualsBruteForce(t *testing.T) {
 			continue
 		}
 		got, n := map[string]bool{}, 0
-		_, err := listLoose(t.Context(), p, cumulative.Solver{}, puzzle.Options{}, func(rects []puzzle.Rect) bool {
+		_, err := listLoose(t.Context(), p, cumulative.New(), puzzle.Options{}, func(rects []puzzle.Rect) bool {
 			got[brute.Key(rects)] = true
 			n++
 			return true

@@ -18,19 +18,22 @@ import (
 )
 
 // Solver is the dlx strategy.
-type Solver struct{ First, NoRestarts, Distinct bool }
+type Solver struct{ First, Restarts, Distinct bool }
+
+// NewSolver returns the strategy with its default settings.
+func NewSolver() Solver { return Solver{Restarts: true} }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
 	return []setting.Setting{
 		setting.Bool("branch", &s.First, "fewest", "first", "branch on the cell or shape with the fewest placements, or on the first open cell"),
-		setting.Bool("restarts", &s.NoRestarts, "luby", "none", "start over with the placements in a new order, ever more rarely"),
+		setting.Bool("restarts", &s.Restarts, "none", "luby", "start over with the placements in a new order, ever more rarely"),
 		setting.Bool("pieces", &s.Distinct, "grouped", "distinct", "equal pieces are one item with a count, or an item each"),
 	}
 }
 
 func (s Solver) engine(p *cover.Problem, o puzzle.Options) *Engine {
-	options := Options{Restarts: !s.NoRestarts, Seed: o.Seed, Threads: o.Threads, MaxWork: o.MaxWork, Memory: o.Memory}
+	options := Options{Restarts: s.Restarts, Seed: o.Seed, Threads: o.Threads, MaxWork: o.MaxWork, Memory: o.Memory}
 	if s.First {
 		options.Branch = First
 	}

@@ -33,7 +33,7 @@ func (pr *prover) byHoles() *puzzle.Result {
 		case !areas.Has(area):
 			return holeProof(hole, fmt.Sprintf("the hole at row %d, column %d has an area of %d, and no pieces add up to that", at.Row, at.Col, area))
 		case area > holePieces*total/len(pr.puzzle.Pieces):
-		case bitboard.New(hole.Cells, pr.shapes, bitboard.Config{NoShapes: true}, pr.meter, pr.memory).Run(holeDeadEnds, nil) == bitboard.Exhausted:
+		case pr.cannotFill(hole.Cells):
 			return holeProof(hole, fmt.Sprintf("no choice of the pieces fills the hole at row %d, column %d", at.Row, at.Col))
 		}
 	}
@@ -56,4 +56,11 @@ func holeProof(hole grid.Hole, reason string) *puzzle.Result {
 		proof.Witness = append(proof.Witness, puzzle.Mark{Rect: run, Weight: 1})
 	}
 	return proof
+}
+
+// cannotFill reports whether a short search shows that no choice of the pieces fills a hole.
+func (pr *prover) cannotFill(hole grid.Grid) bool {
+	search := bitboard.New()
+	search.Shapes = false // so that it need not use every piece
+	return search.Engine(hole, pr.shapes, pr.meter, pr.memory).Run(holeDeadEnds, nil) == bitboard.Exhausted
 }

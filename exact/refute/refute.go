@@ -13,21 +13,19 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// Solver is the refute strategy. The zero value has every idea on.
-type Solver struct {
-	NoHoles    bool // do not try each hole on its own
-	NoPatterns bool // do not try stripes and diagonals
-	NoFit      bool // do not seek a colouring through the linear relaxation
-	NoModular  bool // do not seek a colouring modulo some number
-}
+// Solver is the refute strategy.
+type Solver struct{ holes, patterns, fit, modular bool }
+
+// New returns the strategy with its default settings.
+func New() Solver { return Solver{holes: true, patterns: true, fit: true, modular: true} }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
 	return []setting.Setting{
-		setting.Bool("holes", &s.NoHoles, "on", "off", "try to fill each hole on its own"),
-		setting.Bool("patterns", &s.NoPatterns, "on", "off", "try stripes and diagonals"),
-		setting.Bool("fit", &s.NoFit, "on", "off", "derive a colouring from the linear relaxation"),
-		setting.Bool("modular", &s.NoModular, "on", "off", "derive a colouring modulo some number by elimination"),
+		setting.Switch("holes", &s.holes, "try to fill each hole on its own"),
+		setting.Switch("patterns", &s.patterns, "try stripes and diagonals"),
+		setting.Switch("fit", &s.fit, "derive a colouring from the linear relaxation"),
+		setting.Switch("modular", &s.modular, "derive a colouring modulo some number by elimination"),
 	}
 }
 
@@ -48,13 +46,13 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	pr := prover{p, grid.From(p.Board), p.Shapes(), work.NewMeter(ctx, options.MaxWork), options.Memory}
 	var found *puzzle.Result
-	if !s.NoHoles && len(pr.shapes) > 0 {
+	if s.holes && len(pr.shapes) > 0 {
 		found = pr.byHoles()
 	}
-	if found == nil && len(pr.shapes) > 0 && !(s.NoPatterns && s.NoFit) {
-		found = pr.byColouring(!s.NoPatterns, !s.NoFit)
+	if found == nil && len(pr.shapes) > 0 && (s.patterns || s.fit) {
+		found = pr.byColouring(s.patterns, s.fit)
 	}
-	if found == nil && !s.NoModular {
+	if found == nil && s.modular {
 		found = pr.byResidues()
 	}
 	stats := puzzle.Stats{"work": pr.meter.Work()}

@@ -13,7 +13,6 @@
 package bestfit
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/packlab/packlab/internal/bin"
@@ -23,14 +22,19 @@ import (
 )
 
 // Solver is the bestfit strategy.
-type Solver struct{ config Config }
+type Solver struct {
+	match bool
+	swaps int
+}
+
+// New returns the strategy with its default settings.
+func New() Solver { return Solver{match: true, swaps: 20} }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	s.config.Swaps = cmp.Or(s.config.Swaps, DefaultSwaps)
 	return []setting.Setting{
-		setting.Bool("match", &s.config.NoMatch, "on", "off", "prefer a piece as wide as the gap, or level with its neighbour"),
-		setting.Number("swaps", &s.config.Swaps, 1, 200, "the swaps for each piece in the shortest run"),
+		setting.Switch("match", &s.match, "prefer a piece as wide as the gap, or level with its neighbour"),
+		setting.Number("swaps", &s.swaps, 1, 200, "the swaps for each piece in the shortest run"),
 	}
 }
 
@@ -40,7 +44,7 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 // Solve implements puzzle.Solver, on one thread. It runs until it has a packing or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	return bin.Solve(p, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
-		meter, search := work.NewMeter(ctx, options.MaxWork), New(s.config, options.Seed)
+		meter, search := work.NewMeter(ctx, options.MaxWork), s.Search(options.Seed)
 		meter.Afford(Bytes(b), options.Memory)
 		rects, packed := search.Pack(b, meter)
 		stats := puzzle.Stats{"work": meter.Work(), "passes": search.Passes}

@@ -11,7 +11,7 @@ import (
 
 func packs(t *testing.T, p *puzzle.Puzzle, options puzzle.Options) bool {
 	t.Helper()
-	result, err := bestfit.Solver{}.Solve(t.Context(), p, options)
+	result, err := bestfit.New().Solve(t.Context(), p, options)
 	if err == nil && result.Status == puzzle.Solved {
 		err = puzzle.Verify(p, result.Solution)
 	}

@@ -1,7 +1,6 @@
 package bestfit
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -9,15 +8,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
-
-// Config switches the search's ideas. The zero value has all on.
-type Config struct {
-	NoMatch bool // take the first piece that fits, however badly
-	Swaps   int  // in the shortest run, for each piece; 0 is DefaultSwaps
-}
-
-// DefaultSwaps is the default of Config.Swaps.
-const DefaultSwaps = 20
 
 // Bytes is about the memory that a search needs.
 func Bytes(p bin.Problem) int64 { return int64(40<<10 + 300*p.Pieces() + 16*len(p.Solid.Words)) }
@@ -35,7 +25,7 @@ var sortKeys = [...]func(option) int32{
 type Search struct {
 	Passes int64
 
-	config Config
+	config Solver
 	rng    *rand.Rand
 	pieces int
 	// The first filler lays rows from the top, and the second columns from the left.
@@ -46,9 +36,9 @@ type Search struct {
 	match   matching
 }
 
-// New returns a search that has not yet seen a bin.
-func New(config Config, seed uint64) *Search {
-	return &Search{config: config, rng: rand.New(rand.NewPCG(seed, 0))}
+// Search returns a search that has not yet seen a bin.
+func (s Solver) Search(seed uint64) *Search {
+	return &Search{config: s, rng: rand.New(rand.NewPCG(seed, 0))}
 }
 
 // Pack returns a packing of p, or false once the meter has stopped. Every call must
@@ -92,12 +82,12 @@ func (s *Search) startRun(p bin.Problem) {
 	if s.runs > len(sortKeys) {
 		// One swap among many pieces changes little, and a pass over them is dear.
 		const many = 100
-		swaps := cmp.Or(s.config.Swaps, DefaultSwaps) * min(s.pieces, many*many/max(s.pieces, 1)+1)
+		swaps := s.config.swaps * min(s.pieces, many*many/max(s.pieces, 1)+1)
 		s.swaps = swaps * work.Luby(s.runs-len(sortKeys))
 		s.along = s.rng.IntN(4) == 0 && max(p.H, p.W) <= 4*min(p.H, p.W)
 		s.match = min(matching(s.rng.IntN(5)), matchBoth)
 	}
-	if s.config.NoMatch {
+	if !s.config.match {
 		s.match = matchNone
 	}
 }

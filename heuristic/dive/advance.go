@@ -54,7 +54,7 @@ func (d *search) advance() {
 		if c.Share < 1 {
 			guesses--
 		}
-		if guesses == 0 || d.NoBatch {
+		if guesses == 0 || !d.batches {
 			break
 		}
 	}

@@ -9,9 +9,9 @@
 package dive
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/exact/branch"
@@ -22,18 +22,13 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// Solver is the dive strategy. The zero value has every idea on.
+// Solver is the dive strategy.
 type Solver struct {
-	Backtrack bool // search completely, by branch and bound, in place of mending
-	NoBatch   bool // fix one placement after each fit, as Backtrack always does
-	NoEndgame bool // fit down to the last piece
-	NoMend    bool // at a dead end, start again from the empty board
+	backtrack bool // search completely, by branch and bound, in place of mending
+	batches   bool // if not, fix one placement after each fit, as backtrack always does
+	finishes  bool // if not, fit down to the last piece
+	mends     bool // if not, start again from the empty board at a dead end
 
-	tuned *parameters // nil for the defaults
-}
-
-// parameters say how carefully a dive goes.
-type parameters struct {
 	tolerance       float32 // the imbalance at which a fit is good enough
 	batch           float32 // the share of the pieces left that may be guessed at once
 	halfArea        float32 // the area of a piece whose share counts half
@@ -43,25 +38,35 @@ type parameters struct {
 	endgameDeadEnds int     // for so many dead ends
 }
 
-var defaults = parameters{tolerance: 0.45, batch: 0.15, halfArea: 30, noiseShare: 0.3, laterNoise: 0.9, endgamePieces: 32, endgameDeadEnds: 20}
+// New returns the strategy with its default settings.
+func New() Solver {
+	return Solver{
+		batches: true, finishes: true, mends: true,
+		tolerance: 0.45, batch: 0.15, halfArea: 30, noiseShare: 0.3, laterNoise: 0.9,
+		endgamePieces: 32, endgameDeadEnds: 20,
+	}
+}
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	own := *cmp.Or(s.tuned, &defaults)
-	s.tuned = &own
-	return []setting.Setting{
-		setting.Bool("search", &s.Backtrack, "mend", "backtrack", "repair dead ends, or branch and bound, which is complete"),
-		setting.Bool("batch", &s.NoBatch, "on", "off", "fix several placements after each fit"),
-		setting.Bool("endgame", &s.NoEndgame, "on", "off", "finish with a short plain search"),
-		setting.Bool("mend", &s.NoMend, "on", "off", "at a dead end, lift the pieces around the trouble"),
-		setting.Number("tolerance", &own.tolerance, 0.02, 1, "the imbalance at which a fit is good enough"),
-		setting.Number("guess", &own.batch, 0, 0.5, "the share of the pieces left that may be guessed at once"),
-		setting.Number("half_area", &own.halfArea, 1, 200, "the area of a piece whose share counts half"),
-		setting.Number("noise", &own.noiseShare, 0, 0.9, "the most that noise takes from a score in the first dive"),
-		setting.Number("later_noise", &own.laterNoise, 0, 0.99, "the same in the dives after that"),
-		setting.Number("endgame_pieces", &own.endgamePieces, 4, 64, "the pieces left from which the plain search is tried"),
-		setting.Number("endgame_effort", &own.endgameDeadEnds, 2, 200, "the dead ends that it may meet"),
+	always := []setting.Setting{
+		setting.Bool("search", &s.backtrack, "mend", "backtrack", "repair dead ends, or branch and bound"),
+		setting.Switch("endgame", &s.finishes, "finish with a short plain search"),
 	}
+	diving := []setting.Setting{
+		setting.Switch("batch", &s.batches, "fix several placements after each fit"),
+		setting.Switch("mend", &s.mends, "at a dead end, lift the pieces around the trouble"),
+		setting.Number("tolerance", &s.tolerance, 0.02, 1, "the imbalance at which a fit is good enough"),
+		setting.Number("half_area", &s.halfArea, 1, 200, "the area of a piece whose share counts half"),
+		setting.Number("noise", &s.noiseShare, 0, 0.9, "the most that noise takes from a score in the first dive"),
+		setting.Number("later_noise", &s.laterNoise, 0, 0.99, "the same in the dives after that"),
+	}
+	batching := setting.When("batch=on",
+		setting.Number("guess", &s.batch, 0, 0.5, "the share of the pieces left that may be guessed at once"))
+	finishing := setting.When("endgame=on",
+		setting.Number("endgame_pieces", &s.endgamePieces, 4, 64, "the pieces left from which the plain search runs"),
+		setting.Number("endgame_effort", &s.endgameDeadEnds, 2, 200, "the dead ends that it may meet"))
+	return append(always, setting.When("search=mend", slices.Concat(diving, batching, finishing)...)...)
 }
 
 // Takes implements puzzle.Flexible.
@@ -69,11 +74,15 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if s.Backtrack {
-		return branch.Guessing(!s.NoEndgame).Solve(ctx, p, options)
+	if s.backtrack {
+		complete := branch.Guessing()
+		if !s.finishes {
+			complete.Endgame = 0
+		}
+		return complete.Solve(ctx, p, options)
 	}
 	d := &search{
-		Solver: s, parameters: *cmp.Or(s.tuned, &defaults), meter: work.NewMeter(ctx, options.MaxWork), noise: rand.NewPCG(options.Seed, 2),
+		Solver: s, meter: work.NewMeter(ctx, options.MaxWork), noise: rand.NewPCG(options.Seed, 2),
 		open: grid.From(p.Board), shapes: p.Shapes(), pieces: len(p.Pieces),
 	}
 	fit, err := relax.New(d.open, d.shapes, d.meter, options.Memory)
@@ -88,7 +97,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 		dives++
 		outcome = d.mend((10 + d.pieces/8) * work.Luby(dives))
 		// A board that outlasts a dive has misled the fit, and seldom leaves an endgame that can be won.
-		d.noiseShare, d.NoEndgame = d.laterNoise, true
+		d.noiseShare, d.finishes = d.laterNoise, false
 	}
 	stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "sweeps": fit.Sweeps, "runs": int64(dives)}
 	switch outcome {

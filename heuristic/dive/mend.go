@@ -33,7 +33,7 @@ func (d *search) mend(repairs int) bitboard.Outcome {
 	for repair, fitted := 1, true; repair <= repairs && d.meter.Err() == nil; {
 		if fitted {
 			d.advance()
-		} else if d.NoMend {
+		} else if !d.mends {
 			break
 		} else {
 			// The reach is wider now and then, as the trouble may be.

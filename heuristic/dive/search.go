@@ -16,7 +16,6 @@ const leastSweeps, mostSweeps = 2, 20
 // A search is the state of all dives on one puzzle.
 type search struct {
 	Solver
-	parameters
 	meter      *work.Meter
 	noise      *rand.PCG
 	spare      int64 // the budget for the endgame
@@ -68,7 +67,7 @@ func (d *search) refit(sweeps int) bool {
 // that a dive finds is recorded here.
 func (d *search) endgame() bitboard.Outcome {
 	if d.left() > 0 {
-		if d.NoEndgame || d.left() > d.endgamePieces {
+		if !d.finishes || d.left() > d.endgamePieces {
 			return bitboard.Cut
 		}
 		rest, outcome := bitboard.Finish(d.open, d.shapes, d.endgameDeadEnds, d.noise, d.meter, d.spare)

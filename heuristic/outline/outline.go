@@ -6,7 +6,6 @@
 package outline
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 
@@ -21,34 +20,34 @@ import (
 const maxPieces, maxVertices = 2000, 2000
 
 // Solver is the outline strategy.
-type Solver struct {
-	weights *weights // nil for the defaults
-}
+type Solver struct{ weights weights }
 
-var defaults = weights{
-	edge: 1.08, well: 0.57, perimeter: 0.05, short: 0.5, long: 0.77, variety: 0.5, homeless: 7,
-	wellWidth: 0.59, step: 0.15, wellFits: 0.73, stepFits: 0.3, pieceFits: 1.08, restFits: 0.93, rest: 0.19,
+// New returns the strategy with its default settings.
+func New() Solver {
+	return Solver{weights{
+		edge: 1.08, well: 0.57, perimeter: 0.05, short: 0.5, long: 0.77, variety: 0.5, homeless: 7,
+		wellWidth: 0.59, step: 0.15, wellFits: 0.73, stepFits: 0.3, pieceFits: 1.08, restFits: 0.93, rest: 0.19,
+	}}
 }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	w := *cmp.Or(s.weights, &defaults)
-	s.weights = &w
+	w := &s.weights
 	return []setting.Setting{
-		setting.Number("edge", &w.edge, 0, 3, "the cost of each edge of the outline"),
-		setting.Number("well", &w.well, 0, 2, "the further cost of a well, an edge between two convex corners"),
-		setting.Number("perimeter", &w.perimeter, 0, 1, "the cost of the outline's length"),
-		setting.Number("short", &w.short, 0, 2, "of the log of the shorter side of each piece left"),
-		setting.Number("long", &w.long, 0, 2, "of its longer side"),
-		setting.Number("variety", &w.variety, 0, 1, "of each different side among them"),
-		setting.Number("homeless", &w.homeless, 0, 10, "of each that fits in no corner"),
-		setting.Number("well_width", &w.wellWidth, 0, 2, "the gain for the log of a well's width"),
-		setting.Number("step", &w.step, 0, 1.5, "for the log of a step's height"),
-		setting.Number("well_fits", &w.wellFits, 0, 2, "for pieces that just fill a well"),
-		setting.Number("step_fits", &w.stepFits, 0, 1.5, "for pieces that just level a step"),
-		setting.Number("piece_fits", &w.pieceFits, 0, 2, "for a corner where one piece meets the outline both ways"),
-		setting.Number("rest", &w.rest, 0, 1.5, "in the first guess, for the log of the gap that a move leaves"),
-		setting.Number("rest_fits", &w.restFits, 0, 2, "and for pieces that just fill that gap"),
+		setting.Weight("edge", &w.edge, 0, 3, "the cost of each edge of the outline"),
+		setting.Weight("well", &w.well, 0, 2, "the further cost of a well, an edge between two convex corners"),
+		setting.Weight("perimeter", &w.perimeter, 0, 1, "the cost of the outline's length"),
+		setting.Weight("short", &w.short, 0, 2, "of the log of the shorter side of each piece left"),
+		setting.Weight("long", &w.long, 0, 2, "of its longer side"),
+		setting.Weight("variety", &w.variety, 0, 1, "of each different side among them"),
+		setting.Weight("homeless", &w.homeless, 0, 10, "of each that fits in no corner"),
+		setting.Weight("well_width", &w.wellWidth, 0, 2, "the gain for the log of a well's width"),
+		setting.Weight("step", &w.step, 0, 1.5, "for the log of a step's height"),
+		setting.Weight("well_fits", &w.wellFits, 0, 2, "for pieces that just fill a well"),
+		setting.Weight("step_fits", &w.stepFits, 0, 1.5, "for pieces that just level a step"),
+		setting.Weight("piece_fits", &w.pieceFits, 0, 2, "for a corner where one piece meets the outline both ways"),
+		setting.Weight("rest", &w.rest, 0, 1.5, "in the first guess, for the log of the gap that a move leaves"),
+		setting.Weight("rest_fits", &w.restFits, 0, 2, "and for pieces that just fill that gap"),
 	}
 }
 
@@ -71,7 +70,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	b := newBeam(board, p, meter)
 	stats := func() puzzle.Stats { return puzzle.Stats{"work": meter.Work(), "nodes": b.nodes} }
 	for run := 0; ; run++ {
-		b.weights = *cmp.Or(s.weights, &defaults)
+		b.weights = s.weights
 		beam.Vary(rng, &b.short, &b.long, &b.variety, &b.perimeter)
 		rects := b.search(beam.Width(run, (work.Budget(options.Memory)-tableBytes)/placeBytes))
 		switch {

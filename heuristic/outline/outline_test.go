@@ -18,7 +18,7 @@ func TestAWideBeamFindsEveryTinyTiling(t *testing.T) {
 		if len(p.Pieces) == 0 || len(p.Pieces) > 14 || reduce.Screen(p, nil) != "" {
 			continue
 		}
-		result, err := Solver{}.Solve(t.Context(), p, puzzle.Options{Seed: seed})
+		result, err := New().Solve(t.Context(), p, puzzle.Options{Seed: seed})
 		if found := err == nil && puzzle.Verify(p, result.Solution) == nil; found != (oracle.Count(1) > 0) || found != (result.Status == puzzle.Solved) {
 			t.Fatalf("%v (%s) and error %v on %+v", result.Status, result.Reason, err, oracle)
 		}
@@ -32,7 +32,7 @@ func TestLargePiecesAroundHoles(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			result, err := Solver{}.Solve(t.Context(), p, puzzle.Options{MaxWork: 500_000})
+			result, err := New().Solve(t.Context(), p, puzzle.Options{MaxWork: 500_000})
 			if err != nil || puzzle.Verify(p, result.Solution) != nil {
 				t.Errorf("%s: %v (%s) and error %v", p.Name, result.Status, result.Reason, err)
 			}

@@ -121,7 +121,7 @@ func (s *survey) run(c *corner, direction int) int16 {
 	if s.corners[c.other[direction]].convex {
 		return c.edge[direction]
 	}
-	line, nearest := c.at[1-direction]+(c.step[1-direction]-1)/2, uint16(puzzle.MaxSide)
+	line, nearest := c.at[1-direction]+(c.step[1-direction]-1)/2, uint16(puzzle.MaxGrid)
 	for _, w := range s.walls[direction] {
 		if uint16(line-w.from) < uint16(w.to-w.from) {
 			nearest = min(nearest, uint16((w.line-c.at[direction])*c.step[direction]-1))

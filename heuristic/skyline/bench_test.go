@@ -19,8 +19,8 @@ func BenchmarkIdeas(b *testing.B) {
 		change func(*schedule) // for an idea that Solver has no field for
 	}
 	var (
-		noBeam    = variant{name: "no-beam", solver: Solver{NoBeam: true}}
-		noGlue    = variant{name: "no-glue", solver: Solver{NoGlue: true}}
+		noBeam    = variant{name: "no-beam", solver: with("beam=off")}
+		noGlue    = variant{name: "no-glue", solver: with("glue=off")}
 		noRepair  = variant{name: "no-repair", change: func(t *schedule) { t.beams.repairs = false }}
 		onlyMixed = variant{name: "only-mixed-glue", change: func(t *schedule) { t.kinds = []joins{{true, true}} }}
 	)

@@ -82,7 +82,7 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 func TestExhaustiveSearchTilesLongSides(t *testing.T) {
 	for seed := range uint64(100) {
 		p := dissection{height: 300, width: 1000, pieces: 9, wheels: 0.5, noRotate: seed%2 == 0}.cut(t, seed)
-		if result := solve(t, Solver{NoBeam: true, NoGlue: true}, p, puzzle.Options{}); result.Status != puzzle.Solved {
+		if result := solve(t, with("beam=off,glue=off"), p, puzzle.Options{}); result.Status != puzzle.Solved {
 			t.Fatalf("%v: %v, %s", p.Pieces, result.Status, result.Reason)
 		}
 	}
@@ -99,7 +99,7 @@ func partridge(t testing.TB, n int) *puzzle.Puzzle {
 
 func TestPartridgeIsRefuted(t *testing.T) {
 	for n := 2; n <= 6; n++ {
-		if result := solve(t, Solver{}, partridge(t, n), puzzle.Options{}); result.Status != puzzle.Infeasible || result.Reason == "" {
+		if result := solve(t, New(), partridge(t, n), puzzle.Options{}); result.Status != puzzle.Infeasible || result.Reason == "" {
 			t.Errorf("partridge %d: %v, %q", n, result.Status, result.Reason)
 		}
 	}

@@ -19,7 +19,7 @@ func ExampleSolver() {
 	for _, side := range []int{1, 4, 7, 8, 9, 10, 14, 15, 18} {
 		p.Pieces = append(p.Pieces, puzzle.Piece{H: side, W: side})
 	}
-	result, err := skyline.Solver{}.Solve(context.Background(), p, puzzle.Options{})
+	result, err := skyline.New().Solve(context.Background(), p, puzzle.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -35,11 +35,11 @@ func newSchedule(s Solver, b *box, meter *work.Meter, options puzzle.Options) *s
 	t := &schedule{box: b, meter: meter, rng: rand.New(rand.NewPCG(options.Seed, 0))}
 	meter.Spend(1000 + 200*b.pieces)
 	memory := min(work.Budget(options.Memory)/8, maxMemory)
-	if !s.NoBeam {
+	if s.Beam {
 		t.beams = newBeams(b, meter, t.rng, memory)
 	}
 	t.glueShare = glueShare(b)
-	if !s.NoGlue && t.glueShare > 0 {
+	if s.Glue && t.glueShare > 0 {
 		t.kinds = []joins{{pairs: true}, {pairs: true, wheels: true}}
 		if b.pieces%4 == 1 { // each pinwheel leaves four blocks fewer
 			t.kinds = append(t.kinds, joins{wheels: true})

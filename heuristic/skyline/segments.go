@@ -35,7 +35,7 @@ func emptySkyline(width, height int) skyline {
 // fewest ways to be filled.
 func (o skyline) tightest() valley {
 	var v valley
-	least, x := int16(puzzle.MaxSide+1), o[0].width
+	least, x := int16(puzzle.MaxGrid+1), o[0].width
 	for i := 1; i < len(o)-1; i++ {
 		if s := o[i]; min(s.width, s.room) < least && o.isValley(i) {
 			least, v = min(s.width, s.room), valley{s, i, x, o[i-1].room, o[i+1].room}

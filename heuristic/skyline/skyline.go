@@ -8,7 +8,6 @@
 package skyline
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/packlab/packlab/exact/axis"
@@ -19,15 +18,10 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// Solver is the skyline strategy. The zero value uses all its ideas.
+// Solver is the skyline strategy.
 type Solver struct {
-	NoBeam  bool // leave out the beam search
-	NoLearn bool // has no effect
-	NoGlue  bool // leave out the search that glues pieces into blocks
-	NoExact bool // leave out the exhaustive search, and so never answer Infeasible
-	NoPrune bool // has no effect
-
-	tuning *tuning // nil for the defaults
+	Beam, Glue, Exact bool // which searches run
+	tuning            tuning
 }
 
 // Takes implements puzzle.Flexible.
@@ -39,7 +33,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	if _, ok := grid.From(p.Board).Rectangle(); !ok {
 		return gaveUp("the open cells do not form one rectangle"), nil
 	}
-	if s.NoExact {
+	if !s.Exact {
 		return reduce.Scaled(ctx, heuristics(s), p, options)
 	}
 	return reduce.Scaled(ctx, portfolio.Solver{
@@ -64,7 +58,7 @@ func (s heuristics) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.
 		return puzzle.Stopped(stop, puzzle.Stats{"work": 0}), nil
 	}
 	meter := work.NewMeter(ctx, options.MaxWork)
-	t := newSchedule(Solver(s), newBox(p, cmp.Or(s.tuning, &defaults)), meter, options)
+	t := newSchedule(Solver(s), newBox(p, &s.tuning), meter, options)
 	if t.idle() {
 		return gaveUp("no search that suits these pieces is switched on"), nil
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
 )
 
 func open(t testing.TB, height, width int, pieces []puzzle.Piece) *puzzle.Puzzle {
@@ -34,7 +35,7 @@ func solve(t testing.TB, solver Solver, p *puzzle.Puzzle, options puzzle.Options
 }
 
 func boxOf(p *puzzle.Puzzle) *box {
-	return newBox(p, &defaults)
+	return newBox(p, new(New().tuning))
 }
 
 // A dissection is a kind of puzzle made by cutting pieces, larger ones more often,
@@ -79,7 +80,7 @@ func (d dissection) cut(t testing.TB, seed uint64) *puzzle.Puzzle {
 }
 
 func TestEachSearchTilesItsKind(t *testing.T) {
-	beamOnly, glueOnly := Solver{NoGlue: true, NoExact: true}, Solver{NoBeam: true, NoExact: true}
+	beamOnly, glueOnly := with("glue=off,exact=off"), with("beam=off,exact=off")
 	for _, test := range []struct {
 		solver Solver
 		kind   dissection
@@ -117,7 +118,7 @@ func TestOnlyOneOpenRectangleIsSearched(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result := solve(t, Solver{}, &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 2, W: 1}}}, puzzle.Options{})
+		result := solve(t, New(), &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 2, W: 1}}}, puzzle.Options{})
 		if result.Status != want || result.Stop != nil || want == puzzle.Unknown && !strings.Contains(result.Reason, "rectangle") {
 			t.Errorf("%s: %v, %q; want %v", drawing, result.Status, result.Reason, want)
 		}
@@ -136,7 +137,7 @@ func TestScaleChangesNoCounter(t *testing.T) {
 		for _, piece := range p.Pieces {
 			large.Pieces = append(large.Pieces, puzzle.Piece{H: piece.H * down, W: piece.W * across})
 		}
-		want, got := solve(t, Solver{}, p, puzzle.Options{}), solve(t, Solver{}, large, puzzle.Options{})
+		want, got := solve(t, New(), p, puzzle.Options{}), solve(t, New(), large, puzzle.Options{})
 		if got.Status != puzzle.Solved || !reflect.DeepEqual(got.Stats, want.Stats) {
 			t.Errorf("magnified: %v with %v, want %v", got.Status, got.Stats, want.Stats)
 		}
@@ -145,7 +146,7 @@ func TestScaleChangesNoCounter(t *testing.T) {
 
 func TestMostPieces(t *testing.T) {
 	pieces := slices.Repeat([]puzzle.Piece{{H: 1, W: 2}, {H: 3, W: 2}}, puzzle.MaxPieces/2)
-	if result := solve(t, Solver{}, open(t, 500, 800, pieces), puzzle.Options{MaxWork: 500_000}); result.Status != puzzle.Solved {
+	if result := solve(t, New(), open(t, 500, 800, pieces), puzzle.Options{MaxWork: 500_000}); result.Status != puzzle.Solved {
 		t.Error(result.Reason)
 	}
 }
@@ -153,19 +154,27 @@ func TestMostPieces(t *testing.T) {
 func TestBudgets(t *testing.T) {
 	p := partridge(t, 7)
 	options := puzzle.Options{Seed: 3, MaxWork: 5000}
-	first, again := solve(t, Solver{}, p, options), solve(t, Solver{}, p, options)
+	first, again := solve(t, New(), p, options), solve(t, New(), p, options)
 	if !errors.Is(first.Stop, puzzle.ErrWork) || !reflect.DeepEqual(first.Stats, again.Stats) {
 		t.Errorf("two runs out of work: %+v and %+v", first, again)
 	}
-	if result := solve(t, Solver{}, p, puzzle.Options{Memory: 1000}); !errors.Is(result.Stop, puzzle.ErrMemory) {
+	if result := solve(t, New(), p, puzzle.Options{Memory: 1000}); !errors.Is(result.Stop, puzzle.ErrMemory) {
 		t.Errorf("with 1000 bytes: %+v", result)
 	}
-	if result := solve(t, Solver{NoBeam: true, NoGlue: true, NoExact: true}, p, puzzle.Options{}); result.Status != puzzle.Unknown || result.Stop != nil {
+	if result := solve(t, with("beam=off,glue=off,exact=off"), p, puzzle.Options{}); result.Status != puzzle.Unknown || result.Stop != nil {
 		t.Errorf("with every search off: %+v", result)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
-	if result, err := (Solver{}).Solve(ctx, p, puzzle.Options{}); err != nil || !errors.Is(result.Stop, context.Canceled) {
+	if result, err := New().Solve(ctx, p, puzzle.Options{}); err != nil || !errors.Is(result.Stop, context.Canceled) {
 		t.Errorf("cancelled: %+v, %v", result, err)
 	}
+}
+
+func with(settings string) Solver {
+	s, err := setting.Apply(New(), settings)
+	if err != nil {
+		panic(err)
+	}
+	return s
 }

@@ -5,6 +5,7 @@ package bin
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/packlab/packlab/internal/grid"
@@ -18,17 +19,18 @@ type Problem struct {
 	// Solid has a cell set where no piece may lie. It starts at the bin's top-left
 	// corner and is no larger than the bin. It is the zero Grid if no cell is solid.
 	Solid grid.Grid
+	// Placed are the pieces placed in advance. Their cells are solid.
+	Placed []puzzle.Rect
 }
 
-// From returns the problem of a puzzle whose board, if it has one, is open. The
-// pieces that are placed in advance become solid cells, and are returned too. If
-// they overlap, refuted says so.
-func From(p *puzzle.Puzzle) (b Problem, placed []puzzle.Rect, refuted string) {
-	b = Problem{H: p.Board.Height(), W: p.Board.Width()}
+// From returns the problem of a puzzle whose board, if it has one, is open, and whose
+// pieces placed in advance do not clash.
+func From(p *puzzle.Puzzle) Problem {
+	b := Problem{H: p.Board.Height(), W: p.Board.Width()}
 	rest := puzzle.Puzzle{NoRotate: p.NoRotate, Upright: map[int]bool{}}
 	for i, piece := range p.Pieces {
 		if at, ok := p.Placed[i]; ok {
-			placed = append(placed, piece.At(at))
+			b.Placed = append(b.Placed, piece.At(at))
 			continue
 		}
 		if p.Upright[i] {
@@ -37,42 +39,54 @@ func From(p *puzzle.Puzzle) (b Problem, placed []puzzle.Rect, refuted string) {
 		rest.Pieces = append(rest.Pieces, piece)
 	}
 	b.Shapes = rest.Shapes()
-	if placed == nil {
-		return b, nil, ""
-	}
-	reach := grid.Bounds(append(slices.Clip(placed), puzzle.Rect{}))
-	b.Solid = grid.New(reach.H, reach.W)
-	all := puzzle.Rect{H: reach.H, W: reach.W}
-	b.Solid.Flip(all)
-	for _, r := range placed {
-		if !b.Solid.Holds(r) {
-			return b, nil, fmt.Sprintf("the piece placed in advance at row %d, column %d overlaps another", r.Row, r.Col)
+	if b.Placed != nil {
+		reach := grid.Bounds(append(slices.Clip(b.Placed), puzzle.Rect{}))
+		b.Solid = grid.New(reach.H, reach.W)
+		for _, r := range b.Placed {
+			b.Solid.Flip(r)
 		}
-		b.Solid.Flip(r)
 	}
-	b.Solid.Flip(all)
-	return b, placed, ""
+	return b
+}
+
+// Clash says which piece placed in advance overlaps another, or returns "".
+func Clash(p *puzzle.Puzzle) (reason string) {
+	var placed []puzzle.Rect
+	for _, i := range slices.Sorted(maps.Keys(p.Placed)) {
+		placed = append(placed, p.Pieces[i].At(p.Placed[i]))
+	}
+	slices.SortStableFunc(placed, func(a, b puzzle.Rect) int { return a.Row - b.Row })
+	var crossed []puzzle.Rect // by the row at hand, from left to right
+	row := 0
+	for _, r := range placed {
+		if r.Row > row {
+			row, crossed = r.Row, slices.DeleteFunc(crossed, func(c puzzle.Rect) bool { return c.Row+c.H <= r.Row })
+		}
+		next, _ := slices.BinarySearchFunc(crossed, r.Col, func(c puzzle.Rect, col int) int { return c.Col + c.W - 1 - col })
+		if next < len(crossed) && crossed[next].Col < r.Col+r.W {
+			return fmt.Sprintf("the piece placed in advance at row %d, column %d overlaps another", r.Row, r.Col)
+		}
+		crossed = slices.Insert(crossed, next, r)
+	}
+	return ""
 }
 
 // Solve runs pack on the bin of p. Its rectangles, if it says Solved, become the
 // solution. The board may be vast, and only an open one may have pieces placed.
 func Solve(p *puzzle.Puzzle, pack func(Problem) ([]puzzle.Rect, puzzle.Result)) (puzzle.Result, error) {
-	b, placed, refuted := From(p)
-	if refuted != "" {
-		return puzzle.Refuted(refuted, nil), nil
-	}
+	b := From(p)
 	if p.Board.Area() < b.H*b.W {
 		b.Solid = grid.From(p.Board)
 		b.Solid.Flip(puzzle.Rect{H: b.H, W: b.W})
 	}
 	if len(b.Shapes) == 0 {
-		return puzzle.Tiled(p, placed, puzzle.Stats{"work": 0})
+		return puzzle.Tiled(p, b.Placed, puzzle.Stats{"work": 0})
 	}
 	rects, result := pack(b)
 	if result.Status != puzzle.Solved {
 		return result, nil
 	}
-	return puzzle.Tiled(p, append(rects, placed...), result.Stats)
+	return puzzle.Tiled(p, append(rects, b.Placed...), result.Stats)
 }
 
 // Plain reports whether no cell is solid.
@@ -99,7 +113,7 @@ func (p Problem) Spare() int { return p.H*p.W - p.Solid.Count() - p.Area() }
 
 // Transposed returns p reflected in the main diagonal.
 func (p Problem) Transposed() Problem {
-	t := Problem{H: p.W, W: p.H, Shapes: slices.Clone(p.Shapes)}
+	t := Problem{H: p.W, W: p.H, Shapes: slices.Clone(p.Shapes), Placed: Transpose(slices.Clone(p.Placed))}
 	for i, s := range p.Shapes {
 		if !s.Turns {
 			t.Shapes[i].H, t.Shapes[i].W = s.W, s.H

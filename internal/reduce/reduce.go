@@ -82,6 +82,12 @@ func Rest(p *puzzle.Puzzle) (rest *puzzle.Puzzle, placed []puzzle.Rect, refuted 
 
 // Solve runs solver on p. If p is plain, it leaves the tiling for the caller to verify.
 func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (result puzzle.Result, err error) {
+	if max(p.Board.Height(), p.Board.Width()) > puzzle.MaxGrid {
+		if !Takes(solver).Vast {
+			return puzzle.Result{Reason: "gave up"}, nil
+		}
+		return solver.Solve(ctx, p, options)
+	}
 	rest, placed, refuted := Rest(p)
 	if refuted != "" {
 		return puzzle.Refuted(refuted, nil), nil

@@ -85,7 +85,7 @@ func frameOf(p *puzzle.Puzzle) frame {
 		turning = turning || p.MayTurn(i)
 	}
 	var first grid.Corner
-	left, bottom, right := puzzle.MaxSide, 0, 0
+	left, bottom, right := puzzle.MaxGrid, 0, 0
 	for c := range grid.From(p.Board).Corners {
 		if first.Sign == 0 {
 			first = c

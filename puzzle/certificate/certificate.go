@@ -27,7 +27,7 @@ const (
 	// maxCost bounds the passes of inner loops that a certificate may ask for.
 	maxCost = 10_000_000_000
 	// maxCells bounds the cells of all colourings of one step together.
-	maxCells = puzzle.MaxSide * puzzle.MaxSide
+	maxCells = puzzle.MaxGrid * puzzle.MaxGrid
 	// maxTotals bounds the totals that all steps of the rule sums may make.
 	maxTotals = 1 << 20
 )

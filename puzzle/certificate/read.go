@@ -112,7 +112,7 @@ func (r *reader) step() *step {
 		case "most":
 			s.most = r.number(0, maxCells)
 		case "size":
-			s.size = list(r, 2, 2, "sides", func() int64 { return r.number(1, puzzle.MaxSide) })
+			s.size = list(r, 2, 2, "sides", func() int64 { return r.number(1, puzzle.MaxGrid) })
 		case "weights":
 			s.weights = r.table()
 		case "multipliers":
@@ -134,7 +134,7 @@ func (r *reader) step() *step {
 }
 
 func (r *reader) span() span {
-	n := list(r, 3, 3, "numbers in a span", func() int { return int(r.number(0, puzzle.MaxSide)) })
+	n := list(r, 3, 3, "numbers in a span", func() int { return int(r.number(0, puzzle.MaxGrid)) })
 	if r.err != nil || n[2] == 0 {
 		r.fail(errors.New("a span has a step of 0"))
 		return span{}
@@ -143,8 +143,8 @@ func (r *reader) span() span {
 }
 
 func (r *reader) table() table {
-	least, most := 1, puzzle.MaxSide
-	return list(r, 1, puzzle.MaxSide, "rows", func() []int64 {
+	least, most := 1, puzzle.MaxGrid
+	return list(r, 1, puzzle.MaxGrid, "rows", func() []int64 {
 		row := list(r, least, most, "weights in a row", func() int64 { return r.number(-maxNumber, maxNumber) })
 		least, most = len(row), len(row)
 		return row

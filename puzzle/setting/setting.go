@@ -4,17 +4,19 @@
 //
 //	func (s *Solver) Settings() []setting.Setting {
 //		return []setting.Setting{
-//			setting.Bool("prune", &s.Prune, "off", "on", "cut hopeless branches"),
+//			setting.Switch("prune", &s.Prune, "cut hopeless branches"),
 //			setting.Number("noise", &s.Noise, 0, 1, "how often to move at random"),
 //		}
 //	}
 //
-// A setting's default is the value that its field holds when it is declared.
+// A setting's default is the value that its field holds when it is declared. So the
+// fields are plain values, and each built-in strategy has a New that fills them in.
 package setting
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -28,7 +30,10 @@ type Setting struct {
 	Values  []string // the first is the default; for a number, the others are the ends of its range
 	Summary string
 	Range   *Range // nil unless it is a number
-	Retired bool   // it is accepted, and has no effect
+	Weight  bool   // it is a weight in a cost function, for a tuner to set and not for a person
+
+	// Needs has the values, as "name=value", without which it would have no effect.
+	Needs []string
 
 	set func(value string) // given only what Parse returns
 }
@@ -49,7 +54,13 @@ func Bool(name string, field *bool, ifFalse, ifTrue, summary string) Setting {
 	if *field {
 		slices.Reverse(values)
 	}
-	return Setting{Name: name, Values: values, Summary: summary, set: func(value string) { *field = value == ifTrue }}
+	set := func(value string) { *field = value == ifTrue }
+	return Setting{Name: name, Values: values, Summary: summary, set: set}
+}
+
+// Switch declares an idea that is on or off.
+func Switch(name string, field *bool, summary string) Setting {
+	return Bool(name, field, "off", "on", summary)
 }
 
 // Choice declares a choice among words. An empty field stands for the first.
@@ -63,8 +74,12 @@ func Choice[T ~string](name string, field *T, words []T, summary string) Setting
 	return Setting{Name: name, Values: values, Summary: summary, set: func(value string) { *field = T(value) }}
 }
 
+type number interface {
+	int | int32 | int64 | float32 | float64
+}
+
 // Number declares a number from least to most.
-func Number[T int | int32 | int64 | float32 | float64](name string, field *T, least, most T, summary string) Setting {
+func Number[T number](name string, field *T, least, most T, summary string) Setting {
 	var values []string
 	var numbers [3]float64
 	for i, number := range [...]T{*field, least, most} {
@@ -81,9 +96,33 @@ func Number[T int | int32 | int64 | float32 | float64](name string, field *T, le
 	}}
 }
 
-// Retired declares a setting whose idea is gone, so that scripts which name it still run.
-func Retired(name string, values ...string) Setting {
-	return Setting{Name: name, Values: values, Summary: "has no effect", Retired: true}
+// Weight is Number for a weight in a cost function.
+func Weight[T number](name string, field *T, least, most T, summary string) Setting {
+	s := Number(name, field, least, most, summary)
+	s.Weight = true
+	return s
+}
+
+// When marks settings as having an effect only while another has some value, as
+// in "glue=on". To give them at any other time is an error.
+func When(need string, settings ...Setting) []Setting {
+	for i := range settings {
+		settings[i].Needs = append([]string{need}, settings[i].Needs...)
+	}
+	return settings
+}
+
+// Within offers the settings of a member as those of the solver that runs it, with
+// names such as "dive.batch".
+func Within(member string, settings ...Setting) []Setting {
+	for i := range settings {
+		s := &settings[i]
+		s.Name = member + "." + s.Name
+		for j, need := range s.Needs {
+			s.Needs[j] = member + "." + need
+		}
+	}
+	return settings
 }
 
 func format(number float64) string { return strconv.FormatFloat(number+0, 'f', -1, 64) }
@@ -106,7 +145,7 @@ func Apply[S any](solver S, text string) (S, error) {
 		return solver, err
 	}
 	for _, s := range settings {
-		if value, ok := given[s.Name]; ok && s.set != nil {
+		if value, ok := given[s.Name]; ok {
 			s.set(value)
 		}
 	}
@@ -133,15 +172,60 @@ func bindCopy(solver any) ([]Setting, reflect.Value) {
 }
 
 // Parse reads "name=value,name=value". It returns the values by name, with each
-// number in its shortest form, so that equal choices are equal text.
+// number in its shortest form, so that equal choices are equal text. It refuses a
+// setting that would have no effect beside the others.
 func Parse(settings []Setting, text string) (map[string]string, error) {
+	given, err := parse(settings, text)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range settings {
+		if _, ok := given[s.Name]; !ok {
+			continue
+		}
+		if need := s.unmet(settings, given); need != "" {
+			return nil, fmt.Errorf("%s has an effect only with %s", s.Name, need)
+		}
+	}
+	return given, nil
+}
+
+// Effective is Parse for a sweep or a tuner, which combine values freely. It leaves
+// out the settings that would have no effect.
+func Effective(settings []Setting, text string) (map[string]string, error) {
+	given, err := parse(settings, text)
+	effective := maps.Clone(given)
+	for _, s := range settings {
+		if s.unmet(settings, given) != "" {
+			delete(effective, s.Name)
+		}
+	}
+	return effective, err
+}
+
+// unmet returns the first of s's needs that the given values and the defaults do not meet, or "".
+func (s Setting) unmet(settings []Setting, given map[string]string) string {
+	for _, need := range s.Needs {
+		name, value, _ := strings.Cut(need, "=")
+		if i := index(settings, name); i < 0 || cmp.Or(given[name], settings[i].Values[0]) != value {
+			return need
+		}
+	}
+	return ""
+}
+
+func index(settings []Setting, name string) int {
+	return slices.IndexFunc(settings, func(s Setting) bool { return s.Name == name })
+}
+
+func parse(settings []Setting, text string) (map[string]string, error) {
 	given := map[string]string{}
 	for _, pair := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ':' }) {
 		name, value, _ := strings.Cut(pair, "=")
 		name = strings.TrimSpace(name)
-		i := slices.IndexFunc(settings, func(s Setting) bool { return s.Name == name })
+		i := index(settings, name)
 		if i < 0 {
-			return nil, fmt.Errorf("no setting is called %q; it has %s", name, names(settings))
+			return nil, fmt.Errorf("no setting is called %q; it has %s", name, namesBeside(settings, name))
 		}
 		if _, twice := given[name]; twice {
 			return nil, fmt.Errorf("%s is set twice", name)
@@ -170,13 +254,19 @@ func (s Setting) check(value string) (string, error) {
 	if r.Whole {
 		kind = "whole number"
 	}
-	return "", fmt.Errorf("%s cannot be %q; it is a %s from %s to %s", s.Name, value, kind, format(r.Min), format(r.Max))
+	least, most := format(r.Min), format(r.Max)
+	return "", fmt.Errorf("%s cannot be %q; it is a %s from %s to %s", s.Name, value, kind, least, most)
 }
 
-func names(settings []Setting) string {
-	var list []string
+// Member returns the member whose setting s is, or "" if it is the solver's own.
+func (s Setting) Member() string { return s.Name[:max(strings.Index(s.Name, "."), 0)] }
+
+// namesBeside lists the settings of the member that a name points to, or else the solver's own.
+func namesBeside(settings []Setting, name string) string {
+	byMember := map[string][]string{}
 	for _, s := range settings {
-		list = append(list, s.Name)
+		byMember[s.Member()] = append(byMember[s.Member()], s.Name)
 	}
-	return cmp.Or(strings.Join(list, ", "), "none")
+	list := func(member string) string { return strings.Join(byMember[member], ", ") }
+	return cmp.Or(list(Setting{Name: name}.Member()), list(""), "none")
 }

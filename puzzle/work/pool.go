@@ -57,3 +57,20 @@ func (p *Pool) steps() (total int64) {
 	}
 	return total
 }
+
+// Lend returns a context for a search inside m's own, on the same goroutine. Its meters
+// pay into m, and stop soon after they have together spent maxWork units, unless that
+// is 0. When the search has ended, settle pays the rest and returns the work that it took.
+func (m *Meter) Lend(ctx context.Context, maxWork int64) (_ context.Context, settle func() int64) {
+	paid := int64(0)
+	pay := func(steps int64) error {
+		paid += steps
+		m.Spend(int(steps))
+		return m.Err()
+	}
+	ctx, pool := NewPool(WithHooks(ctx, Hooks{Pause: pay}), maxWork)
+	return ctx, func() int64 {
+		m.Spend(int(max(pool.Work()*Unit-paid, 0)))
+		return pool.Work()
+	}
+}

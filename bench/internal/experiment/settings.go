@@ -117,7 +117,6 @@ func wordOf(value any) string {
 func describe(settings []setting.Setting) (declared []record.Setting) {
 	for _, s := range settings {
 		switch {
-		case s.Retired:
 		case s.Range != nil:
 			declared = append(declared, record.Setting{Name: s.Name, Default: s.Values[0], Range: (*record.Range)(s.Range)})
 		default:

@@ -171,7 +171,7 @@ func (h *hunter) limitsOf(board record.Problem) func(*puzzle.Puzzle) bool {
 }
 
 func sideRange(p *puzzle.Puzzle) (shortest, longest int) {
-	shortest = puzzle.MaxSide
+	shortest = puzzle.MaxGrid
 	for _, piece := range p.Pieces {
 		shortest, longest = min(shortest, piece.H, piece.W), max(longest, piece.H, piece.W)
 	}

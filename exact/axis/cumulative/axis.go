@@ -115,7 +115,7 @@ func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 		}
 		for j, size := range item.Sizes {
 			starts, room, gap := sums.New(m.w), m.w-size.W, 0
-			if few && m.solid.Words == nil && !s.noNormal {
+			if few && m.solid.Words == nil && s.normal {
 				gap = m.uselessGap(item, size.H)
 			}
 			if !s.spend(4*room + 10*len(m.items)) {
@@ -126,7 +126,7 @@ func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 				if 2*x > room {
 					side, distance = 1, room-x
 				}
-				if distance == 0 || distance > gap && (s.noNormal || normal[side].Has(distance)) {
+				if distance == 0 || distance > gap && (!s.normal || normal[side].Has(distance)) {
 					starts.Put(x)
 					cuts.Put(x)
 				}

@@ -14,7 +14,6 @@
 package cumulative
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -25,24 +24,24 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// Solver decides puzzles with waste, on one thread. The zero value has every idea on.
+// Solver decides puzzles with waste, on one thread.
 type Solver struct {
 	// MostPieces, unless it is 0, is the number past which it tries only the bounds.
 	MostPieces int
 
-	noLift, noNormal, noBackjump bool
-	favour                       int64
+	lift, normal, backjump bool
+	favour                 int64
 }
 
-const defaultFavour = 10
+// New returns the solver with its default settings.
+func New() Solver { return Solver{lift: true, normal: true, backjump: true, favour: 10} }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	s.favour = cmp.Or(s.favour, defaultFavour)
 	return []setting.Setting{
-		setting.Bool("lift", &s.noLift, "on", "off", "with waste, shrink the board and grow the pieces by what no others could use"),
-		setting.Bool("normal", &s.noNormal, "on", "off", "with waste, start pieces only where they cannot move nearer to a wall"),
-		setting.Bool("backjump", &s.noBackjump, "on", "off", "with waste, back up past all choices that the second stage's failure did not need"),
+		setting.Switch("lift", &s.lift, "with waste, shrink the board and grow the pieces by what no others could use"),
+		setting.Switch("normal", &s.normal, "with waste, start pieces only where they cannot move nearer to a wall"),
+		setting.Switch("backjump", &s.backjump, "with waste, back up past all choices that the second stage's failure did not need"),
 		setting.Number("favour", &s.favour, 1, 64, "with waste, the turns of the more promising axis for each of the other"),
 	}
 }
@@ -88,7 +87,7 @@ func (d *decider) decide(p bin.Problem) (rects []puzzle.Rect, refuted string) {
 	if !d.afford(1000+500*len(p.Shapes)+64*p.Pieces()+16*len(p.Solid.Words)) || !d.meter.Spend(2000+1000*len(p.Shapes)+20*len(p.Solid.Words)) {
 		return nil, ""
 	}
-	r, refuted := reduced(p, !d.noLift, d.meter)
+	r, refuted := reduced(p, d.lift, d.meter)
 	switch {
 	case refuted != "":
 		return nil, refuted
@@ -148,7 +147,7 @@ func (d *decider) race(views [2]model) (places []place, refuted string) {
 		if b.done*float64(a.steps) > a.done*float64(b.steps) {
 			turn = 1 - short
 		}
-		if searches[turn].steps > cmp.Or(d.favour, defaultFavour)*searches[1-turn].steps {
+		if searches[turn].steps > d.favour*searches[1-turn].steps {
 			turn = 1 - turn
 		}
 		if alone {

@@ -12,7 +12,12 @@ import (
 )
 
 // Without lifting or normal starts, more is left for the search to get wrong.
-var variants = []Solver{{}, {favour: 1}, {noLift: true}, {noLift: true, noNormal: true, noBackjump: true}}
+var variants = []Solver{
+	New(),
+	{lift: true, normal: true, backjump: true, favour: 1},
+	{normal: true, backjump: true, favour: 10},
+	{favour: 10},
+}
 
 func decided(t *testing.T, solver Solver, p *puzzle.Puzzle) puzzle.Result {
 	t.Helper()
@@ -98,7 +103,7 @@ func planted(seed uint64) *puzzle.Puzzle {
 // No cut may lose a packing, on boards far past the reach of a brute force.
 func TestPlantedPackingsAreFound(t *testing.T) {
 	for seed := range uint64(3000) {
-		if result := decided(t, Solver{}, planted(seed)); result.Status != puzzle.Solved {
+		if result := decided(t, New(), planted(seed)); result.Status != puzzle.Solved {
 			t.Fatalf("seed %d: %s", seed, result.Reason)
 		}
 	}
@@ -116,7 +121,7 @@ func TestScaleCostsNothing(t *testing.T) {
 		for _, piece := range p.Pieces {
 			large.Pieces = append(large.Pieces, puzzle.Piece{H: scale * piece.H, W: scale * piece.W})
 		}
-		if a, b := decided(t, Solver{}, p), decided(t, Solver{}, large); a.Status != b.Status || !maps.Equal(a.Stats, b.Stats) {
+		if a, b := decided(t, New(), p), decided(t, New(), large); a.Status != b.Status || !maps.Equal(a.Stats, b.Stats) {
 			t.Fatalf("seed %d: %v with %v, and magnified %v with %v", seed, a.Status, a.Stats, b.Status, b.Stats)
 		}
 	}

@@ -104,7 +104,7 @@ func (s *search) explore(depth int, part float64) bool {
 		}
 		s.node, s.saved[depth], s.lost = s.saved[depth], s.node, noLoss
 		// Back up at once for as long as even the cores have no second stage.
-		s.suspect = s.suspect && !s.noBackjump && s.coresFail()
+		s.suspect = s.suspect && s.backjump && s.coresFail()
 		if s.suspect {
 			break
 		}
