@@ -48,7 +48,7 @@ const variableBytes, clauseBytes, literalBytes = 320, 72, 16
 // with an error that matches puzzle.ErrMemory before it outgrows the budget.
 func New(ctx context.Context, f *cnf.Formula, options Options) (*Solver, error) {
 	s := &Solver{variables: f.Variables(), memory: options.Memory, heapBefore: heapBytes()}
-	s.need = int64(f.Variables())*variableBytes + int64(f.Clauses())*clauseBytes + int64(f.Literals())*literalBytes
+	s.need = int64(f.Variables()*variableBytes + f.Clauses()*clauseBytes + f.Literals()*literalBytes)
 	if err := work.Afford(s.need, s.memory); err != nil {
 		return nil, err
 	}
@@ -94,13 +94,8 @@ func (s *Solver) load(clause []cnf.Lit) {
 
 // Add adds a clause over the formula's variables, if the budget allows.
 func (s *Solver) Add(clause ...cnf.Lit) error {
-	for _, lit := range clause {
-		if v := int(lit.Var()); v < 1 || v > s.variables {
-			return fmt.Errorf("there is no literal %d in a formula of %d variables", lit, s.variables)
-		}
-	}
-	if s.gini == nil {
-		return nil
+	if err := s.check(clause); err != nil || s.gini == nil {
+		return err
 	}
 	s.need += int64(clauseBytes + literalBytes*len(clause))
 	if err := work.Afford(s.need, s.memory); err != nil {
@@ -110,12 +105,27 @@ func (s *Solver) Add(clause ...cnf.Lit) error {
 	return nil
 }
 
-// Solve looks for a model, and returns the variables that are true in it, in
-// rising order. If found is false and err is nil, it has proved that there is
-// none. It fails as New does.
-func (s *Solver) Solve(ctx context.Context) (model []cnf.Lit, found bool, err error) {
-	if s.gini == nil {
-		return nil, false, nil
+func (s *Solver) check(lits []cnf.Lit) error {
+	for _, lit := range lits {
+		if v := int(lit.Var()); v < 1 || v > s.variables {
+			return fmt.Errorf("there is no literal %d in a formula of %d variables", lit, s.variables)
+		}
+	}
+	return nil
+}
+
+// Solve looks for a model in which the assumed literals hold, and returns the variables
+// that are true in it, in rising order. If found is false and err is nil, it has proved
+// that there is none. Assumptions last for one call. It fails as New does.
+func (s *Solver) Solve(ctx context.Context, assume ...cnf.Lit) (model []cnf.Lit, found bool, err error) {
+	if err := s.check(assume); err != nil || s.gini == nil {
+		return nil, false, err
+	}
+	if err := context.Cause(ctx); err != nil {
+		return nil, false, err
+	}
+	for _, lit := range assume {
+		s.gini.Assume(z.Dimacs2Lit(int(lit)))
 	}
 	const satisfiable, refuted = 1, -1
 	verdict, err := s.search(ctx)
@@ -128,18 +138,29 @@ func (s *Solver) Solve(ctx context.Context) (model []cnf.Lit, found bool, err er
 		}
 		return model, true, nil
 	case refuted:
-		s.gini = nil
+		s.deny(assume)
 		return nil, false, nil
 	}
 	return nil, false, err
 }
 
+// deny records that the assumptions cannot all hold. The clause that says so also
+// clears gini's last conflict. If that rests on no assumption, the formula is refuted.
+func (s *Solver) deny(assumed []cnf.Lit) {
+	if len(assumed) == 0 || len(s.gini.Why(nil)) == 0 {
+		s.gini = nil
+		return
+	}
+	clause := make([]cnf.Lit, len(assumed))
+	for i, lit := range assumed {
+		clause[i] = -lit
+	}
+	s.load(clause)
+}
+
 // search returns gini's verdict, or 0 and the budget that ran out first. It has
 // to poll: a search that is being waited for cannot be stopped.
 func (s *Solver) search(ctx context.Context) (verdict int, err error) {
-	if err := context.Cause(ctx); err != nil {
-		return 0, err
-	}
 	running, start := s.gini.GoSolve(), time.Now()
 	for err == nil {
 		if verdict, done := running.Test(); done {

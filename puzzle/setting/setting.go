@@ -104,7 +104,8 @@ func Weight[T number](name string, field *T, least, most T, summary string) Sett
 }
 
 // When marks settings as having an effect only while another has some value, as
-// in "glue=on". To give them at any other time is an error.
+// in "glue=on", or one of several, as in "order=size|area". To give them at any other
+// time is an error.
 func When(need string, settings ...Setting) []Setting {
 	for i := range settings {
 		settings[i].Needs = append([]string{need}, settings[i].Needs...)
@@ -206,8 +207,9 @@ func Effective(settings []Setting, text string) (map[string]string, error) {
 // unmet returns the first of s's needs that the given values and the defaults do not meet, or "".
 func (s Setting) unmet(settings []Setting, given map[string]string) string {
 	for _, need := range s.Needs {
-		name, value, _ := strings.Cut(need, "=")
-		if i := index(settings, name); i < 0 || cmp.Or(given[name], settings[i].Values[0]) != value {
+		name, values, _ := strings.Cut(need, "=")
+		i := index(settings, name)
+		if i < 0 || !slices.Contains(strings.Split(values, "|"), cmp.Or(given[name], settings[i].Values[0])) {
 			return need
 		}
 	}
