@@ -61,7 +61,7 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, s.waste.cumulativeShare, 1000
 	}
 	switch {
-	case max(p.Board.Height(), p.Board.Width()) > puzzle.MaxGrid:
+	case p.Board.Vast():
 		padding.Share = 0
 	case spare == 0:
 		padding.Share = 64

@@ -49,6 +49,10 @@ func proofs(ctx context.Context, p *puzzle.Puzzle, verdict puzzle.Result, option
 			yield(plain, nil)
 			return
 		}
+		if p.Board.Vast() {
+			yield(nil, reduce.ErrVast)
+			return
+		}
 		open, shapes, meter := grid.From(rest.Board), padded(rest), work.NewMeter(ctx, 0)
 		const cellBytes = 64 // for weights, their text and the checker
 		if !meter.Afford(cellBytes*int64(open.H*open.W), options.Memory) {

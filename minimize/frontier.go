@@ -164,8 +164,10 @@ func newLengths(p bin.Problem, limit int, meter *work.Meter) lengths {
 		}
 		l.unit = sums.GCD(sums.GCD(l.unit, s.H), shapes[i].W)
 	}
-	const affordableWords = 1 << 18
-	pieces := p.Pieces() + len(p.Placed)
+	pieces, affordableWords := p.Pieces()+len(p.Placed), 1<<18
+	if pieces <= FewPieces { // their sums are far apart, and so worth knowing at any scale
+		affordableWords = 1 << 23
+	}
 	l.limit = min(limit/l.unit, 64*affordableWords/pieces)
 	l.sums = sums.New(l.limit)
 	for _, s := range shapes {
@@ -177,10 +179,10 @@ func newLengths(p bin.Problem, limit int, meter *work.Meter) lengths {
 
 func (l lengths) atLeast(length int) int {
 	units := (length + l.unit - 1) / l.unit
-	for units <= l.limit && !l.sums.Has(units) {
-		units++
+	for sum := range l.sums.Between(units, l.limit) {
+		return sum * l.unit
 	}
-	return units * l.unit
+	return max(units, l.limit+1) * l.unit
 }
 
 func (l lengths) atMost(length int) int {

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -57,16 +56,11 @@ func Run(
 // hopeless says why no box holds the pieces of p, if that is so.
 func hopeless(p *puzzle.Puzzle) (reason string) {
 	for i, piece := range p.Pieces {
-		at, placed := p.Placed[i]
-		switch {
-		case p.Width == 0:
-		case placed && at.Col+piece.At(at).W > p.Width:
-			return fmt.Sprintf("piece %d is placed in advance past the side of the strip", i+1)
-		case !placed && piece.W > p.Width && (piece.H > p.Width || !p.MayTurn(i)):
+		if _, placed := p.Placed[i]; !placed && p.Width > 0 && piece.W > p.Width && (piece.H > p.Width || !p.MayTurn(i)) {
 			return fmt.Sprintf("piece %d (%dx%d) is wider than the strip, of %d", i+1, piece.H, piece.W, p.Width)
 		}
 	}
-	return bin.Clash(p)
+	return reduce.Misplaced(p, 0, p.Width)
 }
 
 // best is what a Minimizer has shown so far.

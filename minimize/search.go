@@ -81,20 +81,24 @@ type run struct {
 }
 
 // endless is a height that holds any pieces, one above the other.
-const endless = 2 * puzzle.MaxPieces * puzzle.MaxGrid
+const endless = 2 * puzzle.MaxPieces * puzzle.MaxSide
 
 // Minimize implements puzzle.Minimizer.
 func (s Search) Minimize(
 	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, report func(puzzle.Improvement) bool,
 ) (puzzle.Stats, error) {
-	r := &run{Search: s, options: options, puzzle: p, problem: bin.From(p), report: report, earned: s.Aided}
+	problem, err := bin.From(p, options.Memory)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Search: s, options: options, puzzle: p, problem: problem, report: report, earned: s.Aided}
 	r.problem.H, r.problem.W = extent(&puzzle.Puzzle{}, r.problem.Placed)
 	r.frontier = frontier{width: p.Width, area: -p.Spare(), best: math.MaxInt}
 	r.proved = r.bound()
 
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	first, search := r.worker(ctx, options), s.BestFit.Search(options.Seed)
-	err := first.start(search)
+	err = first.start(search)
 	switch {
 	case r.packings == 0 && s.Aided:
 		report(puzzle.Improvement{Bound: r.proved})

@@ -52,7 +52,7 @@ func (w *worker) start(search *bestfit.Search) error {
 // firstByBestFit needs one pass, as its box has no end.
 func (w *worker) firstByBestFit(search *bestfit.Search, width int) error {
 	box := w.problem
-	box.H, box.W = endless, width
+	box.H, box.W = min(endless, math.MaxInt/4/width), width
 	rects, packed := []puzzle.Rect(nil), true
 	if len(box.Shapes) > 0 {
 		rects, packed = search.Pack(box, w.meter)

@@ -13,18 +13,23 @@ type Board struct {
 	words               []uint64 // the rows, one after another, as AppendRow gives them; nil if vast
 }
 
-// vast reports whether b is past MaxGrid. Only Puzzle.In makes such a board, and
-// all its cells are open.
-func (b Board) vast() bool { return b.words == nil && b.height > 0 }
+// Vast reports whether a side is past MaxGrid. All cells of such a board are open, and
+// it stores none of them.
+func (b Board) Vast() bool { return max(b.height, b.width) > MaxGrid }
 
-// NewBoard returns a board whose open cells are those for which open returns
-// true. If open is nil, all are.
+// NewBoard returns a board whose open cells are those for which open returns true. Its
+// sides may be up to MaxGrid. If open is nil, all cells are, and they may be up to MaxSide.
 func NewBoard(height, width int, open func(row, col int) bool) (Board, error) {
-	if min(height, width) < 1 {
+	switch side := max(height, width); {
+	case min(height, width) < 1:
 		return Board{}, fmt.Errorf("a board of %d x %d has no cells", height, width)
-	}
-	if max(height, width) > MaxGrid {
-		return Board{}, fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", height, width, MaxGrid)
+	case side > MaxGrid && open != nil:
+		return Board{}, fmt.Errorf("a board of %d x %d is past the limit of %d cells a side for one that is drawn",
+			height, width, MaxGrid)
+	case side > MaxSide:
+		return Board{}, fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", height, width, MaxSide)
+	case side > MaxGrid:
+		return Board{height: height, width: width, area: height * width}, nil
 	}
 	b := Board{height: height, width: width}
 	b.words = make([]uint64, height*b.stride())
@@ -72,13 +77,14 @@ func (b Board) Width() int { return b.width }
 
 // Open reports whether a cell is open. No cell outside the board is.
 func (b Board) Open(row, col int) bool {
-	return uint(row) < uint(b.height) && uint(col) < uint(b.width) && (b.words == nil || b.words[row*b.stride()+col>>6]>>(col&63)&1 != 0)
+	inside := uint(row) < uint(b.height) && uint(col) < uint(b.width)
+	return inside && (b.words == nil || b.words[row*b.stride()+col>>6]>>(col&63)&1 != 0)
 }
 
 // AppendRow appends one row as machine words, (Width+63)/64 of them. Bit col%64
 // of word col/64 is set if that cell is open.
 func (b Board) AppendRow(words []uint64, row int) []uint64 {
-	if !b.vast() {
+	if !b.Vast() {
 		return append(words, b.row(row)...)
 	}
 	for col := 0; col < b.width; col += 64 {

@@ -17,8 +17,9 @@ const (
 	MaxGrid   = 4096      // cells along a side of a board with solid cells, or for a method that works by the cell
 	MaxPieces = 100_000   // pieces in a puzzle
 
-	// maxVast limits the sides in Puzzle.In. It is more than all pieces end to end.
-	maxVast = 1_000_000_000
+	// These limit the rectangles of Puzzle.In. They are more than all pieces can need.
+	maxBoxSide = 1 << 40
+	maxBoxArea = 1 << 62
 )
 
 // A Piece is a rectangle H cells high and W wide. In JSON it is [h, w].
@@ -67,21 +68,25 @@ func (p *Puzzle) Spare() int {
 }
 
 // In returns the puzzle of packing p's pieces, with waste, into an open rectangle.
-// It is what an answer of packlab.Minimize solves. A side may be past MaxGrid, up to
-// a billion cells. Such a puzzle can be verified and drawn, but not solved or counted.
+// It is what an answer of packlab.Minimize solves. A side may be past MaxSide; such a
+// puzzle can be verified and drawn, but not solved or counted.
 func (p *Puzzle) In(height, width int) (*Puzzle, error) {
 	if p.Board.Height() == 0 && p.Width != 0 && width != p.Width {
 		return nil, fmt.Errorf("the strip is %d wide, not %d", p.Width, width)
 	}
-	board, err := NewBoard(height, width, nil)
-	if max(height, width) > maxVast {
-		return nil, fmt.Errorf("a rectangle of %d x %d is past the limit of %d cells a side", height, width, maxVast)
-	} else if min(height, width) > 0 && max(height, width) > MaxGrid {
-		board = Board{height: height, width: width, area: height * width}
-	} else if err != nil {
-		return nil, err
+	q := &Puzzle{Name: p.Name, Pieces: p.Pieces, NoRotate: p.NoRotate, Upright: p.Upright, Placed: p.Placed, Waste: true}
+	switch side := max(height, width); {
+	case side <= MaxSide || min(height, width) < 1:
+		var err error
+		if q.Board, err = NewBoard(height, width, nil); err != nil {
+			return nil, err
+		}
+	case side > maxBoxSide || height > maxBoxArea/width:
+		return nil, fmt.Errorf("a rectangle of %d x %d is past the limit of 2^40 cells a side and 2^62 in all", height, width)
+	default:
+		q.Board = Board{height: height, width: width, area: height * width}
 	}
-	return &Puzzle{Name: p.Name, Board: board, Pieces: p.Pieces, NoRotate: p.NoRotate, Waste: true, Upright: p.Upright, Placed: p.Placed}, nil
+	return q, nil
 }
 
 // A Placement puts a piece's top-left cell at (Row, Col), counted from 0. A
@@ -97,8 +102,8 @@ type Solution []Placement
 // Validate reports what makes p no puzzle at all, or one past the limits.
 // A puzzle without a tiling is valid.
 func (p *Puzzle) Validate() error {
-	if p.Board.vast() {
-		return fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", p.Board.height, p.Board.width, MaxGrid)
+	if h, w := p.Board.height, p.Board.width; max(h, w) > MaxSide {
+		return fmt.Errorf("a board of %d x %d is past the limit of %d cells a side", h, w, MaxSide)
 	}
 	return p.validateAnySize()
 }
@@ -118,10 +123,10 @@ func (p *Puzzle) validatePieces() error {
 		if side := min(piece.H, piece.W); side < 1 {
 			return fmt.Errorf("piece %d has a side of %d", i+1, side)
 		}
-		if side := max(piece.H, piece.W); side > MaxGrid {
-			return fmt.Errorf("piece %d has a side of %d, past the limit of %d", i+1, side, MaxGrid)
+		if side := max(piece.H, piece.W); side > MaxSide {
+			return fmt.Errorf("piece %d has a side of %d, past the limit of %d", i+1, side, MaxSide)
 		}
-		if at := p.Placed[i]; min(at.Row, at.Col) < 0 || max(at.Row, at.Col) >= MaxGrid {
+		if at := p.Placed[i]; min(at.Row, at.Col) < 0 || max(at.Row, at.Col) >= MaxSide {
 			return fmt.Errorf("piece %d is placed at row %d, column %d, which is on no board", i+1, at.Row, at.Col)
 		} else if at.Turned && !p.MayTurn(i) {
 			return fmt.Errorf("piece %d is placed turned, and may not turn", i+1)

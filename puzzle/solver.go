@@ -29,8 +29,9 @@ type Flexible interface{ Takes() Rules }
 // Rules name the fields of a Puzzle that change what a tiling is.
 type Rules struct {
 	Waste, Upright bool
-	// Vast lets packlab.Minimize hand over the boards past MaxGrid that Puzzle.In
-	// makes. Nothing is reduced on those, so their pieces may be Placed too.
+	// Vast says that the solver takes vast boards, at a cost that does not grow with
+	// their area. Nothing is reduced on those: they have Waste, and may have pieces
+	// Upright and Placed.
 	Vast bool
 }
 

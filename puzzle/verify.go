@@ -36,7 +36,7 @@ func Verify(p *Puzzle, solution Solution) error {
 			return fmt.Errorf("piece %d at row %d, column %d leaves the board", i+1, at.Row, at.Col)
 		}
 	}
-	if p.Board.vast() {
+	if p.Board.Vast() {
 		return sweep(p, p.Rects(solution))
 	}
 	return paint(p, p.Rects(solution))
@@ -59,7 +59,8 @@ func paint(p *Puzzle, rects []Rect) error {
 	}
 	for i, word := range free {
 		if word != 0 && !p.Waste {
-			return fmt.Errorf("the cell at row %d, column %d stays open", i/stride, i%stride*64+bits.TrailingZeros64(word))
+			row, col := i/stride, i%stride*64+bits.TrailingZeros64(word)
+			return fmt.Errorf("the cell at row %d, column %d stays open", row, col)
 		}
 	}
 	return nil
@@ -83,7 +84,9 @@ func sweep(p *Puzzle, rects []Rect) error {
 		// Ends go first and from the right, so that few rectangles have to be moved along.
 		events = append(events, event{r.Row, 1, r.Col, i}, event{r.Row + r.H, 0, -r.Col, i})
 	}
-	slices.SortFunc(events, func(a, b event) int { return cmp.Or(a.row-b.row, a.starts-b.starts, a.col-b.col, a.piece-b.piece) })
+	slices.SortFunc(events, func(a, b event) int {
+		return cmp.Or(a.row-b.row, a.starts-b.starts, a.col-b.col, a.piece-b.piece)
+	})
 	var crossed []int
 	for _, e := range events {
 		r := rects[e.piece]
@@ -94,7 +97,7 @@ func sweep(p *Puzzle, rects []Rect) error {
 		}
 		for _, i := range crossed[max(at-1, 0):min(at+1, len(crossed))] {
 			if other := rects[i]; other.Col < r.Col+r.W && r.Col < other.Col+other.W {
-				return fmt.Errorf("piece %d overlaps an earlier piece at row %d, column %d", max(i, e.piece)+1, r.Row, max(r.Col, other.Col))
+				return clash(p.Board, max(i, e.piece), r.Row, max(r.Col, other.Col))
 			}
 		}
 		crossed = slices.Insert(crossed, at, e.piece)

@@ -43,7 +43,7 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 
 // Solve implements puzzle.Solver, on one thread. It runs until it has a packing or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	return bin.Solve(p, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
+	return bin.Solve(p, options.Memory, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
 		meter, search := work.NewMeter(ctx, options.MaxWork), s.Search(options.Seed)
 		meter.Afford(Bytes(b), options.Memory)
 		rects, packed := search.Pack(b, meter)

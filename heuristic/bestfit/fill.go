@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/internal/bin"
-	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -21,19 +20,29 @@ type segment struct{ col, level int }
 type gap struct {
 	width       int32
 	left, right int32 // how much higher its neighbours are
-	// clear[w-1] is the height that the first w columns have before a solid cell.
-	// It is empty if no solid cell is near.
-	clear []int32
+	// headroom has ever wider and lower rectangles from the gap's start that meet no
+	// solid cell. It is empty if no solid cell is near.
+	headroom []struct{ h, w int32 }
 }
 
 // holds reports whether an option that is no wider than g meets no solid cell.
-func (g *gap) holds(o option) bool { return len(g.clear) == 0 || o.h <= g.clear[o.w-1] }
+func (g *gap) holds(o option) bool {
+	for _, room := range g.headroom {
+		if o.w <= room.w {
+			return o.h <= room.h
+		}
+	}
+	return true
+}
+
+// clipped returns a length as the pieces see it: all that are longer than any side are alike.
+func clipped(length int) int32 { return int32(min(length, puzzle.MaxSide+1)) }
 
 // A filler makes passes over one bin at a time.
 type filler struct {
 	stock
 	h, w, spare, pieces int
-	columns             grid.Grid // the solid cells, transposed
+	columns             bin.Solid // the solid cells, transposed
 	match               matching
 	meter               *work.Meter
 
@@ -44,7 +53,7 @@ type filler struct {
 
 func newFiller(shapes []puzzle.Shape) *filler { return &filler{stock: newStock(shapes)} }
 
-func (f *filler) enter(p bin.Problem, columns grid.Grid, match matching, meter *work.Meter) {
+func (f *filler) enter(p bin.Problem, columns bin.Solid, match matching, meter *work.Meter) {
 	f.h, f.w, f.spare, f.pieces = p.H, p.W, p.Spare(), p.Pieces()
 	f.columns, f.match, f.meter = columns, match, meter
 }
@@ -65,7 +74,7 @@ func (f *filler) pass(most int) (cost int, packed bool) {
 		if !f.meter.Spend(50 + f.steps) {
 			return math.MaxInt, false
 		}
-		f.steps, f.room = 0, int32(f.h-level)
+		f.steps, f.room = 0, clipped(f.h-level)
 		wasted := f.fill(i)
 		if wasted > 0 {
 			waste, cost = waste+wasted, cost+wasted*(256+256*(f.h-level)/f.h)
@@ -97,17 +106,17 @@ func (f *filler) lowest(i, level int) int {
 // fill raises a part of the i-th segment, and returns the cells that this wastes.
 func (f *filler) fill(i int) (wasted int) {
 	g, at, width := &f.gap, f.skyline[i], f.skyline[i+1].col-f.skyline[i].col
-	g.width, g.clear = int32(width), g.clear[:0]
-	g.left, g.right = int32(min(f.skyline[i-1].level, f.h)-at.level), int32(min(f.skyline[i+1].level, f.h)-at.level)
-	spoilt, rise := width, int(min(g.left, g.right)) // what to give up if nothing fits
-	if at.col < f.columns.H && at.level < f.columns.W {
+	left, right := min(f.skyline[i-1].level, f.h)-at.level, min(f.skyline[i+1].level, f.h)-at.level
+	g.width, g.left, g.right, g.headroom = clipped(width), clipped(left), clipped(right), g.headroom[:0]
+	spoilt, rise := width, min(left, right) // what to give up if nothing fits
+	if b, near := f.blockAt(at); near {
 		var depth int
-		spoilt, depth = f.alike(at, width)
-		if f.columns.At(at.col, at.level) {
+		spoilt, depth = f.alike(at, b, width)
+		if f.columns.Blocks.At(b.across, b.down) {
 			f.raise(i, at.col, spoilt, depth)
 			return 0
 		}
-		rise = min(rise, f.survey(at))
+		rise = min(rise, f.survey(at, b))
 	}
 	place := f.choose(g, f.match)
 	if place == end {
@@ -125,38 +134,60 @@ func (f *filler) fill(i int) (wasted int) {
 	return 0
 }
 
+// A block is one of the bin's solid or open blocks, by its place in a row and in a column.
+type block struct{ across, down int }
+
+// blockAt returns the block at a segment's start, unless all from there on are open.
+func (f *filler) blockAt(at segment) (_ block, near bool) {
+	if f.columns.Area == 0 {
+		return block{}, false
+	}
+	b := block{f.columns.Rows.Index(at.col), f.columns.Cols.Index(at.level)}
+	return b, b.across < f.columns.Blocks.H && b.down < f.columns.Blocks.W
+}
+
 // alike returns how many columns from a segment's start on, up to most, are equally
 // solid or open for the same number of rows, and that number.
-func (f *filler) alike(at segment, most int) (columns, rows int) {
-	solid, limit := f.columns.At(at.col, at.level), at.level+len(f.byHeight)
+func (f *filler) alike(at segment, b block, most int) (columns, rows int) {
+	blocks, cols, levels := &f.columns.Blocks, f.columns.Rows, f.columns.Cols
+	solid, limit := blocks.At(b.across, b.down), at.level+len(f.byHeight)
 	if solid {
 		limit = f.h
 	} else {
 		most = min(most, int(f.widths[len(f.widths)-1]))
 	}
-	stop := f.columns.RunEnd(at.col, at.level, limit)
-	for columns = 1; columns < most; columns++ {
-		if f.columns.At(at.col+columns, at.level) != solid || f.columns.RunEnd(at.col+columns, at.level, limit) != stop {
+	beyond := levels.Index(limit-1) + 1
+	stop, next := blocks.RunEnd(b.across, b.down, beyond), b.across+1
+	for ; cols.Start(next)-at.col < most; next++ {
+		if blocks.At(next, b.down) != solid || blocks.RunEnd(next, b.down, beyond) != stop {
 			break
 		}
 	}
-	f.steps += 15 + 12*columns
-	return columns, stop - at.level
+	f.steps += 15 + 12*(next-b.across)
+	return min(most, cols.Start(next)-at.col), min(limit, levels.Start(stop)) - at.level
 }
 
 // survey fits the gap to the solid cells that a piece at its start could meet, and
 // returns the least height that is clear.
-func (f *filler) survey(at segment) int {
-	g, stop := &f.gap, at.level+len(f.byHeight)
-	for col := at.col; len(g.clear) < int(min(g.width, f.widths[len(f.widths)-1]+1)) && !f.columns.At(col, at.level); col++ {
-		stop = f.columns.RunEnd(col, at.level, stop)
-		g.clear = append(g.clear, int32(stop-at.level))
+func (f *filler) survey(at segment, b block) int {
+	g, blocks, cols, levels := &f.gap, &f.columns.Blocks, f.columns.Rows, f.columns.Cols
+	limit, wanted := at.level+len(f.byHeight), min(g.width, f.widths[len(f.widths)-1]+1)
+	stop, room := levels.Index(limit-1)+1, struct{ h, w int32 }{}
+	f.steps += 15
+	for next := b.across; room.w < wanted && !blocks.At(next, b.down); next++ {
+		stop = blocks.RunEnd(next, b.down, stop)
+		height := int32(min(limit, levels.Start(stop)) - at.level)
+		if height < room.h {
+			g.headroom = append(g.headroom, room)
+		}
+		room.h, room.w = height, min(wanted, clipped(cols.Start(next+1)-at.col))
+		f.steps += 12
 	}
-	f.steps += 15 + 12*len(g.clear)
-	if len(g.clear) < int(g.width) || stop < at.level+len(f.byHeight) {
-		g.width, g.right = int32(len(g.clear)), 0 // only the left end is known to be safe
+	g.headroom = append(g.headroom, room)
+	if room.w < g.width || int(room.h) < len(f.byHeight) || g.width > puzzle.MaxSide {
+		g.width, g.right = room.w, 0 // only the left end is known to be safe
 	}
-	return stop - at.level
+	return int(room.h)
 }
 
 // raise lifts some columns at one end of the i-th segment.

@@ -10,14 +10,20 @@ import (
 )
 
 // Bytes is about the memory that a search needs.
-func Bytes(p bin.Problem) int64 { return int64(40<<10 + 300*p.Pieces() + 16*len(p.Solid.Words)) }
+func Bytes(p bin.Problem) int64 {
+	longest := 0
+	for _, s := range p.Shapes {
+		longest = max(longest, s.H, s.W)
+	}
+	return int64(40<<10 + 300*p.Pieces() + 8*longest + 16*len(p.Solid.Blocks.Words))
+}
 
 // sortKeys are the orders from which runs start, in turn. The largest key goes first.
-var sortKeys = [...]func(option) int32{
-	func(o option) int32 { return o.h<<13 + o.w },
-	func(o option) int32 { return o.h * o.w },
-	func(o option) int32 { return o.w<<13 + o.h },
-	func(o option) int32 { return o.h + o.w },
+var sortKeys = [...]func(h, w int) int{
+	func(h, w int) int { return h*(puzzle.MaxSide+1) + w },
+	func(h, w int) int { return h * w },
+	func(h, w int) int { return w*(puzzle.MaxSide+1) + h },
+	func(h, w int) int { return h + w },
 }
 
 // A Search packs one set of pieces. It can go on from one bin to another, as an
@@ -46,7 +52,7 @@ func (s Solver) Search(seed uint64) *Search {
 func (s *Search) Pack(p bin.Problem, meter *work.Meter) ([]puzzle.Rect, bool) {
 	s.pieces = p.Pieces()
 	sides := [2]bin.Problem{p, p.Transposed()}
-	meter.Spend(4*len(p.Shapes) + 20*len(p.Solid.Words))
+	meter.Spend(4*len(p.Shapes) + 20*len(p.Solid.Blocks.Words))
 	for meter.Spend(100) {
 		fresh := s.swaps == 0
 		if fresh {

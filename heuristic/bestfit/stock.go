@@ -78,9 +78,9 @@ func newStock(shapes []puzzle.Shape) (s stock) {
 }
 
 // sort puts the options in falling order of a key.
-func (s *stock) sort(key func(option) int32) {
+func (s *stock) sort(key func(h, w int) int) {
 	slices.SortFunc(s.order, func(a, b option) int {
-		if order := cmp.Compare(key(b), key(a)); order != 0 {
+		if order := cmp.Compare(key(int(b.h), int(b.w)), key(int(a.h), int(a.w))); order != 0 {
 			return order
 		}
 		return int(cmp.Or(b.w-a.w, a.batch-b.batch))

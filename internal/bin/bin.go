@@ -1,31 +1,27 @@
 // Package bin is packing with waste as its engines see it: shapes that must all
-// go into one rectangle, the bin. Unlike a board, a bin may have sides of any
-// length, as it stores no cells but the solid ones.
+// go into one rectangle, the bin. It stores no open cells, so it may be of any size.
 package bin
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // A Problem asks for a packing of the shapes into a bin H high and W wide.
 type Problem struct {
 	H, W   int
 	Shapes []puzzle.Shape
-	// Solid has a cell set where no piece may lie. It starts at the bin's top-left
-	// corner and is no larger than the bin. It is the zero Grid if no cell is solid.
-	Solid grid.Grid
+	Solid  Solid
 	// Placed are the pieces placed in advance. Their cells are solid.
 	Placed []puzzle.Rect
 }
 
-// From returns the problem of a puzzle whose board, if it has one, is open, and whose
-// pieces placed in advance do not clash.
-func From(p *puzzle.Puzzle) Problem {
+// From returns the problem of a puzzle. Only one whose board is open, or missing, may
+// have pieces placed in advance, and those must not clash. It fails only for memory.
+func From(p *puzzle.Puzzle, memory int64) (Problem, error) {
 	b := Problem{H: p.Board.Height(), W: p.Board.Width()}
 	rest := puzzle.Puzzle{NoRotate: p.NoRotate, Upright: map[int]bool{}}
 	for i, piece := range p.Pieces {
@@ -39,47 +35,25 @@ func From(p *puzzle.Puzzle) Problem {
 		rest.Pieces = append(rest.Pieces, piece)
 	}
 	b.Shapes = rest.Shapes()
-	if b.Placed != nil {
-		reach := grid.Bounds(append(slices.Clip(b.Placed), puzzle.Rect{}))
-		b.Solid = grid.New(reach.H, reach.W)
-		for _, r := range b.Placed {
-			b.Solid.Flip(r)
-		}
-	}
-	return b
-}
-
-// Clash says which piece placed in advance overlaps another, or returns "".
-func Clash(p *puzzle.Puzzle) (reason string) {
-	var placed []puzzle.Rect
-	for _, i := range slices.Sorted(maps.Keys(p.Placed)) {
-		placed = append(placed, p.Pieces[i].At(p.Placed[i]))
-	}
-	slices.SortStableFunc(placed, func(a, b puzzle.Rect) int { return a.Row - b.Row })
-	var crossed []puzzle.Rect // by the row at hand, from left to right
-	row := 0
-	for _, r := range placed {
-		if r.Row > row {
-			row, crossed = r.Row, slices.DeleteFunc(crossed, func(c puzzle.Rect) bool { return c.Row+c.H <= r.Row })
-		}
-		next, _ := slices.BinarySearchFunc(crossed, r.Col, func(c puzzle.Rect, col int) int { return c.Col + c.W - 1 - col })
-		if next < len(crossed) && crossed[next].Col < r.Col+r.W {
-			return fmt.Sprintf("the piece placed in advance at row %d, column %d overlaps another", r.Row, r.Col)
-		}
-		crossed = slices.Insert(crossed, next, r)
-	}
-	return ""
-}
-
-// Solve runs pack on the bin of p. Its rectangles, if it says Solved, become the
-// solution. The board may be vast, and only an open one may have pieces placed.
-func Solve(p *puzzle.Puzzle, pack func(Problem) ([]puzzle.Rect, puzzle.Result)) (puzzle.Result, error) {
-	b := From(p)
 	if p.Board.Area() < b.H*b.W {
-		b.Solid = grid.From(p.Board)
-		b.Solid.Flip(puzzle.Rect{H: b.H, W: b.W})
+		b.Solid = solidOf(p.Board)
+	} else if b.Placed != nil {
+		b.Solid.Rows, b.Solid.Cols = cutsAround(b.Placed)
+		if err := work.Afford(int64(len(b.Solid.Rows)*len(b.Solid.Cols)/4), memory); err != nil {
+			return b, err
+		}
+		b.Solid.cover(b.Placed)
 	}
-	if len(b.Shapes) == 0 {
+	return b, nil
+}
+
+// Solve runs pack on the problem of p. Its rectangles, if it says Solved, become the solution.
+func Solve(p *puzzle.Puzzle, memory int64, pack func(Problem) ([]puzzle.Rect, puzzle.Result)) (puzzle.Result, error) {
+	b, stop := From(p, memory)
+	switch {
+	case stop != nil:
+		return puzzle.Stopped(stop, puzzle.Stats{"work": 0}), nil
+	case len(b.Shapes) == 0:
 		return puzzle.Tiled(p, b.Placed, puzzle.Stats{"work": 0})
 	}
 	rects, result := pack(b)
@@ -90,7 +64,7 @@ func Solve(p *puzzle.Puzzle, pack func(Problem) ([]puzzle.Rect, puzzle.Result)) 
 }
 
 // Plain reports whether no cell is solid.
-func (p Problem) Plain() bool { return p.Solid.Words == nil }
+func (p Problem) Plain() bool { return p.Solid.Area == 0 }
 
 // Pieces returns the number of pieces.
 func (p Problem) Pieces() (n int) {
@@ -109,18 +83,16 @@ func (p Problem) Area() (area int) {
 }
 
 // Spare returns the number of open cells that a packing leaves empty.
-func (p Problem) Spare() int { return p.H*p.W - p.Solid.Count() - p.Area() }
+func (p Problem) Spare() int { return p.H*p.W - p.Solid.Area - p.Area() }
 
 // Transposed returns p reflected in the main diagonal.
 func (p Problem) Transposed() Problem {
-	t := Problem{H: p.W, W: p.H, Shapes: slices.Clone(p.Shapes), Placed: Transpose(slices.Clone(p.Placed))}
+	t := Problem{H: p.W, W: p.H, Shapes: slices.Clone(p.Shapes), Solid: p.Solid.Transposed()}
+	t.Placed = Transpose(slices.Clone(p.Placed))
 	for i, s := range p.Shapes {
 		if !s.Turns {
 			t.Shapes[i].H, t.Shapes[i].W = s.W, s.H
 		}
-	}
-	if !p.Plain() {
-		t.Solid = p.Solid.Transposed()
 	}
 	return t
 }

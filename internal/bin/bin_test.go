@@ -33,7 +33,7 @@ func TestNoPackingIsBelowTheBound(t *testing.T) {
 	refuted := 0
 	for seed := range uint64(4000) {
 		p := brute.Crowded(seed, 4+int(seed%5))
-		b := From(p)
+		b, _ := From(p, 0)
 		items, _ := b.Items()
 		if Height(items, b.W, 0, work.NewMeter(t.Context(), 0)) <= b.H {
 			continue

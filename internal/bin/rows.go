@@ -35,7 +35,11 @@ func rowBound(items []Item, width, known int, meter *work.Meter) int {
 	if k == nil {
 		return known
 	}
-	m := len(k.groups)
+	m, area := len(k.groups), 0
+	for _, g := range k.groups {
+		area += g.area
+	}
+	unit := float64(min(1<<20, math.MaxInt/2/area)) // the highest price, at which no weight overflows
 	// At first each group has rows to itself, with one bar in each. inverse is that of
 	// the basis, and uses[i] says how many rows are filled in the basis's i-th way.
 	inverse, uses := make([][]float64, m), make([]float64, m)
@@ -56,7 +60,6 @@ func rowBound(items []Item, width, known int, meter *work.Meter) int {
 		if rows < float64(known)+1e-6 {
 			break // the optimum is no higher than this
 		}
-		const unit = 1 << 20
 		scale, total := unit/slices.Max(prices), 0
 		for i, price := range prices {
 			whole[i] = int(min(max(float64(price*scale), 0), unit))

@@ -73,7 +73,10 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 // methods that ran out of memory.
 func (s Solver) race(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (last outcome, starved []Method) {
 	// A core is worth several times what methods spend on their copies of the puzzle.
-	coreBytes := 4<<20 + 2*int64(p.Board.Height()*p.Board.Width()) + 1000*int64(len(p.Pieces))
+	coreBytes := 4<<20 + 1000*int64(len(p.Pieces))
+	if !p.Board.Vast() {
+		coreBytes += 2 * int64(p.Board.Height()*p.Board.Width())
+	}
 	memory := work.Budget(options.Memory)
 	cores := max(1, min(int64(cmp.Or(options.Threads, runtime.GOMAXPROCS(0))), memory/coreBytes))
 

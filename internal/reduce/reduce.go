@@ -43,8 +43,11 @@ func Takes(solver any) puzzle.Rules {
 
 // Rest returns what is left of p once its pieces placed in advance are on the
 // board, and where those lie. The rest has only the rules that make a difference.
-// If there plainly is no tiling, refuted says why.
+// If there plainly is no tiling, refuted says why. A vast puzzle is left as it is.
 func Rest(p *puzzle.Puzzle) (rest *puzzle.Puzzle, placed []puzzle.Rect, refuted string) {
+	if p.Board.Vast() {
+		return p, nil, cmp.Or(Misplaced(p, p.Board.Height(), p.Board.Width()), Screen(p, nil))
+	}
 	if !p.Waste && len(p.Upright) == 0 && len(p.Placed) == 0 {
 		return p, nil, Screen(p, nil)
 	}
@@ -82,15 +85,12 @@ func Rest(p *puzzle.Puzzle) (rest *puzzle.Puzzle, placed []puzzle.Rect, refuted 
 
 // Solve runs solver on p. If p is plain, it leaves the tiling for the caller to verify.
 func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (result puzzle.Result, err error) {
-	if max(p.Board.Height(), p.Board.Width()) > puzzle.MaxGrid {
-		if !Takes(solver).Vast {
-			return puzzle.Result{Reason: "gave up"}, nil
-		}
-		return solver.Solve(ctx, p, options)
-	}
 	rest, placed, refuted := Rest(p)
 	if refuted != "" {
 		return puzzle.Refuted(refuted, nil), nil
+	}
+	if p.Board.Vast() {
+		return solveVast(ctx, solver, p, options)
 	}
 	if rest == p {
 		return solver.Solve(ctx, p, options)
@@ -208,6 +208,9 @@ func eachCase(ctx context.Context, solver any, p *puzzle.Puzzle,
 	rest, placed, refuted := Rest(p)
 	if refuted != "" {
 		return nil, nil
+	}
+	if p.Board.Vast() {
+		return nil, ErrVast
 	}
 	takes, ambiguous := Takes(solver), Ambiguous(rest)
 	if rest.Waste && !takes.Waste {

@@ -3,6 +3,7 @@ package reduce
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/packlab/packlab/internal/grid"
@@ -52,7 +53,11 @@ func (f frame) apply(p *puzzle.Puzzle) *puzzle.Puzzle {
 		return p
 	}
 	small := *p
-	small.Board, _ = puzzle.NewBoard(f.H, f.W, func(row, col int) bool { return p.Board.Open(f.Row+row*f.down, f.Col+col*f.across) })
+	open := func(row, col int) bool { return p.Board.Open(f.Row+row*f.down, f.Col+col*f.across) }
+	if p.Board.Area() == whole {
+		open = nil
+	}
+	small.Board, _ = puzzle.NewBoard(f.H, f.W, open)
 	small.Pieces = slices.Clone(p.Pieces)
 	for i, piece := range p.Pieces {
 		small.Pieces[i] = puzzle.Piece{H: piece.H / f.down, W: piece.W / f.across}
@@ -85,8 +90,8 @@ func frameOf(p *puzzle.Puzzle) frame {
 		turning = turning || p.MayTurn(i)
 	}
 	var first grid.Corner
-	left, bottom, right := puzzle.MaxGrid, 0, 0
-	for c := range grid.From(p.Board).Corners {
+	left, bottom, right := p.Board.Width(), 0, 0
+	for c := range cornersOf(p.Board) {
 		if first.Sign == 0 {
 			first = c
 		}
@@ -101,4 +106,11 @@ func frameOf(p *puzzle.Puzzle) frame {
 		f.Rect = puzzle.Rect{Row: first.Row, Col: left, H: (bottom - first.Row) / f.down, W: (right - left) / f.across}
 	}
 	return f
+}
+
+func cornersOf(b puzzle.Board) iter.Seq[grid.Corner] {
+	if b.Vast() { // two opposite corners say all
+		return slices.Values([]grid.Corner{{Sign: 1}, {Row: b.Height(), Col: b.Width(), Sign: 1}})
+	}
+	return grid.From(b).Corners
 }

@@ -32,8 +32,11 @@ func Screen(p *puzzle.Puzzle, numbers []int) (reason string) {
 
 // FitsNowhere returns the index of the first piece that fits nowhere, or -1.
 func FitsNowhere(p *puzzle.Puzzle) int {
-	widest := widestByHeight(p.Board)
-	fits := func(h, w int) bool { return h < len(widest) && w <= widest[h] }
+	fits := func(h, w int) bool { return h <= p.Board.Height() && w <= p.Board.Width() }
+	if p.Board.Area() < p.Board.Height()*p.Board.Width() {
+		widest := widestByHeight(p.Board)
+		fits = func(h, w int) bool { return h < len(widest) && w <= widest[h] }
+	}
 	for i, piece := range p.Pieces {
 		if !fits(piece.H, piece.W) && (!p.MayTurn(i) || !fits(piece.W, piece.H)) {
 			return i
@@ -46,20 +49,16 @@ func FitsNowhere(p *puzzle.Puzzle) int {
 // rectangle that is so high.
 func widestByHeight(b puzzle.Board) []int {
 	widest := make([]int, b.Height()+1)
-	if b.Area() == b.Height()*b.Width() {
-		widest[b.Height()] = b.Width()
-	} else {
-		above := make([]int16, b.Width()) // open cells that end in this row, by column
-		for row := range b.Height() {
-			for col := range above {
-				above[col]++
-				if !b.Open(row, col) {
-					above[col] = 0
-				}
+	above := make([]int16, b.Width()) // open cells that end in this row, by column
+	for row := range b.Height() {
+		for col := range above {
+			above[col]++
+			if !b.Open(row, col) {
+				above[col] = 0
 			}
-			for height, width := range grid.Maximal(above) {
-				widest[height] = max(widest[height], width)
-			}
+		}
+		for height, width := range grid.Maximal(above) {
+			widest[height] = max(widest[height], width)
 		}
 	}
 	for h := len(widest) - 2; h >= 0; h-- {

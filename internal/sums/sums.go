@@ -5,7 +5,12 @@
 // A piece that may turn adds one of two sides, so each takes two numbers.
 package sums
 
-import "math/bits"
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+)
 
 // A Short is the set of the totals below 64. Every larger total counts as
 // possible, which is seldom untrue and never loses a tiling.
@@ -74,6 +79,26 @@ func (s Set) shifted(i, side int) (word uint64) {
 		word |= s[i-1] >> 1 >> (^side & 63)
 	}
 	return word
+}
+
+// All returns a set that has every total up to limit.
+func All(limit int) Set { return slices.Repeat(Set{math.MaxUint64}, Words(limit)) }
+
+// Between yields the sums from least to most, which is within the limit, in rising order.
+func (s Set) Between(least, most int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for total := least; total <= most; total++ {
+			word := s[total>>6] >> (total & 63)
+			if word == 0 {
+				total |= 63
+				continue
+			}
+			total += bits.TrailingZeros64(word)
+			if total > most || !yield(total) {
+				return
+			}
+		}
+	}
 }
 
 // Floor returns the largest sum that is at most total.

@@ -69,10 +69,8 @@ func (s *search) layOut(m model) bool {
 	if layouts == nil {
 		return false
 	}
-	for x := range m.w {
-		if cuts.Has(x) {
-			s.cuts = append(s.cuts, int32(x))
-		}
+	for x := range cuts.Between(0, m.w-1) {
+		s.cuts = append(s.cuts, int32(x))
 	}
 	columns := len(s.cuts)
 	s.height, s.cuts = int32(m.h), append(s.cuts, int32(m.w))
@@ -83,7 +81,7 @@ func (s *search) layOut(m model) bool {
 		s.measure(&layouts[i])
 	}
 	s.listOptions(layouts, len(m.items))
-	return m.solid.Words == nil || s.findSolid(m)
+	return m.solid.Area == 0 || s.findSolid(m)
 }
 
 // findStarts returns every size with the cells at which it may start, and all cells
@@ -95,9 +93,10 @@ func (s *search) layOut(m model) bool {
 // principle for cutting and packing problems", 2018).
 func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 	cuts, fromRight := sums.New(m.w), sums.New(m.w)
-	for corner := range m.solid.Corners {
-		cuts.Put(corner.Col)
-		fromRight.Put(m.w - corner.Col)
+	for corner := range m.solid.Blocks.Corners {
+		col := m.solid.Cols[corner.Col]
+		cuts.Put(col)
+		fromRight.Put(m.w - col)
 		s.cost += 10
 	}
 	edges, few := [2]sums.Set{slices.Clone(cuts), fromRight}, m.isSmall()
@@ -105,6 +104,10 @@ func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 	for i, item := range m.items {
 		// With many items, one set of sums serves all.
 		for side := 0; side < 2 && (few || i == 0); side++ {
+			if !s.normal {
+				normal[side] = sums.All(m.w)
+				continue
+			}
 			normal[side] = slices.Clone(edges[side])
 			for j, other := range m.items {
 				if few && j == i {
@@ -115,21 +118,25 @@ func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 		}
 		for j, size := range item.Sizes {
 			starts, room, gap := sums.New(m.w), m.w-size.W, 0
-			if few && m.solid.Words == nil && s.normal {
+			if few && m.solid.Area == 0 && s.normal {
 				gap = m.uselessGap(item, size.H)
 			}
-			if !s.spend(4*room + 10*len(m.items)) {
-				return nil, nil
+			found := 2
+			put := func(x int) {
+				starts.Put(x)
+				cuts.Put(x)
+				found++
 			}
-			for x := range room + 1 {
-				side, distance := 0, x
-				if 2*x > room {
-					side, distance = 1, room-x
-				}
-				if distance == 0 || distance > gap && (!s.normal || normal[side].Has(distance)) {
-					starts.Put(x)
-					cuts.Put(x)
-				}
+			put(0)
+			put(room)
+			for distance := range normal[0].Between(gap+1, room/2) {
+				put(distance)
+			}
+			for distance := range normal[1].Between(gap+1, (room-1)/2) {
+				put(room - distance)
+			}
+			if !s.spend(4*found + len(starts) + 10*len(m.items)) {
+				return nil, nil
 			}
 			layouts = append(layouts, layout{item: i, size: j, copies: item.Count, h: int32(size.H), w: int32(size.W), starts: starts})
 		}
@@ -214,11 +221,15 @@ func (a *axis) listOptions(layouts []layout, items int) {
 func (s *search) findSolid(m model) bool {
 	s.solid = make([][]run, len(s.cuts)-1)
 	byColumn := m.solid.Transposed()
-	for c := 0; c < len(s.solid) && int(s.cuts[c]) < byColumn.H; c++ {
-		for top, rows := range byColumn.Runs(int(s.cuts[c])) {
-			s.solid[c] = append(s.solid[c], run{int32(top), int32(top + rows)})
+	for c := range s.solid {
+		block := byColumn.Rows.Index(int(s.cuts[c]))
+		if block >= byColumn.Blocks.H {
+			break
 		}
-		if !s.afford(24+16*len(s.solid[c])) || !s.spend(20*len(s.solid[c])+20*byColumn.Stride) {
+		for top, blocks := range byColumn.Blocks.Runs(block) {
+			s.solid[c] = append(s.solid[c], run{int32(m.solid.Rows[top]), int32(m.solid.Rows[top+blocks])})
+		}
+		if !s.afford(24+16*len(s.solid[c])) || !s.spend(20*len(s.solid[c])+20*byColumn.Blocks.Stride) {
 			return false
 		}
 	}

@@ -51,7 +51,7 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	return bin.Solve(p, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
+	return bin.Solve(p, options.Memory, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
 		d := decider{Solver: s, meter: work.NewMeter(ctx, options.MaxWork), memory: work.Budget(options.Memory)}
 		rects, refuted := d.decide(b)
 		stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "second_stages": d.secondStages}
@@ -66,6 +66,9 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 		return rects, puzzle.Result{Status: puzzle.Solved, Stats: stats}
 	})
 }
+
+// longestSide keeps the sum of a few coordinates within 32 bits.
+const longestSide = 1 << 29
 
 // A decider has the budget and the counters that the searches of one puzzle share.
 type decider struct {
@@ -84,7 +87,7 @@ func (d *decider) afford(bytes int) bool {
 // decide returns a packing, or why there is none, or neither. If the meter has
 // stopped, what it returns means nothing.
 func (d *decider) decide(p bin.Problem) (rects []puzzle.Rect, refuted string) {
-	if !d.afford(1000+500*len(p.Shapes)+64*p.Pieces()+16*len(p.Solid.Words)) || !d.meter.Spend(2000+1000*len(p.Shapes)+20*len(p.Solid.Words)) {
+	if !d.afford(1000+500*len(p.Shapes)+64*p.Pieces()+16*len(p.Solid.Blocks.Words)) || !d.meter.Spend(2000+1000*len(p.Shapes)+20*len(p.Solid.Blocks.Words)) {
 		return nil, ""
 	}
 	r, refuted := reduced(p, d.lift, d.meter)
@@ -95,7 +98,7 @@ func (d *decider) decide(p bin.Problem) (rects []puzzle.Rect, refuted string) {
 		return r.restore(nil), ""
 	}
 	views := [2]model{r.model, r.transposed()}
-	if d.MostPieces > 0 && p.Pieces()-len(r.fixed) > d.MostPieces {
+	if d.MostPieces > 0 && p.Pieces()-len(r.fixed) > d.MostPieces || max(r.h, r.w) > longestSide {
 		return nil, d.refuteByBounds(views)
 	}
 	places, refuted := d.race(views)

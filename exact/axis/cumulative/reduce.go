@@ -18,7 +18,6 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/internal/bin"
-	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/sums"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -28,19 +27,16 @@ import (
 type model struct {
 	h, w  int
 	items []bin.Item
-	solid grid.Grid
+	solid bin.Solid
 }
 
 func (m model) transposed() model {
-	t := model{h: m.w, w: m.h, items: slices.Clone(m.items)}
+	t := model{h: m.w, w: m.h, items: slices.Clone(m.items), solid: m.solid.Transposed()}
 	for i, item := range m.items {
 		t.items[i].Sizes = slices.Clone(item.Sizes)
 		for j, size := range item.Sizes {
 			t.items[i].Sizes[j] = puzzle.Piece{H: size.W, W: size.H}
 		}
-	}
-	if m.solid.Words != nil {
-		t.solid = m.solid.Transposed()
 	}
 	return t
 }
@@ -124,7 +120,7 @@ func (r *reduction) divide() {
 
 // isSmall reports whether it is worth finding, for each item, the sums of all others.
 func (m model) isSmall() bool {
-	return m.w <= 1<<16 && len(m.items)*len(m.items)*sums.Words(m.w) <= 1<<21
+	return m.w <= 1<<24 && len(m.items)*len(m.items)*sums.Words(m.w) <= 1<<21
 }
 
 // lift narrows the bin and widens the pieces, and reports whether any side changed.
