@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/packlab/packlab/bench/internal/cost"
 	"github.com/packlab/packlab/bench/internal/mutate"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/study"
 	"github.com/packlab/packlab/bench/internal/trial"
 )
 
@@ -74,7 +74,7 @@ func (h *hunting) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func describeClimb(c *mutate.Climb, metric cost.Metric) string {
+func describeClimb(c *mutate.Climb, metric study.Metric) string {
 	describe := func(h mutate.Hardness) string {
 		if h.Undecided > 0 {
 			return fmt.Sprintf("%s (%d of %d undecided)", metric.Format(h.Spent), h.Undecided, h.Runs)

@@ -14,7 +14,8 @@ type ReportOptions struct {
 	Baseline string
 	// Brief keeps to what fits on a screen, as at the end of a bench.
 	Brief bool
-	// List adds every one of the "pairs", "instances" or "runs". In CSV, which
+	// List adds every one of the "pairs", "instances" or "runs", or the "families"
+	// by their numbers of pieces. In CSV, which
 	// holds one table, it replaces the summary.
 	List string
 	// NoBoards leaves out the drawings of boards, which may not be ours to publish.
@@ -35,12 +36,16 @@ type ReportOptions struct {
 	// Reference is the strategy that all others are compared with.
 	Reference string
 	// Metric is what strategies are ranked and compared by: "time", the default,
-	// "cpu", "memory", or the name of a counter, such as "work".
+	// "cpu", "memory", "value", "primal_integral", or the name of a counter, such as "work".
 	Metric string
 	// Names maps strategies to the names that the report shows for them.
 	Names map[string]string
 	// Tables is a folder to save each table in, as a LaTeX float with a caption and a label.
 	Tables string
+	// Target is the gap to the best known packing whose time a report gives, as a share: 0.01 is 1%.
+	Target float64
+	// Against names columns of the CSV of runs, such as "pieces". The report shows who wins as each varies.
+	Against []string
 }
 
 // ErrWrongRun is what Report returns, after the whole report, if a run gave a

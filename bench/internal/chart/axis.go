@@ -19,6 +19,8 @@ type Axis struct {
 	Ticks    []float64            // the values to label; nil picks round ones
 	Format   func(float64) string // nil writes plain numbers
 	Cutoff   float64              // if not 0, a value that the axis reaches, with a line across
+
+	unordered bool // its ticks are categories, which no line joins
 }
 
 // fine is the span, as a factor, below which a logarithmic axis is marked within its decades.
@@ -105,7 +107,8 @@ func (a Axis) at(share float64) float64 {
 
 // Categories returns an axis that has the names at 0, 1, 2 and so on.
 func Categories(label string, names []string) Axis {
-	a := Axis{Label: label, Min: -0.5, Max: float64(len(names)) - 0.5, Format: func(i float64) string { return shorten(names[int(i)]) }}
+	a := Axis{Label: label, Min: -0.5, Max: float64(len(names)) - 0.5, unordered: true}
+	a.Format = func(i float64) string { return shorten(names[int(i)]) }
 	for i := range names {
 		a.Ticks = append(a.Ticks, float64(i))
 	}

@@ -95,7 +95,7 @@ func (e cutoffs) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 }
 
-// Lines joins the points of each series, and marks a few.
+// Lines marks the points of each series, and joins them unless x has Categories.
 func Lines(x, y Axis, series []Series) *Chart { return lines(x, y, series, plotter.NoStep) }
 
 // Steps draws each series as a step function that keeps its value up to the next point.
@@ -103,8 +103,8 @@ func Steps(x, y Axis, series []Series) *Chart { return lines(x, y, series, plott
 
 func lines(x, y Axis, series []Series, kind plotter.StepKind) *Chart {
 	x, y = fit(x, y, series)
-	series = dodge(x, series)
-	if slices.ContainsFunc(series, hasBars) {
+	if kind == plotter.NoStep {
+		series = dodge(x, series)
 		x.Min, x.Max = x.at(-widestDodge), x.at(1+widestDodge)
 	}
 	c := newChart(x, y)
@@ -112,6 +112,9 @@ func lines(x, y Axis, series []Series, kind plotter.StepKind) *Chart {
 	// The first series matters most, so it is drawn last, on top.
 	for _, s := range slices.Backward(series) {
 		points := visible(x, y, s.Points)
+		if len(points) == 0 {
+			continue
+		}
 		line := &plotter.Line{XYs: points, StepStyle: kind, LineStyle: s.Style.line}
 		marks := &plotter.Scatter{XYs: points, GlyphStyle: s.Style.marker}
 		if kind != plotter.NoStep {
@@ -121,9 +124,10 @@ func lines(x, y Axis, series []Series, kind plotter.StepKind) *Chart {
 			ends := visible(x, y, []Point{{X: bar.X, Y: bar.Low}, {X: bar.X, Y: bar.High}})
 			c.plot.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: s.Style.line.Color, Width: 0.6}})
 		}
-		thumbs := []plot.Thumbnailer{line}
-		if len(points) > 0 {
+		var thumbs []plot.Thumbnailer
+		if !x.unordered {
 			c.plot.Add(line)
+			thumbs = append(thumbs, line)
 		}
 		if s.Style.marker.Shape != nil {
 			c.plot.Add(marks)
@@ -139,20 +143,13 @@ func lines(x, y Axis, series []Series, kind plotter.StepKind) *Chart {
 // widestDodge is the furthest that dodge moves a series, as a share of the axis.
 const widestDodge = 0.025
 
-func hasBars(s Series) bool { return len(s.Bars) > 0 }
-
-// dodge moves the series that have bars a little apart, so that no bar hides another.
+// dodge moves the series a little apart, so that no point or bar hides another.
 func dodge(x Axis, series []Series) []Series {
 	series = slices.Clone(series)
-	var barred []*Series
+	step := min(0.008, 2*widestDodge/float64(len(series)+1))
 	for i := range series {
-		if hasBars(series[i]) {
-			barred = append(barred, &series[i])
-		}
-	}
-	step := min(0.008, 2*widestDodge/float64(len(barred)+1))
-	for i, s := range barred {
-		move := func(value float64) float64 { return x.at(x.share(value) + step*(float64(i)-float64(len(barred)-1)/2)) }
+		s, shift := &series[i], step*(float64(i)-float64(len(series)-1)/2)
+		move := func(value float64) float64 { return x.at(x.share(value) + shift) }
 		s.Points, s.Bars = slices.Clone(s.Points), slices.Clone(s.Bars)
 		for j := range s.Points {
 			s.Points[j].X = move(s.Points[j].X)
@@ -164,12 +161,12 @@ func dodge(x Axis, series []Series) []Series {
 	return series
 }
 
-// spaced returns a handful of the points, the last among them.
+// spaced returns a handful of the points, the first and the last among them.
 func spaced(points []Point) (few []Point) {
-	for i := len(points) - 1; i >= 0; i -= len(points)/5 + 1 {
+	for i := len(points) - 1; i > 0; i -= len(points)/5 + 1 {
 		few = append(few, points[i])
 	}
-	return few
+	return append(few, points[0])
 }
 
 // Scatter draws each series as a cloud over the diagonal. Both axes get one range.
@@ -182,6 +179,9 @@ func Scatter(x, y Axis, series []Series) *Chart {
 	diagonal := &plotter.Line{XYs: []Point{{X: x.Min, Y: y.Min}, {X: x.Max, Y: y.Max}}, LineStyle: Guide().line}
 	c.plot.Add(diagonal)
 	for _, s := range series {
+		if len(s.Points) == 0 {
+			continue
+		}
 		cloud := &plotter.Scatter{XYs: visible(x, y, s.Points), GlyphStyle: s.Style.marker}
 		c.plot.Add(cloud)
 		if s.Label != "" {

@@ -40,8 +40,8 @@ func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
 		for column, tile := range tiles {
 			if tile.Text != "" {
 				x, y := float64(column), float64(row)
-				box := vg.Rectangle{Min: vg.Point{X: atX(x - 0.49), Y: atY(y - 0.49)}, Max: vg.Point{X: atX(x + 0.49), Y: atY(y + 0.49)}}
-				drawTile(c, box, tile.Text, scale.share(tile.Value))
+				corner := func(off float64) vg.Point { return vg.Point{X: atX(x + off), Y: atY(y + off)} }
+				drawTile(c, vg.Rectangle{Min: corner(-0.49), Max: corner(0.49)}, tile.Text, scale.share(tile.Value))
 			}
 		}
 	}
@@ -51,7 +51,8 @@ func drawTile(c draw.Canvas, box vg.Rectangle, label string, heat float64) {
 	mix := func(cold, hot float64) uint8 { return uint8(cold + (hot-cold)*heat) }
 	c.SetColor(color.RGBA{R: mix(255, 150), G: mix(243, 25), B: mix(214, 10), A: 255})
 	c.Fill(box.Path())
-	style := text.Style{Color: color.Black, Font: sans(fontSize - 1), XAlign: text.XCenter, YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
+	style := legendStyle()
+	style.XAlign = text.XCenter
 	if heat > 0.6 {
 		style.Color = color.White
 	}

@@ -94,7 +94,8 @@ func content(canvas io.WriterTo) ([]byte, error) {
 }
 
 func legendStyle() text.Style {
-	return text.Style{Color: color.Black, Font: sans(fontSize - 1), YAlign: text.YCenter, Handler: plot.DefaultTextHandler}
+	handler := plot.DefaultTextHandler
+	return text.Style{Color: color.Black, Font: sans(fontSize - 1), YAlign: text.YCenter, Handler: handler}
 }
 
 // layOutLegend flows the entries into lines, as words do. It returns the
@@ -126,7 +127,8 @@ func (c *Chart) draw(page draw.Canvas) {
 	c.plot.Draw(draw.Crop(page, margin, -2*margin, below+margin, -2*margin))
 	for i, entry := range c.legend {
 		corner := corners[i].Add(vg.Point{Y: below})
-		thumb := draw.Canvas{Canvas: page.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: thumbWidth - 4, Y: legendLine})}}
+		box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: thumbWidth - 4, Y: legendLine})}
+		thumb := draw.Canvas{Canvas: page.Canvas, Rectangle: box}
 		for _, thumbnailer := range entry.thumbs {
 			thumbnailer.Thumbnail(&thumb)
 		}

@@ -9,7 +9,7 @@ import (
 // WriteCSV writes t under a header line. Text that a spreadsheet would take for
 // a formula gets an apostrophe in front.
 func (t Table) WriteCSV(w io.Writer) error {
-	lines := [][]string{t.header()}
+	lines := [][]string{escapeAll(t.header(), Visible)}
 	for _, row := range t.Rows {
 		cells := escapeAll(row, Visible)
 		for i, cell := range cells {

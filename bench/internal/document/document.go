@@ -19,29 +19,13 @@ type Document struct {
 
 // A Section shows whichever of its parts it has, in this order.
 type Section struct {
-	Title    string
-	Alert    bool // the reader must not miss it
+	Title    string // in a terminal, it may be empty
+	Alert    bool   // the reader must not miss it
 	Items    []string
 	Tables   []Table
 	Text     []string // paragraphs, which explain what is above them or introduce what is below
 	Commands []Command
 	Figures  []Figure
-}
-
-// A Table has a cell for each column in each row.
-type Table struct {
-	Caption   string // a heading, among the other parts of its section
-	Name      string // of a file that holds it alone
-	Summary   string // its caption there, which must say all that a reader needs
-	Continues bool   // it holds further columns of the table before it
-	Columns   []Column
-	Rows      [][]string
-}
-
-// A Column of numbers is aligned to the right.
-type Column struct {
-	Name    string
-	Numeric bool
 }
 
 // A Command is one line for a POSIX shell.
@@ -59,6 +43,9 @@ type Figure struct {
 // Visible spells out the characters that would steer a terminal, break a line
 // or reorder the text around them.
 func Visible(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.IsGraphic(r) {
@@ -68,14 +55,6 @@ func Visible(text string) string {
 		}
 	}
 	return out.String()
-}
-
-func (t Table) header() []string {
-	var names []string
-	for _, column := range t.Columns {
-		names = append(names, column.Name)
-	}
-	return names
 }
 
 func escapeAll(cells []string, escape func(string) string) []string {

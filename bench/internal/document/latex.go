@@ -22,6 +22,11 @@ func (d Document) WriteLaTeX(w io.Writer) error {
 		p.line("\n", latex(text))
 	}
 	for _, section := range d.Sections {
+		for _, figure := range section.Figures {
+			if strings.Contains(figure.Link, `"`) || Visible(figure.Link) != figure.Link {
+				return fmt.Errorf("TeX cannot open %q: name the folder of plots without quotes or line breaks", figure.Link)
+			}
+		}
 		p.latexSection(section)
 	}
 	return p.writeTo(w)
@@ -50,32 +55,28 @@ func (p *page) latexSection(s Section) {
 		p.line("\n", latex(text))
 	}
 	for _, command := range s.Commands {
-		p.line("\n", `{\footnotesize\raggedright\ttfamily\# `, latex(command.Label), `\newline `, latex(command.Line), `\par}`)
+		p.line("\n", `{\footnotesize\raggedright\ttfamily\# `, latex(command.Label), `\newline`)
+		p.line(latex(command.Line), `\par}`)
 	}
 	for _, figure := range s.Figures {
 		if figure.PDF && figure.Link != "" {
 			p.line("\n", `\begin{center}`)
-			p.line(`\includegraphics[width=0.8\linewidth]{`, figure.Link, `.pdf}\\*`)
+			p.line(`\includegraphics[width=0.8\linewidth]{`, latexPath(figure.Link), `.pdf}\\*`)
 			p.line(`{\small `, latex(figure.Caption), "}\n", `\end{center}`)
 		}
 	}
 }
 
-// LaTeXFloat returns a table, and those that continue it, as a float to \input.
-// Its Summary is the caption, and the label is trusted. What would not fit the
-// page goes on in further floats.
-func LaTeXFloat(label string, tables []Table) []byte {
+// LaTeXFloat returns a table as a float to \input. Its Summary is the caption, and
+// the label is trusted. What would not fit the page goes on in further floats.
+func (t Table) LaTeXFloat(label string) []byte {
 	var p page
-	var parts []Table
-	for _, table := range tables {
-		parts = append(parts, table.pages()...)
-	}
 	p.line(`% For \input after \usepackage{booktabs}. With graphicx, a wide table shrinks to fit.`)
 	p.line(defineFitTable)
-	for i, part := range parts {
+	for i, part := range t.pages() {
 		p.line(`\begin{table}[htbp]`)
 		if i == 0 {
-			p.line(`\caption{`, latex(tables[0].Summary), "}\n", `\label{`, label, "}")
+			p.line(`\caption{`, latex(t.Summary), "}\n", `\label{`, label, "}")
 		} else {
 			p.line(`Table~\ref{`, label, `}, continued.\par`)
 		}
@@ -86,15 +87,19 @@ func LaTeXFloat(label string, tables []Table) []byte {
 	return []byte(p.String())
 }
 
-// pages cuts t up, since a tabular does not break across pages.
-func (t Table) pages() (parts []Table) {
-	const rowsToAPage = 40
-	for rows := range slices.Chunk(t.Rows, rowsToAPage) {
-		parts = append(parts, Table{Columns: t.Columns, Rows: rows})
+// pages cuts t up, since a tabular does not break across pages, and can shrink only so far.
+func (t Table) pages() (pages []Table) {
+	const rowsToAPage, characters, solvers = 45, 130, 6
+	embolden := func(cell string) string { return `\textbf{` + cell + "}" }
+	for _, part := range t.marked(latex, embolden).cut(t.cuts(characters, solvers)) {
+		for rows := range slices.Chunk(part.Rows, rowsToAPage) {
+			pages = append(pages, Table{Columns: part.Columns, Rows: rows})
+		}
 	}
-	return parts
+	return pages
 }
 
+// latexTable writes one of the pages.
 func (p *page) latexTable(t Table) {
 	layout := ""
 	for _, column := range t.Columns {
@@ -104,14 +109,40 @@ func (p *page) latexTable(t Table) {
 			layout += "l"
 		}
 	}
-	p.line(`\footnotesize\setlength{\tabcolsep}{4pt}\fittable{%`)
+	p.line(`\footnotesize\setlength{\tabcolsep}{3pt}\fittable{%`)
 	p.line(`\begin{tabular}{`, layout, "}\n", `\toprule`)
+	if t.Grouped() {
+		p.latexGroups(t.Spans())
+	}
 	p.line(strings.Join(escapeAll(t.header(), latex), " & "), ` \\`, "\n", `\midrule`)
 	for _, row := range t.Rows {
-		p.line(strings.Join(escapeAll(row, latex), " & "), ` \\`)
+		p.line(strings.Join(row, " & "), ` \\`)
 	}
 	p.line(`\bottomrule`, "\n", `\end{tabular}}`)
 }
+
+func (p *page) latexGroups(spans []Span) {
+	cells, rules := make([]string, len(spans)), ""
+	for i, span := range spans {
+		if span.Group != "" {
+			cells[i] = fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, span.Size, latex(span.Group))
+			rules += fmt.Sprintf(`\cmidrule(lr){%d-%d}`, span.First+1, span.First+span.Size)
+		}
+	}
+	p.line(strings.Join(cells, " & "), ` \\`, "\n", rules)
+}
+
+// latexPath spells the characters of a file's name that TeX would act on, by the kernel's constants for them.
+var latexPath = strings.NewReplacer(
+	"%", `\csname c_percent_str\endcsname `,
+	"#", `\csname c_hash_str\endcsname `,
+	"{", `\csname c_left_brace_str\endcsname `,
+	"}", `\csname c_right_brace_str\endcsname `,
+	`\`, `\csname c_backslash_str\endcsname `,
+	"~", `\csname c_tilde_str\endcsname `,
+	"^", `\csname c_circumflex_str\endcsname `,
+	" ", `\space `,
+).Replace
 
 // latex escapes text for any engine and font encoding. A character that plain
 // pdflatex would stop at becomes its code point.

@@ -53,7 +53,13 @@ func (p *page) markdownTable(t Table) {
 	if t.Caption != "" {
 		p.line("\n### ", markdownBlock(t.Caption))
 	}
-	p.line("\n| ", strings.Join(escapeAll(t.header(), markdownInline), " | "), " |")
+	header := t.header()
+	for _, span := range t.Spans() {
+		if span.Group != "" { // no cell can span columns
+			header[span.First] = span.Group + ": " + header[span.First]
+		}
+	}
+	p.line("\n| ", strings.Join(escapeAll(header, markdownInline), " | "), " |")
 	for _, column := range t.Columns {
 		if column.Numeric {
 			p.WriteString("|--:")
@@ -62,8 +68,8 @@ func (p *page) markdownTable(t Table) {
 		}
 	}
 	p.line("|")
-	for _, row := range t.Rows {
-		p.line("| ", strings.Join(escapeAll(row, markdownInline), " | "), " |")
+	for _, row := range t.marked(markdownInline, func(cell string) string { return "**" + cell + "**" }).Rows {
+		p.line("| ", strings.Join(row, " | "), " |")
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/olekukonko/tablewriter/tw"
 )
 
-// Width is the number of columns that a terminal is taken to have.
-const Width = 100
+// terminalWidth is the number of columns that a terminal is taken to have.
+const terminalWidth = 100
 
 // WriteTerminal writes d as plain text, without its figures.
 func (d Document) WriteTerminal(w io.Writer) error {
@@ -31,7 +31,9 @@ func (p *page) terminalSection(s Section) error {
 	if s.Alert {
 		s.Title = strings.ToUpper(s.Title)
 	}
-	p.line("\n", Visible(s.Title))
+	if s.Title != "" {
+		p.line("\n", Visible(s.Title))
+	}
 	for _, item := range s.Items {
 		p.wrap("  • ", item)
 	}
@@ -42,8 +44,11 @@ func (p *page) terminalSection(s Section) error {
 			}
 			p.wrap("  ", table.Caption)
 		}
-		if err := p.terminalTable(table); err != nil {
-			return err
+		table = table.marked(Visible, func(cell string) string { return "[" + cell + "]" })
+		for _, part := range table.cut(table.cuts(terminalWidth, 1)) {
+			if err := p.terminalTable(part); err != nil {
+				return err
+			}
 		}
 	}
 	for _, text := range s.Text {
@@ -59,7 +64,7 @@ func (p *page) terminalSection(s Section) error {
 func (p *page) wrap(prefix, text string) {
 	line := ""
 	for word := range strings.SplitSeq(Visible(text), " ") {
-		if line != "" && utf8.RuneCountInString(prefix+line+word) > Width {
+		if line != "" && utf8.RuneCountInString(prefix+line+word) > terminalWidth {
 			p.line(prefix, strings.TrimRight(line, " "))
 			prefix, line = strings.Repeat(" ", utf8.RuneCountInString(prefix)), ""
 		}
@@ -82,12 +87,22 @@ func (p *page) terminalTable(t Table) error {
 			Symbols:  tw.NewSymbols(tw.StyleRounded),
 			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
 		}),
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithEastAsian(tw.Off),
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithEastAsian(tw.Off), tablewriter.WithTrimSpace(tw.Off),
 		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))
-	table.Header(escapeAll(t.header(), Visible))
+	header := escapeAll(t.header(), Visible)
+	if t.Grouped() {
+		above := make([]string, len(header))
+		for _, span := range t.Spans() {
+			above[span.First] = Visible(span.Group)
+		}
+		for i := range header {
+			header[i] = above[i] + "\n" + header[i]
+		}
+	}
+	table.Header(header)
 	for _, row := range t.Rows {
-		if err := table.Append(escapeAll(row, Visible)); err != nil {
+		if err := table.Append(row); err != nil {
 			return err
 		}
 	}

@@ -25,6 +25,12 @@ func round(x float64) float64 {
 	return rounded
 }
 
+// Decimal writes x with all of its whole part, and with up to so many places after the point.
+func Decimal(x float64, places int) string {
+	scale := math.Pow10(places)
+	return humanize.CommafWithDigits(math.Round(scale*x)/scale, places)
+}
+
 // Seconds writes a time in s, ms or µs.
 func Seconds(seconds float64) string {
 	seconds = round(seconds)

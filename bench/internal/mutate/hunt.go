@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/packlab/packlab/bench/internal/cost"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/study"
 	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
 )
@@ -22,7 +22,7 @@ import (
 type HuntOptions struct {
 	Runs   int    // the most to make of the strategy
 	Count  int    // the most boards to return
-	Metric string // as cost.Choose takes it
+	Metric string // as study.ChooseMetric takes it
 	Seed   uint64
 	Made   func() // is called after each run
 }
@@ -53,7 +53,7 @@ type Climb struct {
 
 // A Catch is what a hunt has found.
 type Catch struct {
-	Metric cost.Metric
+	Metric study.Metric
 	Climbs []*Climb // the hardest first
 	Faults []Fault  // the first wrong run and the first crash, if there were any
 }
@@ -118,7 +118,7 @@ func (h *hunter) survey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if h.Metric, err = cost.Choose(h.options.Metric, slices.Concat(runs...)); err != nil {
+	if h.Metric, err = study.ChooseMetric(h.options.Metric, slices.Concat(runs...)); err != nil {
 		return err
 	}
 	var starts []*Climb

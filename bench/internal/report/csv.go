@@ -1,143 +1,245 @@
 package report
 
+// A CSV report is unrounded, in seconds and bytes. Its columns are released: add new ones at the end.
+
 import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/study"
 )
 
-// A CSV report is unrounded, in seconds and bytes. Its columns are released: add new ones at the end.
-
-// A field is one cell of a CSV row, with the name of its column.
-type field struct {
-	name  string
-	value any // a string, a number or a bool
+// A sheet is a table that is filled in cell by cell. Its first row names the columns.
+type sheet struct {
+	document.Table
+	row []string
 }
 
-// addRow appends a row, and takes the table's columns from the first.
-func addRow(table *document.Table, fields ...field) {
-	var row []string
-	for _, f := range fields {
-		text, isText := f.value.(string)
-		if x, isFloat := f.value.(float64); isFloat && study.Figure(x).Finite() {
-			text = exactly(x)
-		} else if !isFloat && !isText {
-			text = fmt.Sprint(f.value)
-		}
-		row = append(row, text)
-		if len(table.Rows) == 0 {
-			table.Columns = append(table.Columns, document.Column{Name: f.name, Numeric: !isText})
-		}
+func (t *sheet) cell(name, text string, numeric bool) {
+	if len(t.Rows) == 0 {
+		t.Columns = append(t.Columns, document.Column{Name: name, Numeric: numeric})
 	}
-	table.Rows = append(table.Rows, row)
+	t.row = append(t.row, text)
+}
+
+func (t *sheet) text(name, value string)            { t.cell(name, value, false) }
+func (t *sheet) whole(name string, n int)           { t.cell(name, strconv.Itoa(n), true) }
+func (t *sheet) number(name string, x float64)      { t.cell(name, study.Exactly(x), true) }
+func (t *sheet) figure(name string, x study.Figure) { t.number(name, float64(x)) }
+
+// measured is for a number that is 0 if it was not measured.
+func (t *sheet) measured(name string, x float64) {
+	if x == 0 {
+		x = math.NaN()
+	}
+	t.number(name, x)
+}
+
+func (t *sheet) endRow() {
+	t.Rows, t.row = append(t.Rows, t.row), make([]string, 0, len(t.row))
 }
 
 // dataTable returns the one table of a CSV report. An empty family is all boards.
-func (r report) dataTable() (table document.Table) {
-	groups := append([]*study.Group{r.Overall}, r.Families...)
+func (r report) dataTable() document.Table {
+	t, groups := new(sheet), append([]*study.Group{r.Overall}, r.Families...)
 	switch r.options.List {
 	case "pairs":
+		r.addPair(t, "", new(study.Pair)) // for the header, which even a lone strategy's file has
 		for _, g := range groups {
 			for _, pair := range slices.Concat(g.Pairs, g.Changes) {
-				addRow(&table, r.pairFields(g.Family, pair)...)
+				r.addPair(t, g.Family, pair)
 			}
 		}
-		if len(table.Rows) == 0 { // a lone strategy has no pairs, but its file has a header
-			addRow(&table, r.pairFields("", new(study.Pair))...)
-			table.Rows = nil
-		}
+		t.Rows = t.Rows[1:]
 	case "instances":
-		for _, b := range r.Boards {
-			for _, summary := range r.Summaries(b) {
-				addRow(&table, r.instanceFields(b, summary)...)
+		for _, board := range r.Boards {
+			for _, summary := range r.Summaries(board) {
+				r.addInstance(t, board, summary)
+			}
+		}
+	case "families":
+		for _, part := range r.Subtotals() {
+			for _, summary := range part.Summaries {
+				t.summary(part.Family, summary)
+				t.whole("fewest_pieces", part.FewestPieces)
+				t.whole("most_pieces", part.MostPieces)
+				r.endSummary(t, summary)
 			}
 		}
 	case "runs":
+		factors := r.Factors()
 		for run := range r.runs() {
-			addRow(&table, r.runFields(run)...)
+			r.addRun(t, run, factors)
 		}
 	default:
 		for _, g := range groups {
 			for _, summary := range append(slices.Clone(g.Summaries), g.VirtualBest) {
-				addRow(&table, slices.Concat(summaryFields(g.Family, summary), []field{{"only_decided", len(summary.Only)}}, r.extraFields(summary))...)
+				t.summary(g.Family, summary)
+				t.whole("only_decided", len(summary.Only))
+				r.endSummary(t, summary)
 			}
 		}
 	}
-	return table
+	return t.Table
 }
 
-// measured turns a value that was not measured into one that leaves its cell empty.
-func measured(x float64) float64 {
-	if x == 0 {
-		return math.Inf(1)
+func (t *sheet) summary(family string, s *study.Summary) {
+	t.text("family", family)
+	t.text("strategy", s.Label)
+	t.whole("boards", s.Boards)
+	t.whole("runs", s.Total)
+	t.whole("decided", s.Decided)
+	t.whole("solved", s.Solved)
+	t.whole("infeasible", s.Infeasible)
+	t.whole("unknown", s.Unknown)
+	t.whole("timeouts", s.Timeouts)
+	t.whole("memouts", s.Memouts)
+	t.whole("crashes", s.Crashes)
+	t.whole("wrong", s.Wrong)
+	t.number("cutoff_seconds", s.Cutoff)
+	t.number("par2_seconds", s.PAR2)
+	t.figure("median_seconds", s.Median)
+	t.figure("p95_seconds", s.P95)
+	t.measured("median_memory_bytes", s.MedianMemory)
+	t.measured("peak_memory_bytes", float64(s.PeakMemory))
+}
+
+// endSummary ends a row with what the task and the metric add to a summary, and with any further cells.
+func (r report) endSummary(t *sheet, s *study.Summary, further ...func()) {
+	if s.Counts != nil {
+		t.whole("counted", s.Counted)
+		t.whole("disputed", s.Disputed)
 	}
-	return x
-}
-
-func summaryFields(family string, s *study.Summary) []field {
-	return []field{{"family", family}, {"strategy", s.Label}, {"boards", s.Boards}, {"runs", s.Total},
-		{"decided", s.Decided}, {"solved", s.Solved}, {"infeasible", s.Infeasible}, {"unknown", s.Unknown},
-		{"timeouts", s.Timeouts}, {"memouts", s.Memouts}, {"crashes", s.Crashes}, {"wrong", s.Wrong},
-		{"cutoff_seconds", s.Cutoff}, {"par2_seconds", s.PAR2}, {"median_seconds", float64(s.Median)}, {"p95_seconds", float64(s.P95)},
-		{"median_memory_bytes", measured(s.MedianMemory)}, {"peak_memory_bytes", measured(float64(s.PeakMemory))}}
-}
-
-// extraFields are what the task, the metric and unconfirmed runs add to a summary.
-func (r report) extraFields(s *study.Summary) (fields []field) {
-	for _, column := range r.Task.Columns {
-		if column.Key != "" {
-			fields = append(fields, field{column.Key, column.Value(s)})
-		}
+	if r.Packs() {
+		t.whole("proved", s.Proved)
+		t.whole("no_packing", s.NoPacking)
+		t.whole("at_best", s.AtBest)
+		t.figure("mean_gap", s.MeanGap)
+		t.figure("worst_gap", s.WorstGap)
 	}
-	if metric := r.Metric; !metric.Wall() {
-		fields = append(fields, field{"metric", metric.Name},
-			field{"metric_mean", float64(s.Cost.Mean)}, field{"metric_median", float64(s.Cost.Median)}, field{"metric_p95", float64(s.Cost.P95)})
+	if r.Metric != study.Time {
+		t.text("metric", string(r.Metric))
+		t.figure("metric_mean", s.Cost.Mean)
+		t.figure("metric_median", s.Cost.Median)
+		t.figure("metric_p95", s.Cost.P95)
 	}
-	if r.Unconfirmed > 0 { // otherwise the rows of a plain report stay exactly as they were released
-		fields = append(fields, field{"unconfirmed", s.Unconfirmed})
+	if r.Packs() {
+		t.figure("mean_gap_to_bound", s.GapToBound)
+		t.figure("mean_value", s.MeanValue)
+		t.figure("mean_seconds", s.MeanTime)
+		t.figure("primal_integral", s.Integral)
+		t.figure("median_seconds_to_target", s.ToTarget)
 	}
-	return fields
+	for _, add := range further {
+		add()
+	}
+	if r.Unconfirmed > 0 {
+		t.whole("unconfirmed", s.Unconfirmed)
+	}
+	t.endRow()
 }
 
-func (r report) instanceFields(b *study.Board, s *study.Summary) []field {
-	return slices.Concat([]field{{"instance", b.Label}, {"hash", b.Hash}, {"height", b.Height}, {"width", b.Width}, {"cells", b.Cells}, {"pieces", b.Pieces}},
-		summaryFields(b.Family, s), []field{{"items", b.Items}, {"options", b.Options}, {"answer", b.Answer}}, r.extraFields(s))
+func (r report) addInstance(t *sheet, b *study.Board, s *study.Summary) {
+	t.text("instance", b.Label)
+	t.text("hash", b.Hash)
+	t.whole("height", b.Height)
+	t.whole("width", b.Width)
+	t.whole("cells", b.Cells)
+	t.whole("pieces", b.Pieces)
+	t.summary(b.Family, s)
+	t.whole("items", b.Items)
+	t.whole("options", b.Options)
+	t.text("answer", b.Answer)
+	r.endSummary(t, s, func() { r.addBest(t, b) })
 }
 
-func (r report) pairFields(family string, p *study.Pair) []field {
-	fields := []field{{"family", family}, {"a", p.A}, {"b", p.B}, {"boards", p.Boards}, {"cutoff_seconds", p.Cutoff},
-		{"speed_ratio", measured(p.Ratio)}, {"speed_ratio_low", measured(p.Low)}, {"speed_ratio_high", measured(p.High)},
-		{"speed_p", p.Speed.P}, {"speed_p_holm", p.Speed.Holm},
-		{"both_decided", p.Both}, {"only_a_decided", p.OnlyA}, {"only_b_decided", p.OnlyB},
-		{"mcnemar_p", p.Counts.P}, {"mcnemar_p_holm", p.Counts.Holm}, {"winner", p.Winner}, {"verdict", p.Verdict}}
-	if r.Task.Name.Minimizes() {
+func (r report) addBest(t *sheet, b *study.Board) {
+	if r.Packs() {
+		t.measured("best_bound", float64(b.BestBound()))
+		t.measured("best_known", float64(b.Best))
+	}
+}
+
+func (r report) addPair(t *sheet, family string, p *study.Pair) {
+	t.text("family", family)
+	t.text("a", p.A)
+	t.text("b", p.B)
+	t.whole("boards", p.Boards)
+	t.number("cutoff_seconds", p.Cutoff)
+	t.measured("speed_ratio", p.Ratio)
+	t.measured("speed_ratio_low", p.Low)
+	t.measured("speed_ratio_high", p.High)
+	t.number("speed_p", p.Speed.P)
+	t.number("speed_p_holm", p.Speed.Holm)
+	t.whole("both_decided", p.Both)
+	t.whole("only_a_decided", p.OnlyA)
+	t.whole("only_b_decided", p.OnlyB)
+	t.number("mcnemar_p", p.Counts.P)
+	t.number("mcnemar_p_holm", p.Counts.Holm)
+	t.text("winner", p.Winner)
+	t.text("verdict", p.Verdict)
+	if r.Packs() {
 		a, b, sign := math.NaN(), math.NaN(), study.Test{P: math.NaN(), Holm: math.NaN()}
 		if p.Packings != nil {
 			a, b, sign = float64(p.Packings.A), float64(p.Packings.B), p.Packings.Sign
 		}
-		fields = append(fields, field{"a_packs_better", a}, field{"b_packs_better", b}, field{"sign_p", sign.P}, field{"sign_p_holm", sign.Holm})
+		t.number("a_packs_better", a)
+		t.number("b_packs_better", b)
+		t.number("sign_p", sign.P)
+		t.number("sign_p_holm", sign.Holm)
 	}
-	if metric := r.Metric; !metric.Wall() {
-		fields = append(fields, field{"metric", metric.Name}, field{"measured_boards", p.Measured})
+	if r.Metric != study.Time {
+		t.text("metric", string(r.Metric))
+		t.whole("measured_boards", p.Measured)
 	}
-	return fields
+	t.endRow()
 }
 
-func (r report) runFields(run *study.Run) []field {
-	fields := []field{{"instance", run.Board.Label}, {"family", run.Board.Family}, {"strategy", run.Competitor.Label}, {"seed", run.Seed},
-		{"status", string(run.Status)}, {"seconds", run.Seconds}, {"cpu_seconds", measured(run.CPUSeconds)},
-		{"encoding_seconds", measured(run.EncodingSeconds)}, {"search_seconds", measured(run.SearchSeconds)},
-		{"peak_memory_bytes", measured(float64(run.PeakMemory))}, {"work", measured(float64(run.Stats["work"]))},
-		{"reason", run.Reason}, {"replay", r.replay(run)}, {"count", run.Count}, {"output", run.Output}, {"unconfirmed", run.Unconfirmed}}
-	if r.Task.Name.Minimizes() {
-		fields = append(fields, field{"height", measured(float64(run.Height))}, field{"width", measured(float64(run.Width))},
-			field{"value", measured(float64(run.Value))}, field{"bound", measured(float64(run.Bound))}, field{"gap", run.Gap})
+func (r report) addRun(t *sheet, run *study.Run, factors []study.Factor) {
+	t.text("instance", run.Board.Label)
+	t.text("family", run.Board.Family)
+	t.text("strategy", run.Competitor.Label)
+	t.cell("seed", fmt.Sprint(run.Seed), true)
+	t.text("status", string(run.Status))
+	t.number("seconds", run.Seconds)
+	t.measured("cpu_seconds", run.CPUSeconds)
+	t.measured("encoding_seconds", run.EncodingSeconds)
+	t.measured("search_seconds", run.SearchSeconds)
+	t.measured("peak_memory_bytes", float64(run.PeakMemory))
+	t.measured("work", float64(run.Stats["work"]))
+	t.text("reason", run.Reason)
+	t.text("replay", r.replay(run))
+	t.text("count", run.Count)
+	t.text("output", run.Output)
+	t.text("unconfirmed", strconv.FormatBool(run.Unconfirmed))
+	if r.Packs() {
+		t.measured("height", float64(run.Height))
+		t.measured("width", float64(run.Width))
+		t.measured("value", float64(run.Value))
+		t.measured("bound", float64(run.Bound))
+		t.number("gap", run.Gap)
 	}
-	if metric := r.Metric; !metric.Wall() {
-		fields = append(fields, field{"metric", metric.Name}, field{"metric_value", run.Cost})
+	if r.Metric != study.Time {
+		t.text("metric", string(r.Metric))
+		t.number("metric_value", run.Cost)
 	}
-	return fields
+	if r.Packs() {
+		t.number("primal_integral", run.Integral())
+		t.number("seconds_to_target", r.TimeToTarget(run))
+	}
+	r.addBest(t, run.Board)
+	t.text("decided", strconv.FormatBool(run.Decided()))
+	t.text("verdict", run.Board.Verdict.String())
+	t.text("hash", run.Board.Hash)
+	t.text("file", run.Board.Origin)
+	t.text("solver", run.Competitor.Setup.Base)
+	t.whole("threads", run.Threads)
+	t.number("cutoff_seconds", run.Competitor.Cutoff)
+	for _, factor := range factors {
+		t.cell(factor.Name, factor.Of(run), factor.Numeric)
+	}
+	t.endRow()
 }

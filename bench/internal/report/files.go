@@ -35,16 +35,18 @@ func (r report) saveTables() {
 	if r.options.Tables == "" {
 		return
 	}
+	r.forFiles = true
+	var tables []document.Table
+	for _, section := range r.document(gallery{}).Sections {
+		tables = append(tables, section.Tables...)
+	}
+	if !r.options.Brief && !r.lone() {
+		tables = append(tables, r.familyTables()...)
+	}
 	// A paper may hold the tables of several experiments.
 	prefix, names := "tab:"+slug(r.title())+":", namer{}
-	for _, section := range r.document(gallery{}).Sections {
-		for tables := section.Tables; len(tables) > 0; {
-			name, parts := names.unique(tables[0].Name), 1
-			for parts < len(tables) && tables[parts].Continues {
-				parts++
-			}
-			r.files[filepath.Join(r.options.Tables, name+".tex")] = document.LaTeXFloat(prefix+name, tables[:parts])
-			tables = tables[parts:]
-		}
+	for _, table := range tables {
+		name := names.unique(table.Name)
+		r.files[filepath.Join(r.options.Tables, name+".tex")] = table.LaTeXFloat(prefix + name)
 	}
 }

@@ -18,8 +18,16 @@ func (r report) headToHead() document.Section {
 	if len(pairs) > few {
 		pairs = r.KeyPairs()
 	}
+	// Verdicts on the others are for the table alone, unless they would surprise its reader.
+	key := map[*study.Pair]bool{}
+	for _, pair := range r.KeyPairs() {
+		key[pair] = true
+	}
+	spelt := slices.DeleteFunc(slices.Clone(pairs), func(p *study.Pair) bool { return !key[p] && !p.Surprising() })
 	table := r.pairTable("head to head", []*study.Group{r.Overall}, func(*study.Group) []*study.Pair { return pairs })
-	return document.Section{Title: "Head to head", Items: findings(pairs), Tables: unlessEmpty(table), Text: []string{r.pairLegend()}}
+	section := document.Section{Title: "Head to head", Items: verdicts(spelt), Tables: unlessEmpty(table)}
+	section.Text = []string{r.pairLegend()}
+	return section
 }
 
 func (r report) headToHeadInBrief() document.Section {
@@ -29,8 +37,8 @@ func (r report) headToHeadInBrief() document.Section {
 func (r report) changes() document.Section {
 	section := document.Section{Title: "Against the baseline", Items: verdicts(r.Overall.Changes)}
 	if len(section.Items) > 0 && !r.options.Brief {
-		section.Items, section.Text = findings(r.Overall.Changes), []string{r.pairLegend()}
-		section.Tables = []document.Table{r.pairTable("baseline", r.groups(), func(g *study.Group) []*study.Pair { return g.Changes })}
+		table := r.pairTable("baseline", r.groups(), func(g *study.Group) []*study.Pair { return g.Changes })
+		section.Tables, section.Text = []document.Table{table}, []string{r.pairLegend()}
 	}
 	return section
 }
@@ -49,25 +57,14 @@ func splitTies(pairs []*study.Pair) (sentences []string, ties []*study.Pair) {
 		case pair.Void == "" || n == 1:
 			sentences = append(sentences, pair.Verdict)
 		case n > 1:
-			sentences, void[pair.Void] = append(sentences, fmt.Sprintf("No verdict on %d pairs: %s.", n, pair.Void)), 0
+			sentences = append(sentences, fmt.Sprintf("No verdict on %d pairs: %s.", n, pair.Void))
+			void[pair.Void] = 0
 		}
 	}
 	return sentences, ties
 }
 
-// findings are the verdicts that go above a table of the pairs, which names the ties.
-func findings(pairs []*study.Pair) []string {
-	sentences, ties := splitTies(pairs)
-	switch {
-	case len(ties) == 1:
-		return append(sentences, ties[0].Verdict)
-	case len(ties) > 1 && len(sentences) == 0:
-		return []string{"The data cannot tell any of these pairs apart."}
-	}
-	return sentences
-}
-
-// verdicts names every pair, with one sentence for all the ties of a strategy.
+// verdicts names every pair, with one sentence for all the ties of a strategy that have one reason.
 func verdicts(pairs []*study.Pair) []string {
 	sentences, ties := splitTies(pairs)
 	for len(ties) > 0 {
@@ -81,7 +78,8 @@ func verdicts(pairs []*study.Pair) []string {
 		}
 		sentence := first.Verdict
 		if len(rivals) > 1 {
-			sentence = fmt.Sprintf("The data cannot tell %s apart from %s%s.", first.A, document.All(rivals, few), first.Tie)
+			others := document.All(rivals, few)
+			sentence = fmt.Sprintf("The data cannot tell %s apart from %s: %s.", first.A, others, first.Tie)
 		}
 		sentences, ties = append(sentences, sentence), slices.DeleteFunc(ties, alike)
 	}
@@ -89,51 +87,63 @@ func verdicts(pairs []*study.Pair) []string {
 }
 
 func (r report) pairLegend() string {
-	ratio := "A ratio above 1 means that A is faster. It is the geometric mean over boards, with seeds reduced to their median " +
-		"and undecided runs at the cutoff, so it understates a lead over a strategy that times out."
-	if metric := r.Metric; !metric.Wall() {
-		ratio = fmt.Sprintf("A ratio above 1 means that A is lower in %s. It is the geometric mean over the boards that both decided "+
-			"and measured, with seeds reduced to their median.", metric.Noun)
+	legend := fmt.Sprintf("A ratio above 1 means that A is lower in %s. It is the geometric mean over the boards "+
+		"on which both have a figure, with seeds reduced to their median.", r.noun())
+	if r.Metric == study.Time {
+		legend = "A ratio above 1 means that A decides boards sooner. It is the geometric mean over boards, " +
+			"with seeds reduced to their median and undecided runs at the cutoff."
 	}
-	if r.Task.Name.Minimizes() {
-		ratio = "A side packs better on a board if its median " + string(r.Task.Name) + " is lower, and a sign test compares those boards. " + ratio
+	if r.Packs() {
+		legend = fmt.Sprintf("A side packs better on a board if its median %s is lower. %s", r.Task.Name, legend)
 	}
-	return ratio + " Its 95% interval is Student's, widened for skew. The p-values, of a paired t-test on the logarithms and of " +
-		"McNemar's exact test on boards decided, have Holm's correction. A pair without a winner need not be equal: read the interval."
+	return legend + " The interval is a 95% one, for each pair alone. The p-values have Holm's correction for all " +
+		"tests together, so an interval can exclude 1 and yet name no winner. A pair without one need not be equal."
 }
 
 func (r report) pairTable(name string, groups []*study.Group, pairs func(*study.Group) []*study.Pair) document.Table {
-	tested := "speed"
-	if metric := r.Metric; !metric.Wall() {
-		tested = metric.Noun
+	tested, decided := r.noun(), "decided"
+	if r.Metric == study.Time {
+		tested = "speed"
 	}
-	table := document.Table{Name: name, Summary: "Head to head, with " + r.limits() + " for each run. " + r.pairLegend(),
-		Columns: columns("family", "A", "B", "#packs better", "#p (packs)", "#ratio", "#interval", "#p ("+tested+")", "#decided", "#p (decided)", "winner")}
+	if r.Packs() {
+		decided = "proved"
+	}
+	table := document.Table{Name: name, Summary: "Head to head, with " + r.limits() + " for each run. " + r.pairLegend()}
+	table.Columns = headings("family", "A", "B", "#packs better", "#p (packs)", "#ratio", "#interval",
+		"#p ("+tested+")", "#"+decided, "#p ("+decided+")", "winner")
 	for _, g := range groups {
 		family := g.Family
 		if len(groups) > 1 {
 			family = cmp.Or(family, "(all)")
 		}
 		for _, p := range pairs(g) {
-			interval, speed, winner := absent, absent, absent
-			if p.High > 0 {
-				interval, speed = document.Number(p.Low)+" to "+document.Number(p.High), probability(p.Speed.Holm)
-			}
-			switch p.Winner {
-			case p.A:
-				winner = "A"
-			case p.B:
-				winner = "B"
-			}
-			better, sign := absent, absent
-			if p.Packings != nil {
-				better, sign = fmt.Sprintf("%d : %d", p.Packings.A, p.Packings.B), probability(p.Packings.Sign.Holm)
-			}
-			decided := fmt.Sprintf("%d : %d of %d", p.Both+p.OnlyA, p.Both+p.OnlyB, p.Boards)
-			table.Rows = append(table.Rows, []string{family, p.A, p.B, better, sign, ifKnown(p.Ratio, times), interval, speed, decided, probability(p.Counts.Holm), winner})
+			table.Rows = append(table.Rows, append([]string{family, p.A, p.B}, r.pairCells(p)...))
 		}
 	}
-	return dropIdle(table, "family", "packs better", "p (packs)")
+	return dropIdle(table, "family", "packs better", "p (packs)", "ratio", "interval", "p ("+tested+")",
+		decided, "p ("+decided+")")
+}
+
+func (r report) pairCells(p *study.Pair) []string {
+	better, sign := absent, absent
+	if p.Packings != nil {
+		better, sign = fmt.Sprintf("%d : %d", p.Packings.A, p.Packings.B), probability(p.Packings.Sign.Holm)
+	}
+	ratio, interval, speed := ifKnown(p.Ratio, r.times), absent, absent
+	if p.High > 0 {
+		interval = r.Metric.FormatRatio(p.Low) + " to " + r.Metric.FormatRatio(p.High)
+		speed = probability(p.Speed.Holm)
+	}
+	if r.Packs() && r.Metric == study.Time && p.Both == 0 { // they would only measure the cutoff
+		ratio, interval, speed = absent, absent, absent
+	}
+	decided, surer := absent, absent
+	if !r.Metric.OfPackings() {
+		decided = fmt.Sprintf("%d : %d of %d", p.Both+p.OnlyA, p.Both+p.OnlyB, p.Boards)
+		surer = probability(p.Counts.Holm)
+	}
+	winner := map[string]string{"": absent, p.A: "A", p.B: "B"}[p.Winner]
+	return []string{better, sign, ratio, interval, speed, decided, surer, winner}
 }
 
 func probability(p float64) string {
@@ -154,24 +164,21 @@ func (r report) losses() document.Section {
 		return document.Section{}
 	}
 	title := "The boards on which " + loser.Label + " loses most"
-	legend := fmt.Sprintf("The figures are the median %s over seeds. Boards that %s left undecided come first.", r.Metric.Noun, loser.Label)
-	if r.Task.Name.Minimizes() {
-		legend = fmt.Sprintf("The figures are the median %s to a proof and the mean gap, over seeds. Boards on which %s packs worse come first.", r.Metric.Noun, loser.Label)
-	}
-	table := document.Table{Name: "losses", Summary: title + ". " + legend,
-		Columns: columns("board", "family", "#"+loser.Label, "best rival", "#its "+r.Metric.Noun, "#ratio")}
+	legend := fmt.Sprintf("%s over seeds. The greatest losses come first.", r.cellNoun())
+	table := document.Table{Name: "losses", Summary: title + ". " + legend}
+	table.Columns = headings("board", "family", "#"+loser.Label, "best rival", "#its figure", "#ratio")
 	for _, loss := range r.Losses(loser, lossesShown) {
 		summaries := r.Summaries(loss.Board)
-		own, ratio := summaryOf(loser, summaries), absent
+		own, rival, ratio := summaryOf(loser, summaries), summaryOf(loss.Rival, summaries), absent
 		switch {
 		case !loss.RivalCost.Finite(): // it has only packed better
 		case loss.Ratio.Finite():
-			ratio = times(float64(loss.Ratio))
+			ratio = r.times(float64(loss.Ratio))
 		case r.outOfTime(own):
-			ratio = "> " + times(own.Cutoff/max(float64(loss.RivalCost), study.Resolution))
+			ratio = "> " + r.times(own.Cutoff/max(float64(loss.RivalCost), study.Resolution))
 		}
-		table.Rows = append(table.Rows, []string{loss.Board.Label, loss.Board.Family,
-			r.costCell(own), loss.Rival.Label, r.costCell(summaryOf(loss.Rival, summaries)), ratio})
+		row := []string{loss.Board.Label, loss.Board.Family, r.costCell(own), loss.Rival.Label, r.costCell(rival), ratio}
+		table.Rows = append(table.Rows, row)
 	}
-	return document.Section{Title: title, Tables: unlessEmpty(table), Text: []string{legend}}
+	return document.Section{Title: title, Tables: unlessEmpty(dropIdle(table, "ratio")), Text: []string{legend}}
 }

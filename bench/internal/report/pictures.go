@@ -13,7 +13,7 @@ import (
 )
 
 // A gallery holds the figures of a report, by section.
-type gallery struct{ plots, settings, scaling, boards []document.Figure }
+type gallery struct{ plots, wins, settings, scaling, boards []document.Figure }
 
 // An easel renders figures, names them, and files them if there is a folder.
 type easel struct {
@@ -23,9 +23,11 @@ type easel struct {
 	names  namer
 }
 
+func (r report) drawsPictures() bool { return r.options.Plots != "" || r.options.Format == "html" }
+
 // pictures draws the figures, unless nothing would show or keep them. It may add a warning.
 func (r report) pictures() (g gallery, err error) {
-	if r.options.Plots == "" && r.options.Format != "html" {
+	if !r.drawsPictures() {
 		return g, nil
 	}
 	e, err := newEasel(r.options.Plots, r.options.Home, r.files)
@@ -33,6 +35,9 @@ func (r report) pictures() (g gallery, err error) {
 		return g, err
 	}
 	if g.plots, err = e.render(r.comparisonPlots()); err != nil {
+		return g, err
+	}
+	if g.wins, err = e.render(r.winsPlots()); err != nil {
 		return g, err
 	}
 	if g.settings, err = e.render(r.settingPlots()); err != nil {
@@ -131,6 +136,7 @@ func drawBoard(board *study.Board) ([]byte, error) {
 }
 
 func (r report) describeBoard(board *study.Board) string {
+	pieces := document.Count(board.Pieces, "piece")
 	if best := board.Tiler; best != nil && best.Value > 0 {
 		standing := "the best that was found"
 		if best.Value > board.Best {
@@ -138,14 +144,19 @@ func (r report) describeBoard(board *study.Board) string {
 		} else if board.Optimal {
 			standing = "which is optimal"
 		}
-		return fmt.Sprintf("%s: %s in %d × %d, %s.", board.Label, document.Count(board.Pieces, "piece"), best.Height, best.Width, standing)
+		return fmt.Sprintf("%s: %s in %d × %d, %s.", board.Label, pieces, best.Height, best.Width, standing)
 	}
-	verdict := [...]string{puzzle.Unknown: "undecided", puzzle.Solved: "tiled", puzzle.Infeasible: "without a tiling"}[board.Verdict]
-	if board.Answer != "" {
+	verdict := "undecided"
+	switch {
+	case board.Answer != "":
 		verdict = r.Task.Answer + " " + board.Answer
+	case board.Verdict == puzzle.Solved:
+		verdict = "tiled"
+	case board.Verdict == puzzle.Infeasible:
+		verdict = "without a tiling"
 	}
 	if board.Height == 0 {
 		return board.Label + ": " + verdict + "."
 	}
-	return fmt.Sprintf("%s: %d × %d, %s, %s.", board.Label, board.Height, board.Width, document.Count(board.Pieces, "piece"), verdict)
+	return fmt.Sprintf("%s: %d × %d, %s, %s.", board.Label, board.Height, board.Width, pieces, verdict)
 }

@@ -1,5 +1,8 @@
 package report
 
+// This file has the plots that compare the strategies on all boards. Each function returns its
+// plot, or none if that would show nothing.
+
 import (
 	"cmp"
 	"fmt"
@@ -17,7 +20,7 @@ type plot struct {
 	*chart.Chart
 }
 
-// A scale is a logarithmic axis for a metric.
+// A scale is an axis for a figure.
 type scale struct {
 	chart.Axis
 	least, unit float64
@@ -31,118 +34,141 @@ func (s scale) at(value float64) float64 {
 	return max(value, s.least) / s.unit
 }
 
-// memoryScale is in MiB, so that its round values are round to a reader.
-func memoryScale(label string) scale {
-	return scale{chart.Axis{Label: label, Log: true, Format: func(size float64) string { return document.Number(size) + " MiB" }}, 1, 1 << 20}
-}
-
-func (r report) scale(label string) scale {
-	metric := r.Metric
-	if metric.Name == "memory" {
-		return memoryScale(label)
-	}
-	s := scale{chart.Axis{Label: label, Log: true, Format: metric.Format}, metric.Least, 1}
-	if metric.Wall() {
-		s.Cutoff = slices.MaxFunc(r.Competitors, func(a, b *study.Competitor) int { return cmp.Compare(a.Cutoff, b.Cutoff) }).Cutoff
+// scale returns a logarithmic axis for a metric. Memory is in MiB, so that its round values are round to a reader.
+func (r report) scale(metric study.Metric, label string) scale {
+	s := scale{chart.Axis{Label: label, Log: true, Format: metric.Format}, metric.Least(), 1}
+	switch metric {
+	case study.Memory:
+		s.unit, s.Format = 1<<20, func(size float64) string { return document.Number(size) + " MiB" }
+	case study.Time:
+		s.Cutoff = r.cutoff()
 	}
 	return s
 }
 
-func (r report) comparisonPlots() []plot {
-	plots := []plot{r.cactus()}
-	if slices.ContainsFunc(r.Overall.Summaries, func(s *study.Summary) bool { return s.Gaps.Worst > 0 }) {
-		plots = []plot{r.gaps(), r.cactus()}
-	}
-	if r.lone() {
-		return plots
-	}
-	if r.Overall.Shared > 0 {
-		plots = append(plots, r.profile())
-	}
-	const mostScatters = 6
-	pairs := r.KeyPairs()
-	for _, pair := range slices.Concat(r.Overall.Changes, pairs[:min(len(pairs), mostScatters)]) {
-		if pair.Measured > 0 && pair.Both > 0 { // or all points would lie on the edges
-			plots = append(plots, r.scatter(pair))
-		}
-	}
-	return plots
+func percentAxis(label string, most float64) chart.Axis {
+	return chart.Axis{Label: label, Shares: true, Max: most, Format: document.Percent}
 }
 
-// unmeasured reports whether some decided run has no figure. To plot the others would make it look undecided.
-func unmeasured(s *study.Summary) bool { return math.IsNaN(float64(s.Cost.Mean)) }
+func (r report) gapLabel() string { return "gap to the best known " + string(r.Task.Name) }
 
-func (r report) cactus() plot {
-	x, y := chart.Axis{Label: "runs decided"}, r.scale(r.Metric.Noun)
-	draw := func(s *study.Summary) (series chart.Series, shown bool) {
-		x.Max = max(x.Max, float64(s.Total))
-		if unmeasured(s) {
-			return series, false
+func (r report) comparisonPlots() []plot {
+	switch {
+	case !r.Packs():
+		return slices.Concat(r.cactus(), r.profile(), r.scatters())
+	case r.Metric == study.Value:
+		return slices.Concat(r.progress(), r.gaps())
+	case r.Metric == study.Time: // which is the time to a proof, and so comes second to the packings
+		return slices.Concat(r.progress(), r.gaps(), r.cactus(), r.scatters())
+	}
+	return slices.Concat(r.progress(), r.gaps(), r.cactus(), r.profile(), r.scatters())
+}
+
+// costsOf returns the costs of the runs that have earned one, from the least. It returns none
+// if some lack their figure, which would make them look undecided.
+func costsOf(s *study.Summary) (costs []float64) {
+	if math.IsNaN(float64(s.Cost.Mean)) {
+		return nil
+	}
+	for _, run := range s.Runs {
+		if study.Figure(run.Cost).Finite() {
+			costs = append(costs, run.Cost)
 		}
-		for i, run := range slices.SortedFunc(slices.Values(s.Runs), study.ByCost)[:s.Decided] {
-			series.Points = append(series.Points, chart.Point{X: float64(i + 1), Y: y.at(run.Cost)})
+	}
+	slices.Sort(costs)
+	return costs
+}
+
+func (r report) cactus() []plot {
+	x, y := chart.Axis{Label: "runs decided"}, r.scale(r.Metric, r.noun())
+	what := "decided runs"
+	if r.Metric == study.PrimalIntegral {
+		x.Label, what = "runs", "runs"
+	} else if r.Packs() {
+		x.Label, what = "runs proved", "proofs"
+	}
+	longest := 0
+	draw := func(s *study.Summary) (series chart.Series) {
+		for i, cost := range costsOf(s) {
+			series.Points = append(series.Points, chart.Point{X: float64(i + 1), Y: y.at(cost)})
 		}
-		return series, true
+		x.Max, longest = max(x.Max, float64(s.Total)), max(longest, len(series.Points))
+		return series
 	}
 	series := r.series(draw)
-	if best, shown := draw(r.Overall.VirtualBest); shown && hasRivals(r.Overall) {
-		series = append(series, chart.Series{Label: r.Overall.VirtualBest.Label, Style: chart.Guide(), Points: best.Points})
+	if longest < 2 {
+		return nil
 	}
-	return plot{"cactus", fmt.Sprintf("Cactus plot: each strategy's decided runs, in order of %s. Lower and further right is better.", r.Metric.Noun),
-		chart.Steps(x, y.Axis, series)}
+	// Where one strategy is the best everywhere, the virtual best would only hide its line.
+	best := draw(r.Overall.VirtualBest)
+	if len(series) > 1 && hasRivals(r.Overall) && !slices.Equal(best.Points, series[0].Points) {
+		best.Label, best.Style = r.Overall.VirtualBest.Label, chart.Guide()
+		series = append(series, best)
+	}
+	caption := fmt.Sprintf("Cactus plot: each strategy's %s, in order of %s. Lower and further right is better.",
+		what, r.noun())
+	return []plot{{"cactus", caption, chart.Steps(x, y.Axis, series)}}
 }
 
 // profile is the performance profile of Dolan and Moré, with a board and a seed as a problem.
-func (r report) profile() plot {
+func (r report) profile() []plot {
 	type problem struct {
 		board *study.Board
 		seed  uint64
 	}
-	metric, best := r.Metric, map[problem]float64{}
+	least, best := r.Metric.Least(), map[problem]float64{}
 	for run := range r.runs() {
-		key := problem{run.Board, run.Seed}
-		if study.Figure(run.Cost).Finite() {
-			best[key] = min(cmp.Or(best[key], math.Inf(1)), max(run.Cost, metric.Least))
+		if key := (problem{run.Board, run.Seed}); study.Figure(run.Cost).Finite() {
+			best[key] = min(cmp.Or(best[key], math.Inf(1)), max(run.Cost, least))
 		}
 	}
-	widest := 2.0
-	series := r.series(func(s *study.Summary) (chart.Series, bool) {
-		if unmeasured(s) {
-			return chart.Series{}, false
+	widest := 1.0
+	series := r.series(func(s *study.Summary) chart.Series {
+		if !s.Cost.Mean.Finite() {
+			return chart.Series{}
 		}
 		var ratios []float64
 		for _, run := range s.Runs {
-			if run.Decided() {
-				ratios = append(ratios, max(run.Cost, metric.Least)/best[problem{run.Board, run.Seed}])
+			if study.Figure(run.Cost).Finite() {
+				ratios = append(ratios, max(run.Cost, least)/best[problem{run.Board, run.Seed}])
+				widest = max(widest, ratios[len(ratios)-1])
 			}
 		}
-		widest = slices.Max(append(ratios, widest))
-		return distribution(1, ratios, s.Total), true
+		return distribution(1, ratios, s.Total)
 	})
-	x := chart.Axis{Label: metric.Noun + " over the best", Log: true, Min: 1, Max: 1.2 * widest, Format: times}
-	return plot{"profile", "Performance profile: the share of runs within a factor of the best on the same board and seed. Higher is better.",
-		chart.Steps(x, shareOfRuns, series)}
+	if len(series) < 2 || r.Overall.Shared < 2 || widest == 1 {
+		return nil
+	}
+	x := chart.Axis{Label: r.noun() + " over the best", Log: true, Min: 1, Max: 1.2 * max(widest, 2), Format: r.times}
+	const caption = "Performance profile: the share of runs within a factor of the best on the same board and seed. " +
+		"Higher is better."
+	return []plot{{"profile", caption, chart.Steps(x, percentAxis("share of runs", 1), series)}}
 }
 
-func (r report) gaps() plot {
+func (r report) gaps() []plot {
 	widest := 0.0
-	series := r.series(func(s *study.Summary) (chart.Series, bool) {
+	series := r.series(func(s *study.Summary) chart.Series {
 		var gaps []float64
 		for _, run := range s.Runs {
 			if study.Figure(run.Gap).Finite() {
 				gaps, widest = append(gaps, run.Gap), max(widest, run.Gap)
 			}
 		}
-		return distribution(0, gaps, s.Total), true
+		return distribution(0, gaps, s.Total)
 	})
-	x := chart.Axis{Label: fmt.Sprintf("gap to the best known %s", r.Task.Name), Shares: true, Max: 1.1 * widest, Format: document.Percent}
-	return plot{"gaps", "The share of runs whose packing is within a gap of the best that is known. Higher is better.", chart.Steps(x, shareOfRuns, series)}
+	if widest == 0 {
+		return nil
+	}
+	const caption = "The share of runs whose packing is within a gap of the best that is known. Higher is better."
+	x, y := percentAxis(r.gapLabel(), 1.1*widest), percentAxis("share of runs", 1)
+	return []plot{{"gaps", caption, chart.Steps(x, y, series)}}
 }
-
-var shareOfRuns = chart.Axis{Label: "share of runs", Shares: true, Max: 1, Format: document.Percent}
 
 // distribution returns the share of so many runs whose value is at most x, for each x from least on.
 func distribution(least float64, values []float64, runs int) chart.Series {
+	if len(values) == 0 {
+		return chart.Series{}
+	}
 	points := []chart.Point{{X: least}}
 	for i, value := range slices.Sorted(slices.Values(values)) {
 		if value == points[len(points)-1].X {
@@ -153,24 +179,65 @@ func distribution(least float64, values []float64, runs int) chart.Series {
 	return chart.Series{Points: append(points, chart.Point{X: math.Inf(1), Y: points[len(points)-1].Y})}
 }
 
-func (r report) scatter(pair *study.Pair) plot {
-	const mostFamilies = 8 // that markers can tell apart
+// progress draws the mean gap against time.
+func (r report) progress() []plot {
+	x, widest := r.scale(study.Time, "time"), 0.0
+	series := r.series(func(s *study.Summary) (series chart.Series) {
+		for _, moment := range s.Progress() {
+			series.Points = append(series.Points, chart.Point{X: x.at(moment.Seconds), Y: moment.Gap})
+			widest = max(widest, moment.Gap)
+		}
+		if n := len(series.Points); n > 0 && series.Points[n-1].X < s.Cutoff {
+			series.Points = append(series.Points, chart.Point{X: s.Cutoff, Y: float64(s.MeanGap)})
+		}
+		return series
+	})
+	if len(series) == 0 || widest == 0 && r.lone() {
+		return nil
+	}
+	y := percentAxis("mean "+r.gapLabel(), cmp.Or(1.05*widest, 0.01))
+	const caption = "The gap against time. A line starts when the last of its runs has a packing, and leaves out " +
+		"runs that never have one. Lower and further left is better."
+	return []plot{{"progress", caption, chart.Steps(x.Axis, y, series)}}
+}
+
+// scatters has the pairs that were asked for, by a baseline or a reference, and else the first key pair. Any
+// other must have boards on both sides of the diagonal, or its verdict has said it all.
+func (r report) scatters() (plots []plot) {
+	const mostScatters = 6
+	pairs := r.KeyPairs()
+	for i, pair := range slices.Concat(r.Overall.Changes, pairs[:min(len(pairs), mostScatters)]) {
+		points := pair.Points()
+		asked := r.Reference != nil || i <= len(r.Overall.Changes)
+		mixed := slices.ContainsFunc(points, func(p study.Point) bool { return 2*p.A < p.B }) &&
+			slices.ContainsFunc(points, func(p study.Point) bool { return 2*p.B < p.A })
+		offTheEdges := pair.Both > 1 || r.Metric.OfPackings() && len(points) > 1
+		if offTheEdges && len(points) > 0 && (asked || mixed && pair.High > 0) {
+			plots = append(plots, r.scatter(pair, points))
+		}
+	}
+	return plots
+}
+
+func (r report) scatter(pair *study.Pair, points []study.Point) plot {
 	series, index := []chart.Series{{Style: chart.Other(0)}}, map[string]int{}
-	if 1 < len(r.Families) && len(r.Families) <= mostFamilies {
+	if 1 < len(r.Families) && len(r.Families) <= chart.Others {
 		series = nil
 		for i, g := range r.Families {
 			series, index[g.Family] = append(series, chart.Series{Label: g.Family, Style: chart.Other(i)}), i
 		}
 	}
-	x, y := r.scale(pair.A), r.scale(pair.B)
-	for _, point := range pair.Points() {
+	x, y := r.scale(r.Metric, pair.A), r.scale(r.Metric, pair.B)
+	for _, point := range points {
 		s := &series[index[point.Board.Family]]
 		s.Points = append(s.Points, chart.Point{X: x.at(point.A), Y: y.at(point.B)})
 	}
-	caption := fmt.Sprintf("%s against %s, a point for each board that both decided. Above the diagonal %[1]s is lower in %[3]s.", pair.A, pair.B, r.Metric.Noun)
-	if r.Metric.Wall() {
+	caption := fmt.Sprintf("%s against %s, a point for each board on which both have a figure. "+
+		"Above the diagonal %[1]s is lower in %[3]s.", pair.A, pair.B, r.noun())
+	if r.Metric == study.Time {
 		x.Cutoff, y.Cutoff = pair.Cutoff, pair.Cutoff
-		caption = fmt.Sprintf("%s against %s, a point for each board. Above the diagonal %[1]s is faster; undecided boards lie at the cutoff.", pair.A, pair.B)
+		caption = fmt.Sprintf("%s against %s, a point for each board. "+
+			"Above the diagonal %[1]s decides it sooner; undecided boards lie at the cutoff.", pair.A, pair.B)
 	}
 	return plot{"scatter " + pair.A + " vs " + pair.B, caption, chart.Scatter(x.Axis, y.Axis, series)}
 }

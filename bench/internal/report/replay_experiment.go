@@ -55,7 +55,7 @@ func (r report) experimentOf(run *study.Run, file string) []string {
 // evidence states what is known of a board, or what other runs have shown. A run that
 // only those show to be wrong would pass without it.
 func (r report) evidence(board *study.Board) keys {
-	if r.Task.Name.Minimizes() {
+	if r.Packs() {
 		return keys{}.with("best", board.Best)
 	}
 	return keys{}.with("expect", cmp.Or(board.Verdict, board.Expect)).with("solutions", cmp.Or(board.Count, board.Answer))

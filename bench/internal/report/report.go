@@ -35,6 +35,8 @@ type Options struct {
 	Metric    string
 	Names     map[string]string
 	Tables    string
+	Target    float64
+	Against   []string
 }
 
 // ErrWrong is returned, after the whole report is written, if a run was wrong or is disputed.
@@ -43,7 +45,7 @@ var ErrWrong = errors.New("a run gave a wrong answer")
 // The values of Options.Format, the default first, and of Options.List.
 var (
 	Formats = []string{"table", "markdown", "csv", "latex", "json", "html"}
-	Lists   = []string{"pairs", "instances", "runs"}
+	Lists   = []string{"pairs", "instances", "families", "runs"}
 )
 
 // A report is a study and the way to show it.
@@ -51,6 +53,11 @@ type report struct {
 	*study.Study
 	options Options
 	files   map[string][]byte // to be saved, by path
+
+	sweeps   []study.Sweep
+	grids    []study.Grid
+	wins     []study.Wins // against each of Options.Against
+	forFiles bool         // its tables are being saved, each as a file
 }
 
 // An Output is a finished report that is still in memory. Making one changes
@@ -63,14 +70,25 @@ type Output struct {
 // Make reports on the runs in dirs.
 func Make(dirs []string, options Options) (*Output, error) {
 	options.Format = cmp.Or(options.Format, Formats[0])
-	if err := cmp.Or(oneOf("format", options.Format, Formats), oneOf("list", cmp.Or(options.List, Lists[0]), Lists)); err != nil {
+	list := cmp.Or(options.List, Lists[0])
+	if err := cmp.Or(oneOf("format", options.Format, Formats), oneOf("list", list, Lists)); err != nil {
 		return nil, err
 	}
 	s, err := load(dirs, options)
 	if err != nil {
 		return nil, err
 	}
-	out := &Output{report: report{s, options, map[string][]byte{}}}
+	if !(options.Target >= 0) || options.Target > 0 && !s.Packs() {
+		return nil, errors.New("a target is a gap of 0 or more, in the task height or area")
+	}
+	out := &Output{report: report{Study: s, options: options, files: map[string][]byte{}}}
+	for _, factor := range options.Against {
+		wins, err := s.Wins(factor)
+		if err != nil {
+			return nil, err
+		}
+		out.wins = append(out.wins, wins)
+	}
 	return out, out.write(&out.text)
 }
 
@@ -134,10 +152,17 @@ func load(dirs []string, options Options) (*study.Study, error) {
 		}
 		sources = append(sources, &study.Source{Folder: folder, Baseline: i == len(dirs)})
 	}
-	return study.New(sources, study.Options{Only: options.Only, Reference: options.Reference, Metric: options.Metric, Names: options.Names})
+	return study.New(sources, study.Options{
+		Only: options.Only, Reference: options.Reference, Metric: options.Metric,
+		Names: options.Names, Target: options.Target,
+	})
 }
 
 func (r report) write(w io.Writer) error {
+	forPeople := r.options.Format != "csv" && r.options.Format != "json"
+	if forPeople && !r.options.Brief || r.drawsPictures() || r.options.Tables != "" {
+		r.sweeps, r.grids = r.Sweeps(), r.Grids()
+	}
 	pictures, err := r.pictures()
 	if err != nil {
 		return err

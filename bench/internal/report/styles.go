@@ -9,12 +9,12 @@ import (
 	"github.com/packlab/packlab/bench/internal/study"
 )
 
-// styles gives each competitor the style that it has in every plot. A built-in
+// styles numbers the style that each competitor has in every plot. A built-in
 // strategy has its own in every report. The others take what is free, in the
 // experiment's order, so that neither rank nor any option changes them.
-func (r report) styles() map[*study.Competitor]chart.Style {
+func (r report) styles() map[*study.Competitor]int {
 	builtIn := packlab.Strategies()
-	styles, taken := map[*study.Competitor]chart.Style{}, map[int]bool{}
+	styles, taken := map[*study.Competitor]int{}, map[int]bool{}
 	var ours, baseline []*study.Competitor
 	for _, competitor := range r.Roster {
 		row := slices.IndexFunc(builtIn, func(s packlab.Strategy) bool { return s.Name == competitor.Strategy })
@@ -24,35 +24,50 @@ func (r report) styles() map[*study.Competitor]chart.Style {
 		case row < 0 || taken[row]:
 			ours = append(ours, competitor)
 		default:
-			styles[competitor], taken[row] = chart.Strategy(row), true
+			styles[competitor], taken[row] = row, true
 		}
 	}
-	free := 0
 	for _, competitor := range slices.Concat(ours, baseline) {
-		for taken[free] {
-			free++
-		}
-		styles[competitor], taken[free] = chart.Strategy(free), true
+		styles[competitor] = takeFirstFree(taken)
 	}
 	return styles
 }
 
-// mostSeries is as many as a reader can tell apart.
+func takeFirstFree(taken map[int]bool) (n int) {
+	for taken[n] {
+		n++
+	}
+	taken[n] = true
+	return n
+}
+
+// mostSeries is as many as a reader can tell apart. It is at most chart.Strategies.
 const mostSeries = 12
 
-// series returns one for each competitor that is shown, best first after the reference.
-func (r report) series(draw func(*study.Summary) (series chart.Series, shown bool)) (series []chart.Series) {
+// series returns those that have points, best first after the reference. No two have one colour.
+func (r report) series(draw func(*study.Summary) chart.Series) (series []chart.Series) {
 	styles := r.styles()
+	var numbers []int
 	for _, s := range r.Overall.Summaries {
-		one, shown := draw(s)
-		one.Label, one.Style = s.Label, styles[s.Competitor]
-		switch {
-		case !shown:
-		case s.Competitor == r.Reference:
-			series = slices.Insert(series, 0, one)
-		default:
-			series = append(series, one)
+		one, at := draw(s), len(series)
+		if s.Competitor == r.Reference {
+			at = 0
 		}
+		if one.Label = s.Label; one.Points != nil {
+			series, numbers = slices.Insert(series, at, one), slices.Insert(numbers, at, styles[s.Competitor])
+		}
+	}
+	// Of more competitors than there are colours, the later ones borrow those that this plot leaves free.
+	numbers = numbers[:min(len(numbers), mostSeries)]
+	taken := map[int]bool{}
+	for _, n := range numbers {
+		taken[n] = true
+	}
+	for i, n := range numbers {
+		if n >= chart.Strategies {
+			n = takeFirstFree(taken)
+		}
+		series[i].Style = chart.Strategy(n)
 	}
 	return fade(series)
 }

@@ -1,24 +1,22 @@
 package report
 
+// This file has what all tables are made of.
+
 import (
 	"fmt"
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/packlab/packlab/bench/internal/document"
-	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/study"
 )
-
-// This file has what all tables are made of.
 
 // absent fills a cell that has no value.
 const absent = "-"
 
-// columns makes a column of each name. A leading # marks one of numbers.
-func columns(names ...string) (list []document.Column) {
+// headings makes a column of each name. A leading # marks one of numbers.
+func headings(names ...string) (list []document.Column) {
 	for _, name := range names {
 		name, numeric := strings.CutPrefix(name, "#")
 		list = append(list, document.Column{Name: name, Numeric: numeric})
@@ -33,10 +31,12 @@ func unlessEmpty(table document.Table) []document.Table {
 	return []document.Table{table}
 }
 
+func idle(cell string) bool { return cell == "0" || cell == "" || cell == absent }
+
 // dropIdle removes those of the named columns that hold nothing but zeros and blanks.
 func dropIdle(table document.Table, names ...string) document.Table {
 	for i := len(table.Columns) - 1; i >= 0; i-- {
-		busy := func(row []string) bool { return row[i] != "0" && row[i] != "" && row[i] != absent }
+		busy := func(row []string) bool { return !idle(row[i]) }
 		if slices.Contains(names, table.Columns[i].Name) && !slices.ContainsFunc(table.Rows, busy) {
 			table.Columns = slices.Delete(table.Columns, i, i+1)
 			for j, row := range table.Rows {
@@ -47,6 +47,7 @@ func dropIdle(table document.Table, names ...string) document.Table {
 	return table
 }
 
+// ifKnown formats a value for which 0 means none.
 func ifKnown(value float64, format func(float64) string) string {
 	if value == 0 {
 		return absent
@@ -54,12 +55,30 @@ func ifKnown(value float64, format func(float64) string) string {
 	return format(value)
 }
 
+func orAbsent(figure study.Figure, format func(float64) string) string {
+	if !figure.Finite() {
+		return absent
+	}
+	return format(float64(figure))
+}
+
+func meanValue(value study.Figure) string { return orAbsent(value, study.Value.Format) }
+
 func fraction(part, whole int) string { return fmt.Sprintf("%d/%d", part, whole) }
-func times(ratio float64) string      { return document.Number(ratio) + "×" }
+
+func (r report) times(ratio float64) string { return r.Metric.FormatRatio(ratio) + "×" }
+
+// noun is the metric's name, with a value called what it is in this task.
+func (r report) noun() string {
+	if r.Metric == study.Value {
+		return string(r.Task.Name)
+	}
+	return r.Metric.Noun()
+}
 
 // outOfTime reports whether a summary's cost, where it falls on an undecided run, is more than the cutoff.
 func (r report) outOfTime(s *study.Summary) bool {
-	return r.Metric.Wall() && s.Failure() == record.Timeout
+	return r.Metric == study.Time && s.Failure() == "timeout"
 }
 
 // cost writes one of a summary's costs or, if it falls on an undecided run, how those ended.
@@ -71,38 +90,65 @@ func (r report) cost(s *study.Summary, cost study.Figure) string {
 		return absent
 	case r.outOfTime(s):
 		return "> " + document.Seconds(s.Cutoff)
-	case s.Failure() == record.Unknown:
-		return "gave up"
 	}
-	return string(s.Failure())
+	return s.Failure()
 }
 
-// costCell gives the median, the runs decided unless they are all or none, and the
-// mean gap if there is one. The summary may be nil.
+// cellNoun starts a caption for a table of costCells.
+func (r report) cellNoun() string {
+	switch {
+	case r.Metric == study.Value:
+		return "Mean " + r.noun() + " and gap"
+	case r.Metric == study.PrimalIntegral:
+		return "Mean primal integral"
+	case r.Packs():
+		return "Mean gap, and median " + r.noun() + " to a proof,"
+	}
+	return "Median " + r.noun()
+}
+
+// costCell sums up some runs in one cell. The summary may be nil.
 func (r report) costCell(s *study.Summary) string {
 	switch {
 	case s == nil || s.Total == 0:
 		return absent
 	case s.Wrong > 0:
 		return "wrong"
+	case r.Metric == study.PrimalIntegral:
+		return r.cost(s, s.Cost.Mean)
+	case r.Packs():
+		return r.packingCell(s)
 	}
+	return r.medianCell(s)
+}
+
+// medianCell gives the median, and the runs decided unless they are all or none.
+func (r report) medianCell(s *study.Summary) string {
 	text := r.cost(s, s.Cost.Median)
 	if 0 < s.Decided && s.Decided < s.Total {
-		text += " (" + fraction(s.Decided, s.Total) + ")"
-	}
-	if s.Gaps.Mean > 0 {
-		text += ", gap " + document.Percent(s.Gaps.Mean)
-	}
-	switch unpacked := s.Total - s.Gaps.Packed; {
-	case unpacked == s.Total:
-		text += ", no packing"
-	case unpacked > 0:
-		text += fmt.Sprint(", no packing in ", unpacked)
+		text += " (" + decidedCell(s) + ")"
 	}
 	return text
 }
 
-func memoryCell(s *study.Summary) string { return ifKnown(s.MedianMemory, document.Bytes) }
+func (r report) packingCell(s *study.Summary) string {
+	if s.NoPacking == s.Total {
+		return "no packing"
+	}
+	text := orAbsent(s.MeanGap, document.Percent)
+	switch {
+	case r.Metric == study.Value:
+		text = meanValue(s.MeanValue) + " (" + text + ")"
+	case s.Cost.Median.Finite():
+		text += ", " + r.medianCell(s)
+	case s.Decided > 0:
+		text += " (" + decidedCell(s) + ")"
+	}
+	if s.NoPacking > 0 {
+		text += fmt.Sprint(", no packing in ", s.NoPacking)
+	}
+	return text
+}
 
 // summaryOf returns the competitor's summary among some, or nil.
 func summaryOf(competitor *study.Competitor, summaries []*study.Summary) *study.Summary {
@@ -112,9 +158,13 @@ func summaryOf(competitor *study.Competitor, summaries []*study.Summary) *study.
 	return nil
 }
 
-// captioned returns an empty table of medians.
-func captioned(name, caption string) document.Table {
-	return document.Table{Name: name, Caption: caption, Summary: caption + ". A fraction is the runs that decided, where only some did."}
+// captioned returns an empty table of costCells, whose first column names the rows.
+func (r report) captioned(name, caption, corner string) document.Table {
+	table := document.Table{Name: name, Caption: caption, Summary: caption + ".", Columns: headings(corner), Keys: 1}
+	if !r.Metric.OfPackings() {
+		table.Summary += " A fraction is the runs that decided, where only some did."
+	}
+	return table
 }
 
 type matrixRow struct {
@@ -122,57 +172,22 @@ type matrixRow struct {
 	summaries []*study.Summary
 }
 
-// matrix fills an empty table with a column for each competitor, best first.
-func (r report) matrix(empty document.Table, corner string, rows []matrixRow, cell func(*study.Summary) string) []document.Table {
-	if len(rows) == 0 {
-		return nil
+// matrix returns a table with a column for each competitor, best first.
+func (r report) matrix(name, caption, corner string, rows []matrixRow, cell func(*study.Summary) string) document.Table {
+	table, place := r.captioned(name, caption, corner), map[*study.Competitor]int{}
+	for _, ranked := range r.Overall.Summaries {
+		place[ranked.Competitor] = len(table.Columns)
+		table.Columns = append(table.Columns, document.Column{Name: ranked.Label, Numeric: true})
 	}
-	var names, headings []string
-	var cells [][]string
-	place := map[*study.Competitor]int{}
-	for i, ranked := range r.Overall.Summaries {
-		place[ranked.Competitor], headings, cells = i, append(headings, ranked.Label), append(cells, slices.Repeat([]string{absent}, len(rows)))
-	}
-	for i, row := range rows {
-		names = append(names, row.name)
+	for _, row := range rows {
+		cells := slices.Repeat([]string{absent}, len(table.Columns))
+		cells[0] = row.name
 		for _, s := range row.summaries {
-			cells[place[s.Competitor]][i] = cell(s)
+			if i, ranked := place[s.Competitor]; ranked {
+				cells[i] = cell(s)
+			}
 		}
+		table.Rows = append(table.Rows, cells)
 	}
-	return fitted(empty, corner, names, headings, cells)
-}
-
-// fitted fills an empty table with named rows and with cells, given by column. It
-// cuts the table into several if one would not fit a terminal or a page.
-func fitted(empty document.Table, corner string, names, headings []string, cells [][]string) (tables []document.Table) {
-	const padding = 2 // around a cell; the frame takes as much
-	width := 0
-	for i, heading := range headings {
-		need := widest(heading, cells[i]) + padding
-		if len(tables) == 0 || width+need > document.Width {
-			table := empty
-			table.Rows = make([][]string, len(names))
-			addColumn(&table, document.Column{Name: corner}, names)
-			tables, width = append(tables, table), widest(corner, names)+2*padding
-			empty = document.Table{Continues: true}
-		}
-		addColumn(&tables[len(tables)-1], document.Column{Name: heading, Numeric: true}, cells[i])
-		width += need
-	}
-	return tables
-}
-
-func widest(header string, cells []string) int {
-	width := utf8.RuneCountInString(header)
-	for _, cell := range cells {
-		width = max(width, utf8.RuneCountInString(cell))
-	}
-	return width
-}
-
-func addColumn(table *document.Table, column document.Column, cells []string) {
-	table.Columns = append(table.Columns, column)
-	for i, cell := range cells {
-		table.Rows[i] = append(table.Rows[i], cell)
-	}
+	return table
 }

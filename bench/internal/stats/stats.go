@@ -18,8 +18,15 @@ func Median(values []float64) float64 {
 	if n == 0 {
 		return 0
 	}
-	sorted := slices.Sorted(slices.Values(values))
-	return sorted[(n-1)/2]/2 + sorted[n/2]/2
+	values = inOrder(values)
+	return values[(n-1)/2]/2 + values[n/2]/2
+}
+
+func inOrder(values []float64) []float64 {
+	if slices.IsSorted(values) {
+		return values
+	}
+	return slices.Sorted(slices.Values(values))
 }
 
 // Percentile returns the least value that percent of the values do not exceed,
@@ -30,7 +37,7 @@ func Percentile(values []float64, percent int) float64 {
 		return 0
 	}
 	rank := (len(values)*percent + 99) / 100
-	return slices.Sorted(slices.Values(values))[max(rank, 1)-1]
+	return inOrder(values)[max(rank, 1)-1]
 }
 
 // unseenSkew is added to a sample's skewness. A small sample that misses its

@@ -42,28 +42,46 @@ type Loss struct {
 // the others: in its packing, and then in its cost, starting with those that it left
 // undecided. A competitor whose answers cannot be trusted is no rival.
 func (s *Study) Losses(loser *Competitor, n int) (losses []Loss) {
+	rivals := filter(s.Competitors, func(c *Competitor) bool { return c != loser && !c.wrong && !c.disputed })
 	for _, board := range s.Boards {
-		own := board.results[loser]
-		if own == nil {
+		if board.results[loser] == nil {
 			continue
 		}
-		none := Figure(math.Inf(1))
-		loss := Loss{Board: board, Cost: Figure(own.cost()), Gap: Figure(own.gap()), RivalCost: none, RivalGap: none}
-		for _, rival := range s.Competitors {
-			if runs := board.results[rival]; runs != nil && rival != loser && !rival.wrong && !rival.disputed {
-				if gap, cost := Figure(runs.gap()), Figure(runs.cost()); gap < loss.RivalGap || gap == loss.RivalGap && compareCosts(float64(cost), float64(loss.RivalCost)) < 0 {
-					loss.Rival, loss.RivalGap, loss.RivalCost = rival, gap, cost
-				}
-			}
-		}
-		least := Figure(s.Metric.Least)
-		loss.Ratio = max(loss.Cost, least) / max(loss.RivalCost, least)
-		if loss.Rival != nil && (loss.Gap > loss.RivalGap || loss.Gap == loss.RivalGap && loss.Ratio > margin) {
+		loss := s.lossOn(board, loser, rivals)
+		slower := loss.Gap == loss.RivalGap && float64(loss.Ratio) > s.Metric.margin()
+		if loss.Rival != nil && (loss.Gap > loss.RivalGap || slower) {
 			losses = append(losses, loss)
 		}
 	}
 	slices.SortStableFunc(losses, func(a, b Loss) int {
-		return cmp.Or(cmp.Compare(b.Gap-b.RivalGap, a.Gap-a.RivalGap), cmp.Compare(b.Ratio, a.Ratio), cmp.Compare(a.RivalCost, b.RivalCost))
+		byGap := cmp.Compare(b.Gap-b.RivalGap, a.Gap-a.RivalGap)
+		return cmp.Or(byGap, cmp.Compare(b.Ratio, a.Ratio), cmp.Compare(a.RivalCost, b.RivalCost))
 	})
 	return losses[:min(n, len(losses))]
+}
+
+// lossOn sets a competitor against the best of its rivals, which it may well have beaten.
+func (s *Study) lossOn(board *Board, loser *Competitor, rivals []*Competitor) Loss {
+	figures := func(runs result) (gap, cost Figure) {
+		if s.Metric == PrimalIntegral { // which has weighed the packings already
+			return 0, Figure(runs.cost())
+		}
+		return Figure(runs.gap()), Figure(runs.cost())
+	}
+	none := Figure(math.Inf(1))
+	loss := Loss{Board: board, RivalCost: none, RivalGap: none}
+	loss.Gap, loss.Cost = figures(board.results[loser])
+	for _, rival := range rivals {
+		runs := board.results[rival]
+		if runs == nil {
+			continue
+		}
+		gap, cost := figures(runs)
+		if cmp.Or(cmp.Compare(gap, loss.RivalGap), compareCosts(float64(cost), float64(loss.RivalCost))) < 0 {
+			loss.Rival, loss.RivalGap, loss.RivalCost = rival, gap, cost
+		}
+	}
+	least := Figure(s.Metric.Least())
+	loss.Ratio = max(loss.Cost, least) / max(loss.RivalCost, least)
+	return loss
 }

@@ -65,8 +65,3 @@ func (s *Study) auditClaims() {
 	}
 	s.warn("Claims %s are unconfirmed, and count as undecided: %s, on %s. %s", s.Task.claim, document.All(shares, 8), document.Some(boards, 4), remedy)
 }
-
-func unconfirmedColumn(legend string) Column {
-	return Column{Heading: "unconfirmed", Legend: legend,
-		Value: func(s *Summary) float64 { return float64(s.Unconfirmed) }, Telling: func(s *Summary) bool { return s.Unconfirmed > 0 }}
-}

@@ -42,13 +42,14 @@ func (s *Study) group() {
 	}
 	s.compare(s.Families...)
 
+	const inPairs = "Head to head, two strategies meet on the boards that both ran."
 	switch g := s.Overall; {
 	case g.Shared == 0:
-		s.warn("No board was run by every strategy, so each row of the totals covers its own boards, and the rows are not ranked. " +
-			"Head to head, two strategies meet on the boards that both ran.")
+		s.warn("No board was run by every strategy, so each row of the totals covers its own boards, "+
+			"and the rows are not ranked. %s", inPairs)
 	case g.Shared < g.Size:
-		s.warn("The strategies ran different boards, so totals and ranks cover only the shared ones: %d of %s. "+
-			"Head to head, two strategies meet on the boards that both ran.", g.Shared, document.Count(g.Size, "board"))
+		s.warn("The strategies ran different boards, so totals and ranks cover only the shared ones: %d of %s. %s",
+			g.Shared, document.Count(g.Size, "board"), inPairs)
 	}
 	if len(s.Overall.Changes) == 0 && len(s.side(true)) > 0 {
 		s.warn("The baseline has no strategy in common with these runs.")
@@ -68,7 +69,7 @@ func (s *Study) newGroup(family string, boards []*Board) *Group {
 			return order
 		}
 		// Of two that are level, the one that has only claimed more is not the first.
-		return cmp.Or(byGaps(a, b), s.rank(a, b), cmp.Compare(a.Unconfirmed, b.Unconfirmed))
+		return cmp.Or(s.rank(a, b), cmp.Compare(a.Unconfirmed, b.Unconfirmed))
 	})
 	anchor := cmp.Or(s.Reference, g.Summaries[0].Competitor)
 	if g.Shared == 0 || anchor.Baseline || ground[0].results[anchor] == nil {
@@ -91,7 +92,7 @@ func shared(boards []*Board) []*Board {
 			competitors[competitor] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return len(b.results) < len(competitors) })
+	return filter(boards, func(b *Board) bool { return len(b.results) == len(competitors) })
 }
 
 // commonGround returns the shared boards or, for want of any, all.
@@ -113,21 +114,26 @@ func (e *Competitor) class() int {
 	return 0
 }
 
-// rank orders two summaries of the same boards. PAR-2 has a price for an
-// undecided run. The other metrics have none, so there deciding comes first.
+// rank orders two summaries of the same boards: by their packings, unless the metric is a
+// measure of those, and then by their costs.
 func (s *Study) rank(a, b *Summary) int {
 	byMean := compareCosts(float64(a.Cost.Mean), float64(b.Cost.Mean))
-	if s.Metric.Wall() {
-		return byMean
+	if s.Metric == Time {
+		return cmp.Or(byGaps(a, b), byMean)
 	}
-	// A strategy that has no figure cannot lead by it.
+	// PAR-2 has a price for an undecided run. The other metrics have none, so there the share
+	// of runs that have earned a figure comes first.
 	share := func(m *Summary) float64 {
 		if math.IsNaN(float64(m.Cost.Mean)) {
 			return -1
 		}
-		return float64(m.Decided) / float64(m.Total)
+		return float64(m.Cost.earned) / float64(m.Total)
 	}
-	return cmp.Or(cmp.Compare(share(b), share(a)), byMean)
+	byCost := cmp.Or(cmp.Compare(share(b), share(a)), byMean)
+	if s.Metric.OfPackings() {
+		return cmp.Or(byCost, byGaps(a, b), cmp.Compare(a.PAR2, b.PAR2))
+	}
+	return cmp.Or(byGaps(a, b), byCost)
 }
 
 // onlyDecided lists, for each competitor, the boards that it decided and that its
@@ -149,4 +155,38 @@ func onlyDecided(boards []*Board) map[*Competitor][]string {
 		}
 	}
 	return only
+}
+
+// A Subtotal is a row of a table by family and number of pieces.
+type Subtotal struct {
+	Family       string     `json:"family"`
+	FewestPieces int        `json:"fewest_pieces"`
+	MostPieces   int        `json:"most_pieces"`
+	Boards       []*Board   `json:"-"` // those that all its competitors ran, if there are any
+	Summaries    []*Summary `json:"strategies"`
+}
+
+// Subtotals splits each family by the number of pieces. One in which most boards have a
+// number of their own stays whole.
+func (s *Study) Subtotals() (subtotals []Subtotal) {
+	pieces := func(b *Board) int { return b.Pieces }
+	for _, g := range s.Families {
+		boards := slices.Clone(g.Boards)
+		slices.SortStableFunc(boards, func(a, b *Board) int { return cmp.Compare(a.Pieces, b.Pieces) })
+		parts := slices.Collect(stretches(boards, pieces))
+		if 2*len(parts) > len(boards) {
+			parts = [][]*Board{boards}
+		}
+		for _, part := range parts {
+			subtotals = append(subtotals, s.Subtotal(g.Family, part))
+		}
+	}
+	return subtotals
+}
+
+// Subtotal sums up the runs on some boards.
+func (s *Study) Subtotal(family string, boards []*Board) Subtotal {
+	boards = commonGround(boards)
+	pieces := distinct(boards, func(b *Board) int { return b.Pieces })
+	return Subtotal{family, slices.Min(pieces), slices.Max(pieces), boards, s.Summaries(boards...)}
 }

@@ -14,6 +14,7 @@ type Options struct {
 	Reference string
 	Metric    string
 	Names     map[string]string
+	Target    float64
 }
 
 // shows reports whether the strategy of that name is to be in the study.

@@ -44,7 +44,7 @@ type Pair struct {
 
 	Winner  string `json:"winner,omitempty"`
 	Verdict string `json:"verdict"`
-	Tie     string `json:"-"` // if the verdict is only that the data cannot tell, the end of that sentence
+	Tie     string `json:"-"` // if the verdict is only that the data cannot tell, the reason
 	Void    string `json:"-"` // why there is no verdict, if a competitor cannot be trusted
 
 	study       *Study
@@ -93,7 +93,8 @@ func (s *Study) compare(groups ...*Group) {
 }
 
 func (s *Study) newPair(a, b *Competitor, boards []*Board) *Pair {
-	p := &Pair{A: a.Label, B: b.Label, Cutoff: min(a.Cutoff, b.Cutoff), Speed: Test{P: 1}, study: s, a: a, b: b, boards: boards}
+	p := &Pair{A: a.Label, B: b.Label, study: s, a: a, b: b, boards: boards}
+	p.Cutoff, p.Speed.P = min(a.Cutoff, b.Cutoff), 1
 	logRatios := make([]float64, 0, len(boards))
 	for _, scores := range p.meetings() {
 		a, b := scores[0], scores[1]
@@ -117,11 +118,11 @@ func (s *Study) newPair(a, b *Competitor, boards []*Board) *Pair {
 	if p.Measured > 0 {
 		p.Ratio = math.Exp(stat.Mean(logRatios, nil))
 	}
-	if p.Measured >= fewestBoards && p.Both+p.OnlyA+p.OnlyB >= fewestDecided {
+	if p.Measured >= fewestBoards && (s.Metric.OfPackings() || p.Both+p.OnlyA+p.OnlyB >= fewestDecided) {
 		low, high := stats.Interval(logRatios)
 		p.Low, p.High, p.Speed.P = math.Exp(low), math.Exp(high), stats.PairedT(logRatios)
 	}
-	if s.Task.Name.Minimizes() && a.Cutoff == b.Cutoff {
+	if s.Packs() && a.Cutoff == b.Cutoff {
 		p.Packings = p.comparePackings()
 	}
 	return p

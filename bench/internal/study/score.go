@@ -17,7 +17,7 @@ type score struct {
 	unconfirmed bool // some seed made a claim that does not count
 
 	// logCost is the logarithm of the median over seeds. A wall time stops at the
-	// cutoff. In another metric it is NaN unless the board is decided and measured.
+	// cutoff. In another metric it is NaN unless the median run has a figure.
 	logCost float64
 	gap     float64 // the median over seeds
 }
@@ -45,16 +45,21 @@ func (s *Study) score(runs result, cutoff float64) score {
 			inTime++
 		}
 	}
-	failure := func(run *Run) bool { return !run.Status.Decided() && run.Status != record.Timeout }
 	decided, cost := 2*inTime > len(runs), math.NaN()
-	switch {
-	case s.Metric.Wall():
+	if s.Metric == Time {
 		cost = runs.timeUpTo(cutoff)
-	case decided:
-		cost = max(runs.cost(), s.Metric.Least)
+	} else if median := runs.cost(); Figure(median).Finite() && (decided || s.Metric.OfPackings()) {
+		cost = max(median, s.Metric.Least())
 	}
-	return score{ran: true, decided: decided, failed: !decided && slices.ContainsFunc(runs, failure),
-		unconfirmed: slices.ContainsFunc(runs, func(run *Run) bool { return run.Unconfirmed }), logCost: math.Log(cost), gap: runs.gap()}
+	failure := func(run *Run) bool { return !run.Status.Decided() && run.Status != record.Timeout }
+	return score{
+		ran:         true,
+		decided:     decided,
+		failed:      !decided && slices.ContainsFunc(runs, failure),
+		unconfirmed: slices.ContainsFunc(runs, func(run *Run) bool { return run.Unconfirmed }),
+		logCost:     math.Log(cost),
+		gap:         runs.gap(),
+	}
 }
 
 // timeUpTo returns the median time, with none beyond the cutoff.
@@ -63,8 +68,6 @@ func (r result) timeUpTo(cutoff float64) float64 {
 }
 
 // cost returns the median Cost, which may be +Inf or NaN as a run's is.
-func (r result) cost() float64 {
-	return float64(spreadOf(r, func(run *Run) float64 { return run.Cost }).Median)
-}
+func (r result) cost() float64 { return float64(spreadOf(r, (*Run).cost).Median) }
 
 func (r result) gap() float64 { return stats.Median(valuesOf(r, (*Run).gap)) }

@@ -3,9 +3,7 @@ package study
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/packlab/packlab/bench/internal/record"
@@ -117,20 +115,15 @@ func (s *Study) settingSweep(solver, setting string, lines []Line) SettingSweep 
 			values[summary.Competitor] = value
 		}
 	}
-	variants := slices.DeleteFunc(slices.Clone(s.Competitors), func(e *Competitor) bool { _, on := values[e]; return !on })
-	sweep := SettingSweep{Solver: solver, Setting: setting, Lines: lines, Values: distinct(variants, func(e *Competitor) string { return values[e] })}
-
-	numbers := map[string]float64{}
-	for _, value := range sweep.Values {
-		number, err := strconv.ParseFloat(value, 64)
-		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return sweep
-		}
-		numbers[value] = number
+	variants := filter(s.Competitors, func(e *Competitor) bool { _, on := values[e]; return on })
+	sweep := SettingSweep{Solver: solver, Setting: setting, Lines: lines}
+	sweep.Values = distinct(variants, func(e *Competitor) string { return values[e] })
+	if slices.ContainsFunc(sweep.Values, func(value string) bool { return !Figure(number(value)).Finite() }) {
+		return sweep
 	}
-	slices.SortStableFunc(sweep.Values, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
+	slices.SortStableFunc(sweep.Values, func(a, b string) int { return cmp.Compare(number(a), number(b)) })
 	for _, value := range sweep.Values {
-		sweep.Numbers = append(sweep.Numbers, numbers[value])
+		sweep.Numbers = append(sweep.Numbers, number(value))
 	}
 	return sweep
 }

@@ -91,10 +91,14 @@ type Run struct {
 	Competitor *Competitor
 	Source     *Source
 
-	Disputed    bool    // another run contradicts it, and nothing says which is right
-	Unconfirmed bool    // its status would decide the board, but only on its solver's word
-	Cost        float64 // in the study's metric: +Inf if it decided nothing, NaN if it has no figure
-	Gap         float64 // its Value's excess over the board's Best, as a share: +Inf without a packing, 0 in a task that has none
+	Disputed    bool // another run contradicts it, and nothing says which is right
+	Unconfirmed bool // its status would decide the board, but only on its solver's word
+
+	// Cost is in the study's metric: +Inf if the run has not earned a figure, and NaN if none is on record.
+	Cost float64
+	// Gap is the excess of its Value over the board's Best, as a share: +Inf without
+	// a packing, and 0 in a task that has none.
+	Gap float64
 }
 
 // Resolution is the least time that ratios and logarithmic axes distinguish.
@@ -156,20 +160,8 @@ func (s *Study) warn(format string, args ...any) {
 
 // side returns the baseline's competitors, or the others.
 func (s *Study) side(baseline bool) []*Competitor {
-	return slices.DeleteFunc(slices.Clone(s.Competitors), func(e *Competitor) bool { return e.Baseline != baseline })
+	return filter(s.Competitors, func(e *Competitor) bool { return e.Baseline == baseline })
 }
 
 // Runs returns the competitor's runs on the board, by seed.
 func (b *Board) Runs(competitor *Competitor) []*Run { return b.results[competitor] }
-
-// distinct returns the different values that key has on items, in order of appearance.
-func distinct[T any, K comparable](items []T, key func(T) K) []K {
-	var keys []K
-	seen := map[K]bool{}
-	for _, item := range items {
-		if k := key(item); !seen[k] {
-			keys, seen[k] = append(keys, k), true
-		}
-	}
-	return keys
-}

@@ -3,7 +3,7 @@ package study
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -55,8 +55,16 @@ func valuesOf(runs []*Run, value func(*Run) float64) []float64 {
 
 // A Cost describes some runs in the study's metric.
 type Cost struct {
-	Mean Figure `json:"mean"` // PAR-2 for the wall time, and otherwise of the decided runs
+	Mean Figure `json:"mean"` // PAR-2 for the wall time, and otherwise of the runs that have earned a figure
 	Spread
+
+	earned int
+}
+
+// Counts are what the task count adds to a summary.
+type Counts struct {
+	Counted  int `json:"counted"`
+	Disputed int `json:"disputed"`
 }
 
 // A Summary describes some runs. It counts runs, not boards, so that a seed
@@ -64,7 +72,7 @@ type Cost struct {
 type Summary struct {
 	Label      string      `json:"strategy"`
 	Competitor *Competitor `json:"-"` // nil for the virtual best
-	Runs       []*Run      `json:"-"`
+	Runs       []*Run      `json:"-"` // those on one board are together
 
 	Boards     int `json:"boards"`
 	Total      int `json:"runs"`
@@ -78,6 +86,8 @@ type Summary struct {
 	Wrong      int `json:"wrong"`
 	// Unconfirmed runs are among the Solved or the Infeasible, by their status, but not among the Decided.
 	Unconfirmed int `json:"unconfirmed"`
+	// GaveUp are those of the Unknown that have no packing to show.
+	GaveUp int `json:"gave_up"`
 
 	Cutoff       float64 `json:"cutoff_seconds"`
 	PAR2         float64 `json:"par2_seconds"`
@@ -95,44 +105,26 @@ type Summary struct {
 	Only []string `json:"only_decided,omitempty"` // the boards that no rival decided with any seed
 
 	Cost     Cost    `json:"-"`
-	Gaps     Gaps    `json:"-"`
-	Memory   Spread  `json:"-"` // of all runs, decided or not
-	Relative float64 `json:"-"` // the ratio to its group's Anchor; 0 if there is none
+	Metric   *Cost   `json:"metric,omitempty"` // the Cost again, unless that is the wall time
+	Memory   Spread  `json:"-"`                // of all runs, decided or not
+	Relative float64 `json:"-"`                // the ratio to its group's Anchor; 0 if there is none
 
-	study *Study
+	// Each of these is nil but in its own tasks.
+	*Counts
+	*Quality
 }
 
-// MarshalJSON adds the task's columns to the fields, and a metric other than the wall time.
-func (s *Summary) MarshalJSON() ([]byte, error) {
-	type fields Summary // without this method
-	fixed := struct {
-		*fields
-		Metric *Cost `json:"metric,omitempty"`
-	}{fields: (*fields)(s)}
-	if !s.study.Metric.Wall() {
-		fixed.Metric = &s.Cost
-	}
-	object, err := json.Marshal(fixed)
-	if err != nil {
-		return nil, err
-	}
-	for _, column := range s.study.Task.Columns {
-		if column.Key != "" {
-			value, _ := Figure(column.Value(s)).MarshalJSON() // every Figure has a form
-			object = fmt.Appendf(object[:len(object)-1], ",%q:%s}", column.Key, value)
-		}
-	}
-	return object, nil
-}
-
-// Failure returns the commonest way in which the undecided runs ended: a status, or "unconfirmed".
-func (s *Summary) Failure() record.Status {
+// Failure returns the commonest way in which the undecided runs ended, in a word or two.
+func (m *Summary) Failure() string {
 	type share struct {
-		status record.Status
+		ending string
 		runs   int
 	}
-	shares := []share{{record.Wrong, s.Wrong}, {"unconfirmed", s.Unconfirmed}, {record.Crash, s.Crashes}, {record.Memout, s.Memouts}, {record.Unknown, s.Unknown}, {record.Timeout, s.Timeouts}}
-	return slices.MaxFunc(shares, func(a, b share) int { return cmp.Compare(a.runs, b.runs) }).status
+	shares := []share{
+		{"wrong", m.Wrong}, {"unconfirmed", m.Unconfirmed}, {"crash", m.Crashes}, {"memout", m.Memouts},
+		{"gave up", m.GaveUp}, {"no proof", m.Unknown - m.GaveUp}, {"timeout", m.Timeouts},
+	}
+	return slices.MaxFunc(shares, func(a, b share) int { return cmp.Compare(a.runs, b.runs) }).ending
 }
 
 // Summaries describes the runs on some boards, for each competitor that has any.
@@ -152,89 +144,138 @@ func (s *Study) Summaries(boards ...*Board) []*Summary {
 	return summaries
 }
 
-// virtualBest summarises the best packing, or else the cheapest run, for each board and seed, outside the baseline.
+// virtualBest summarises the best run for each board and seed, outside the baseline.
 func (s *Study) virtualBest(boards []*Board) *Summary {
 	var best []*Run
-	competitors := s.side(false)
-	for _, board := range boards {
-		var runs []*Run
-		for _, competitor := range competitors {
-			runs = append(runs, board.results[competitor]...)
-		}
+	for contest := range s.contests(boards) {
 		// Among runs that decided nothing, the one that tried longest speaks for all.
-		slices.SortStableFunc(runs, func(a, b *Run) int {
-			return cmp.Or(cmp.Compare(a.Seed, b.Seed), cmp.Compare(a.Gap, b.Gap), ByCost(a, b), cmp.Compare(b.Seconds, a.Seconds))
-		})
-		best = append(best, slices.CompactFunc(runs, func(a, b *Run) bool { return a.Seed == b.Seed })...)
+		best = append(best, slices.MinFunc(contest, func(a, b *Run) int {
+			return cmp.Or(s.compareRuns(a, b), cmp.Compare(b.Seconds, a.Seconds))
+		}))
 	}
 	summary := s.summarise(best)
 	summary.Label = "virtual best"
+	if s.Packs() && s.Metric != PrimalIntegral { // the runs were not chosen for how they started
+		summary.Integral, summary.ToTarget = Figure(math.NaN()), Figure(math.NaN())
+	}
 	return summary
 }
 
-func (s *Study) summarise(runs []*Run) *Summary {
-	m, count := &Summary{Runs: runs, Total: len(runs), Gaps: gapsOf(runs), study: s}, map[record.Status]int{}
-	var decided []*Run
-	for _, run := range runs {
-		count[run.Status]++
-		m.Cutoff, m.PeakMemory = max(m.Cutoff, run.Competitor.Cutoff), max(m.PeakMemory, run.PeakMemory)
-		if run.Decided() {
-			decided = append(decided, run)
-		} else if run.Unconfirmed {
-			m.Unconfirmed++
+// contests yields the runs on each board with each seed, outside the baseline. Each is valid until the next.
+func (s *Study) contests(boards []*Board) iter.Seq[[]*Run] {
+	return func(yield func([]*Run) bool) {
+		var runs []*Run
+		competitors := s.side(false)
+		for _, board := range boards {
+			runs = runs[:0]
+			for _, competitor := range competitors {
+				runs = append(runs, board.results[competitor]...)
+			}
+			slices.SortStableFunc(runs, func(a, b *Run) int { return cmp.Compare(a.Seed, b.Seed) })
+			for contest := range stretches(runs, func(run *Run) uint64 { return run.Seed }) {
+				if !yield(contest) {
+					return
+				}
+			}
 		}
 	}
-	m.Boards, m.Decided = len(distinct(runs, func(r *Run) *Board { return r.Board })), len(decided)
-	m.Solved, m.Infeasible, m.Unknown = count[record.Solved], count[record.Infeasible], count[record.Unknown]
-	m.Timeouts, m.Memouts, m.Crashes, m.Wrong = count[record.Timeout], count[record.Memout], count[record.Crash], count[record.Wrong]
+}
 
+func (s *Study) summarise(runs []*Run) *Summary {
+	m := &Summary{Runs: runs, Total: len(runs)}
+	for range byBoard(runs) {
+		m.Boards++
+	}
+	for _, run := range runs {
+		m.tally(run)
+	}
+	decided := filter(runs, (*Run).Decided)
 	median := func(value func(*Run) float64) float64 { return stats.Median(valuesOf(decided, value)) }
+	m.Decided = len(decided)
 	m.Encoding = median(func(r *Run) float64 { return r.EncodingSeconds })
 	m.Search = median(func(r *Run) float64 { return r.SearchSeconds })
 	m.CPU = median(func(r *Run) float64 { return r.CPUSeconds })
 	m.Work = median(func(r *Run) float64 { return float64(r.Stats["work"]) })
-	m.Memory = spreadOf(runs, (*Run).memory)
+	m.Memory = spreadOf(runs, func(r *Run) float64 { return Memory.spent(&r.Run, 0, 0) })
 	if m.Memory.Median.Finite() {
 		m.MedianMemory = float64(m.Memory.Median)
 	}
 
 	time := spreadOf(runs, (*Run).Time)
-	m.PAR2, m.Median, m.P95 = meanByBoard(runs, (*Run).penalisedTime), time.Median, time.P95
-	m.Cost = Cost{Figure(m.PAR2), time}
-	if !s.Metric.Wall() {
-		cost := func(r *Run) float64 { return r.Cost }
-		m.Cost = Cost{Figure(meanByBoard(decided, cost)), spreadOf(runs, cost)}
-		if len(decided) == 0 {
-			m.Cost.Mean = Figure(math.Inf(1))
-		}
+	m.Median, m.P95 = time.Median, time.P95
+	if len(runs) > 0 {
+		m.PAR2 = float64(meanByBoard(runs, (*Run).penalisedTime))
+	}
+	m.Cost = Cost{Mean: Figure(m.PAR2), Spread: time}
+	if s.Metric != Time {
+		m.Cost, m.Metric = costOf(runs), &m.Cost
+	}
+	switch {
+	case s.Packs():
+		m.Quality = s.qualityOf(runs)
+	case s.Task.Name == record.Count:
+		m.Counts = &Counts{Counted: m.Decided, Disputed: count(runs, func(r *Run) bool { return r.Disputed })}
 	}
 	return m
 }
 
-// meanByBoard gives each board the same weight, so that one strategy does not
-// gain on another by having run more seeds on the easy ones.
-func meanByBoard(runs []*Run, value func(*Run) float64) float64 {
-	seeds := map[*Board]float64{}
-	for _, run := range runs {
-		seeds[run.Board]++
+func (m *Summary) tally(run *Run) {
+	m.Cutoff, m.PeakMemory = max(m.Cutoff, run.Competitor.Cutoff), max(m.PeakMemory, run.PeakMemory)
+	if run.Unconfirmed {
+		m.Unconfirmed++
 	}
-	sum := 0.0
-	for _, run := range runs {
-		sum += value(run) / seeds[run.Board]
+	switch run.Status {
+	case record.Solved:
+		m.Solved++
+	case record.Infeasible:
+		m.Infeasible++
+	case record.Timeout:
+		m.Timeouts++
+	case record.Memout:
+		m.Memouts++
+	case record.Crash:
+		m.Crashes++
+	case record.Wrong:
+		m.Wrong++
+	case record.Unknown:
+		m.Unknown++
+		if !run.Packed() {
+			m.GaveUp++
+		}
 	}
-	return sum / float64(max(len(seeds), 1))
 }
+
+func costOf(runs []*Run) Cost {
+	earned := filter(runs, func(run *Run) bool { return !math.IsInf(run.Cost, 1) })
+	cost := Cost{meanByBoard(earned, (*Run).cost), spreadOf(runs, (*Run).cost), len(earned)}
+	if len(earned) == 0 {
+		cost.Mean = Figure(math.Inf(1))
+	}
+	return cost
+}
+
+// meanByBoard gives each board the same weight, so that one strategy does not
+// gain on another by having run more seeds on the easy ones. It is NaN for no runs.
+func meanByBoard(runs []*Run, value func(*Run) float64) Figure {
+	sum, boards := 0.0, 0.0
+	for seeds := range byBoard(runs) {
+		for _, run := range seeds {
+			sum += value(run) / float64(len(seeds))
+		}
+		boards++
+	}
+	return Figure(sum / boards)
+}
+
+func byBoard(runs []*Run) iter.Seq[[]*Run] {
+	return stretches(runs, func(run *Run) *Board { return run.Board })
+}
+
+func (r *Run) cost() float64 { return r.Cost }
 
 func (r *Run) penalisedTime() float64 {
 	if !r.Decided() {
 		return 2 * r.Competitor.Cutoff
 	}
 	return r.Seconds
-}
-
-func (r *Run) memory() float64 {
-	if r.PeakMemory <= 0 {
-		return math.NaN()
-	}
-	return float64(r.PeakMemory)
 }

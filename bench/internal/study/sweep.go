@@ -3,8 +3,6 @@ package study
 import (
 	"maps"
 	"slices"
-
-	"github.com/packlab/packlab/bench/internal/stats"
 )
 
 // A Sweep follows the competitors as one parameter of a family varies.
@@ -12,6 +10,7 @@ type Sweep struct {
 	Family    string // empty if the sweep is over all boards
 	Parameter string
 	Values    []float64    // ascending
+	Boards    [][]*Board   // for each value
 	Summaries [][]*Summary // for each value, of the competitors that ran any of its boards
 }
 
@@ -26,8 +25,7 @@ type Grid struct {
 // Sweeps returns a sweep for each parameter that varies within a family. If
 // none does, it sweeps the size over all boards: open cells, an exact cover's options,
 // or the pieces of a strip or a box.
-func (s *Study) Sweeps() []Sweep {
-	var sweeps []Sweep
+func (s *Study) Sweeps() (sweeps []Sweep) {
 	for _, g := range s.Families {
 		for _, parameter := range swept(g.Boards) {
 			sweeps = append(sweeps, s.sweep(g.Family, parameter, split(g.Boards, parameter)))
@@ -36,14 +34,15 @@ func (s *Study) Sweeps() []Sweep {
 	if len(sweeps) > 0 {
 		return sweeps
 	}
-	if bands := bandsOfSize(s.Boards, func(b *Board) int { return b.Cells }); len(bands) > 1 {
-		sweeps = append(sweeps, s.sweep("", "open cells", bands))
+	bySize := func(name string, size func(*Board) int) {
+		if bands := bandsOfSize(s.Boards, size); len(bands) > 1 {
+			sweeps = append(sweeps, s.sweep("", name, bands))
+		}
 	}
-	if bands := bandsOfSize(s.Boards, func(b *Board) int { return b.Options }); len(bands) > 1 {
-		sweeps = append(sweeps, s.sweep("", "options", bands))
-	}
-	if bands := bandsOfSize(s.Boards, func(b *Board) int { return b.Pieces }); len(bands) > 1 && s.Task.Name.Minimizes() {
-		sweeps = append(sweeps, s.sweep("", "pieces", bands))
+	bySize("open cells", func(b *Board) int { return b.Cells })
+	bySize("options", func(b *Board) int { return b.Options })
+	if s.Packs() {
+		bySize("pieces", func(b *Board) int { return b.Pieces })
 	}
 	return sweeps
 }
@@ -51,6 +50,7 @@ func (s *Study) Sweeps() []Sweep {
 func (s *Study) sweep(family, parameter string, boards map[float64][]*Board) Sweep {
 	sweep := Sweep{Family: family, Parameter: parameter, Values: slices.Sorted(maps.Keys(boards))}
 	for _, value := range sweep.Values {
+		sweep.Boards = append(sweep.Boards, boards[value])
 		sweep.Summaries = append(sweep.Summaries, s.Summaries(commonGround(boards[value])...))
 	}
 	return sweep
@@ -75,7 +75,8 @@ func (s *Study) Grids() []Grid {
 // grid also reports whether the parameters are crossed, and do not just move together.
 func (s *Study) grid(g *Group, x, y string) (grid Grid, crossed bool) {
 	rows := split(g.Boards, y)
-	grid = Grid{Family: g.Family, X: x, Y: y, Xs: slices.Sorted(maps.Keys(split(g.Boards, x))), Ys: slices.Sorted(maps.Keys(rows))}
+	grid = Grid{Family: g.Family, X: x, Y: y}
+	grid.Xs, grid.Ys = slices.Sorted(maps.Keys(split(g.Boards, x))), slices.Sorted(maps.Keys(rows))
 	filled := 0
 	for _, value := range grid.Ys {
 		var row []*Summary
@@ -114,19 +115,17 @@ func split(boards []*Board, parameter string) map[float64][]*Board {
 	return parts
 }
 
-// bandsOfSize sorts the boards that have a size into a few bands of about equal
-// population, each under its median size.
+// bandsOfSize sorts the boards that have a size into bands, each under the size of its middle
+// board. It returns none if the boards are too few for the bands to have medians worth the name.
 func bandsOfSize(boards []*Board, size func(*Board) int) map[float64][]*Board {
-	const bandCount = 6
-	boards = slices.DeleteFunc(slices.Clone(boards), func(b *Board) bool { return size(b) <= 0 })
-	slices.SortStableFunc(boards, func(a, b *Board) int { return size(a) - size(b) })
-	bands := map[float64][]*Board{}
-	var sizes []float64
-	for i, board := range boards {
-		sizes = append(sizes, float64(size(board)))
-		if end := i + 1; end == len(boards) || len(sizes)*bandCount >= len(boards) && size(boards[end]) != size(board) {
-			bands[stats.Median(sizes)], sizes = boards[end-len(sizes):end], nil
-		}
+	const fewestInABand = 3 // on average
+	boards = filter(boards, func(b *Board) bool { return size(b) > 0 })
+	bySize := map[float64][]*Board{}
+	for _, band := range bands(boards, func(b *Board) float64 { return float64(size(b)) }) {
+		bySize[float64(size(band[(len(band)-1)/2]))] = band
 	}
-	return bands
+	if len(boards) < fewestInABand*len(bySize) {
+		return nil
+	}
+	return bySize
 }

@@ -3,7 +3,6 @@ package study
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/packlab/packlab/bench/internal/record"
 )
@@ -25,34 +24,8 @@ type Task struct {
 
 	// Answer is the name of Board.Answer in tables, if the task has one.
 	Answer string
-	// Columns follow "decided" in every summary.
-	Columns []Column
 	// Replay is the packlab command that does the task, for each kind of instance.
 	Replay map[record.Kind][]string
-}
-
-// A Column is a figure that a task adds to summaries.
-type Column struct {
-	Heading string // in tables
-	Key     string // in JSON and CSV; empty if Summary has a field for it
-	Legend  string // a sentence under a table that shows it
-
-	Value  func(*Summary) float64 // NaN for none
-	Format func(float64) string   // nil for a whole number
-	// Telling reports whether a row gives a table a reason to show the column. Nil is never.
-	Telling func(*Summary) bool
-}
-
-// Cell returns the column's text for a row of a table.
-func (c Column) Cell(s *Summary) string {
-	value := c.Value(s)
-	switch {
-	case !Figure(value).Finite():
-		return "-"
-	case c.Format == nil:
-		return strconv.Itoa(int(value))
-	}
-	return c.Format(value)
 }
 
 // findTask settles the one task of all sources.

@@ -14,21 +14,7 @@ var countTask = Task{
 	Name:   record.Count,
 	judge:  judgeCounts,
 	Answer: "count",
-	Columns: []Column{
-		{Key: "counted", Value: func(s *Summary) float64 { return float64(s.Decided) }},
-		{Heading: "disputed", Key: "disputed", Value: disputedRuns, Telling: func(s *Summary) bool { return disputedRuns(s) > 0 },
-			Legend: "Disputed runs are among the decided ones, though some of them must be wrong."},
-	},
 	Replay: map[record.Kind][]string{record.Puzzle: {"count"}, record.Cover: {"cover", "--count"}},
-}
-
-func disputedRuns(s *Summary) (n float64) {
-	for _, run := range s.Runs {
-		if run.Disputed {
-			n++
-		}
-	}
-	return n
 }
 
 // A camp is the runs that give one count for a board.

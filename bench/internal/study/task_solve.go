@@ -8,20 +8,11 @@ import (
 )
 
 var solveTask = Task{
-	Name:  record.Solve,
-	judge: judgeVerdicts,
-	claim: "that there is no solution",
-	Columns: []Column{
-		{Heading: "solved", Value: func(s *Summary) float64 { return float64(s.Solved) }, Telling: refutesAny},
-		{Heading: "refuted", Value: func(s *Summary) float64 { return float64(s.Decided - s.Solved) }, Telling: refutesAny,
-			Legend: "A run is solved if it gave a solution, and refuted if it said that there is none, and that is confirmed."},
-		unconfirmedColumn("An unconfirmed run said that there is no solution, and nothing shows whether that is so. It counts as undecided."),
-	},
+	Name:   record.Solve,
+	judge:  judgeVerdicts,
+	claim:  "that there is no solution",
 	Replay: map[record.Kind][]string{record.Puzzle: {"solve"}, record.Cover: {"cover"}},
 }
-
-// Where nothing is refuted, the decided runs are the solved ones.
-func refutesAny(s *Summary) bool { return s.Decided > s.Solved }
 
 // judgeVerdicts makes a run Wrong if it denies a solution that is known or shown to exist.
 func judgeVerdicts(s *Study, board *Board, runs []*Run) {

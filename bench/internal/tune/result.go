@@ -4,16 +4,15 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/packlab/packlab/bench/internal/cost"
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/stats"
+	"github.com/packlab/packlab/bench/internal/study"
 )
 
 // A Verdict says how the winner did against the defaults.
@@ -33,7 +32,7 @@ type Result struct {
 	Settings map[string]string `json:"settings,omitempty"`
 	Default  string            `json:"default"`
 	Verdict  Verdict           `json:"verdict"`
-	Metric   cost.Metric       `json:"metric"`
+	Metric   study.Metric      `json:"metric"`
 	Test     *Test             `json:"test,omitempty"`  // nil if the verdict is Unchanged
 	Wrong    []WrongRun        `json:"wrong,omitempty"` // the first of each variant that had any
 
@@ -111,10 +110,7 @@ func (r *Result) Text() string {
 	fmt.Fprintf(&text, "On %s that it has not trained on, as geometric means:\n", document.Count(t.Boards, "board"))
 	fmt.Fprintf(&text, "  the winner    %s, and decided %d of %d runs\n", r.Metric.Format(t.Winner.Cost), t.Winner.Decided, t.Runs)
 	fmt.Fprintf(&text, "  the defaults  %s, and decided %d of %d runs\n", r.Metric.Format(t.Default.Cost), t.Default.Decided, t.Runs)
-	ratio := document.Number
-	if r.Metric == cost.Value { // where a tenth of a percent is a gain
-		ratio = func(x float64) string { return strconv.FormatFloat(x, 'f', 4, 64) }
-	}
+	ratio := r.Metric.FormatRatio
 	interval := fmt.Sprintf("an interval needs %d boards", fewestBoards)
 	if t.Interval != nil {
 		interval = fmt.Sprintf("95%% interval %s to %s", ratio(t.Interval[0]), ratio(t.Interval[1]))

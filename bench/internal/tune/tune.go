@@ -20,10 +20,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/packlab/packlab/bench/internal/cost"
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
+	"github.com/packlab/packlab/bench/internal/study"
 	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/bench/internal/trial"
 )
@@ -39,7 +39,7 @@ const (
 type Options struct {
 	runner.Options
 	Runs     int      // the most to make, the test's included
-	Metric   string   // as cost.Choose takes it
+	Metric   string   // as study.ChooseMetric takes it
 	Settings []string // to search; nil is all that the strategy's name leaves open
 	Numbers  bool     // search only those that are numbers
 	Seed     uint64
@@ -51,7 +51,7 @@ type tuner struct {
 	Options
 	*experiment.Experiment
 	plain  record.Strategy
-	metric cost.Metric
+	metric study.Metric
 
 	dossiers    map[string]*task.Dossier // of the runs so far, and not of all that a resumed folder has
 	wrong       map[string]record.Run    // by variant, its first wrong run
@@ -189,9 +189,9 @@ func (t *tuner) train(ctx context.Context, settings []record.Setting, boards []r
 	}
 	// Time to a proof cannot tell apart variants that get no proof, and their packings can.
 	if t.Metric == "" && slices.ContainsFunc(sample, func(run record.Run) bool { return run.Value > 0 && !run.Status.Decided() }) {
-		t.Metric = string(cost.Value)
+		t.Metric = string(study.Value)
 	}
-	if t.metric, err = cost.Choose(t.Metric, sample); err != nil {
+	if t.metric, err = study.ChooseMetric(t.Metric, sample); err != nil {
 		return "", err
 	}
 	return s.best()

@@ -1,4 +1,4 @@
-package cost
+package study
 
 import (
 	"math"
@@ -24,21 +24,22 @@ func TestGivingUpIsNeverCheap(t *testing.T) {
 	}
 }
 
-func TestChoose(t *testing.T) {
+func TestChooseMetricMetric(t *testing.T) {
 	for _, c := range []struct {
 		name, counter string
 		threads       int
 		want          Metric
 	}{
 		{"", "work", 1, Work}, {"", "work", 2, Time}, {"", "nodes", 1, Time},
-		{"time", "work", 1, Time}, {"nodes", "nodes", 2, "nodes"}, {"work", "nodes", 1, ""}, {"memory", "work", 1, ""},
+		{"time", "work", 1, Time}, {"nodes", "nodes", 2, "nodes"}, {"stats.nodes", "nodes", 1, "stats.nodes"},
+		{"wall", "work", 1, Time}, {"value", "value", 1, "stats.value"}, {"work", "nodes", 1, ""}, {"memory", "work", 1, ""},
 	} {
-		got, err := Choose(c.name, []record.Run{{Status: record.Solved, Stats: puzzle.Stats{c.counter: 0}, Limits: record.Limits{Threads: c.threads}}})
-		if got != c.want || (err != nil) != (c.want == "") {
+		got, err := ChooseMetric(c.name, []record.Run{{Status: record.Solved, Stats: puzzle.Stats{c.counter: 0}, Limits: record.Limits{Threads: c.threads}}})
+		if err == nil && got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%+v gave %q, %v", c, got, err)
 		}
 	}
-	if got, err := Choose("nodes", []record.Run{{Status: record.Timeout}}); got != "nodes" {
+	if got, err := ChooseMetric("nodes", []record.Run{{Status: record.Timeout}}); got != "nodes" {
 		t.Errorf("a timeout alone gave %q, %v", got, err)
 	}
 }
