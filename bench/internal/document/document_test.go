@@ -22,7 +22,7 @@ func TestTextStaysText(t *testing.T) {
 		{"é 日 µ", "é 日 µ", `é {[U+65E5]} $\mu$`, "é 日 µ"},
 	} {
 		var csv strings.Builder
-		if err := (Table{Columns: []Column{{Name: "name"}, {"x", true}}, Rows: [][]string{{c.text, "-1"}}}).WriteCSV(&csv); err != nil {
+		if err := (Table{Columns: []Column{{Name: "name"}, {Name: "x", Numeric: true}}, Rows: [][]string{{c.text, "-1"}}}).WriteCSV(&csv); err != nil {
 			t.Fatal(err)
 		}
 		for _, pair := range [][2]string{{markdownBlock(c.text), c.markdown}, {latex(c.text), c.latex}, {csv.String(), "name,x\n" + c.csv + ",-1\n"}} {

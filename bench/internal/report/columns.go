@@ -154,7 +154,7 @@ func (r report) lastColumns() []column {
 
 // summaryTable has a row for each summary, under the name that it is given. Its Summary is the legend.
 func summaryTable(corner string, names []string, summaries []*study.Summary, columns []column) document.Table {
-	table := document.Table{Columns: []document.Column{{Name: corner}}, Keys: 1}
+	table := document.Table{Columns: []document.Column{{Name: corner}}}
 	var legend []string
 	for _, c := range columns {
 		table.Columns = append(table.Columns, document.Column{Name: c.heading, Numeric: true})

@@ -125,6 +125,9 @@ func hostileCounter() string { return "#" + strings.Join(hostileNames(), "") }
 func hostile(t testing.TB) *fixture {
 	f := newFixture(t, hostileNames(), hostileNames(), 2)
 	for i := range f.runs {
+		if f.runs[i].Seed == 1 { // so that every name has a line in the plots
+			f.runs[i].Status, f.runs[i].Seconds = record.Solved, min(f.runs[i].Seconds, 1)
+		}
 		f.runs[i].Stats[hostileCounter()] = f.runs[i].Stats["work"]
 	}
 	f.runs[0].Status, f.runs[0].Reason = record.Wrong, strings.Join(hostileNames(), " ")

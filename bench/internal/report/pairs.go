@@ -134,7 +134,7 @@ func (r report) pairCells(p *study.Pair) []string {
 		interval = r.Metric.FormatRatio(p.Low) + " to " + r.Metric.FormatRatio(p.High)
 		speed = probability(p.Speed.Holm)
 	}
-	if r.Packs() && r.Metric == study.Time && p.Both == 0 { // they would only measure the cutoff
+	if p.OneSided() { // they would only measure the cutoff
 		ratio, interval, speed = absent, absent, absent
 	}
 	decided, surer := absent, absent

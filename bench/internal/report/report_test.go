@@ -12,7 +12,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,7 +19,6 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/packlab/packlab/bench/internal/chart"
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/study"
@@ -178,7 +176,8 @@ func TestHostileNamesStayText(t *testing.T) {
 	legend := svgText(t, saved["cactus.svg"])
 	for _, name := range hostileNames() {
 		inJSON := slices.Contains(parsed.Overall.Strategies, struct{ Strategy string }{name})
-		if shown := document.Visible(name); !inJSON || !strings.Contains(terminal, "│ "+shown+" ") || !slices.Contains(legend, shown) {
+		shown := document.Visible(name)
+		if !inJSON || !strings.Contains(terminal, "│ "+shown+" ") || !slices.Contains(legend, shown) {
 			t.Errorf("%q is not intact in JSON, the terminal and the legend", name)
 		}
 	}
@@ -218,7 +217,7 @@ func TestDegenerateData(t *testing.T) {
 				check(t, os.Remove(filepath.Join(dir, record.ManifestFile)))
 			}
 			for i, format := range Formats {
-				options := Options{Format: format, List: Lists[i%3]}
+				options := Options{Format: format, List: Lists[i%len(Lists)]}
 				report := render(t, options, dir)
 				if name != "bare" {
 					options.Metric = "memory"
@@ -351,7 +350,7 @@ func TestNoise(t *testing.T) {
 	}
 	dir := f.write(t, 1)
 	has(t, "Markdown", render(t, Options{Format: "markdown", Plots: t.TempDir()}, dir),
-		"time-f-size", "!peak memory by", "!> 2 s", "| gave up | gave up |", "!cannot tell a", "In f and g, the data cannot tell", "packlab solve")
+		"!time-f-size", "!profile", "!peak memory by", "!> 2 s", "| gave up | gave up |", "In f and g, the data cannot tell", "packlab solve")
 	has(t, "LaTeX", render(t, Options{Format: "latex"}, dir), "!packlab solve")
 	has(t, "LaTeX, asked for runs", render(t, Options{Format: "latex", List: "runs"}, dir), "packlab solve")
 }
@@ -360,12 +359,12 @@ func TestEachTableIsAFile(t *testing.T) {
 	tables := t.TempDir()
 	render(t, Options{Tables: tables, List: "instances", Names: map[string]string{"dlx": strings.Repeat("wide", 20)}}, ordinary(t).write(t, 1))
 	saved := files(t, tables)
-	want := strings.Fields(`boards family-full family-ragged hardest hardness-full-fill-size hardness-ragged-fill-size head-to-head instances
+	want := strings.Fields(`boards families family-full family-ragged hardest hardness-full-fill-size hardness-ragged-fill-size head-to-head instances
 		memory-full-size memory-ragged-size overall phases time-full-fill time-full-size time-ragged-fill time-ragged-size`)
 	for _, name := range want {
 		has(t, name, string(saved[name+".tex"]), `\caption{`, `!\caption{}`, `\label{tab:ragged-and-others:`+name+"}")
 	}
-	has(t, "a wide table", string(saved["boards.tex"]), "continued", "sat:encoding=edge")
+	has(t, "a wide table", string(saved["boards.tex"]), "!continued", "sat:encoding=edge")
 	if len(saved) != len(want) {
 		t.Errorf("saved %q", slices.Sorted(maps.Keys(saved)))
 	}
@@ -373,7 +372,7 @@ func TestEachTableIsAFile(t *testing.T) {
 }
 
 func TestAStrategyKeepsItsStyle(t *testing.T) {
-	styleOf := func(strategy string, options Options, dir string) chart.Style {
+	styleOf := func(strategy string, options Options, dir string) int {
 		s, err := load([]string{dir}, options)
 		check(t, err)
 		i := slices.IndexFunc(s.Competitors, func(e *study.Competitor) bool { return e.Strategy == strategy && !e.Baseline })
@@ -383,15 +382,15 @@ func TestAStrategyKeepsItsStyle(t *testing.T) {
 	other := newFixture(t, []string{"sat", "auto", "dlx"}, []string{"f"}, 1).write(t, 1)
 	mine := styleOf("mine", Options{}, dir)
 	for _, options := range []Options{{Only: []string{"mine"}}, {Reference: "mine", Metric: "work"}, {Baseline: dir}} {
-		if !reflect.DeepEqual(styleOf("mine", options, dir), mine) {
+		if styleOf("mine", options, dir) != mine {
 			t.Errorf("%+v changes a style", options)
 		}
 	}
-	if !reflect.DeepEqual(styleOf("dlx", Options{}, dir), styleOf("dlx", Options{}, other)) {
+	if styleOf("dlx", Options{}, dir) != styleOf("dlx", Options{}, other) {
 		t.Error("dlx looks different in another experiment")
 	}
 	for _, rival := range []string{"first", "dlx", "auto"} {
-		if reflect.DeepEqual(styleOf(rival, Options{}, dir), mine) {
+		if styleOf(rival, Options{}, dir) == mine {
 			t.Errorf("%s looks like mine", rival)
 		}
 	}
@@ -402,8 +401,12 @@ func TestASweptSettingIsPlotted(t *testing.T) {
 	for depth := range 15 {
 		strategies = append(strategies, fmt.Sprint("mine:depth=", 1024+depth))
 	}
-	plots := t.TempDir()
-	has(t, "the report", render(t, Options{Plots: plots}, newFixture(t, strategies, []string{"f"}, 3).write(t, 1)), "mine: median time by depth", "│ 1038 ")
+	plots, f := t.TempDir(), newFixture(t, strategies, []string{"f"}, 3)
+	for i := range f.runs {
+		f.runs[i].Status, f.runs[i].Seconds = record.Solved, min(f.runs[i].Seconds, 1)
+	}
+	has(t, "the report", render(t, Options{Plots: plots}, f.write(t, 1)),
+		"mine: median time by depth", "│ 1038 ")
 	saved := files(t, plots)
 	has(t, "the plot", strings.Join(svgText(t, saved["setting-mine-depth.svg"]), "|"), "|depth|", "|1024|", "|its PAR-2|")
 	has(t, "the cactus", strings.Join(svgText(t, saved["cactus.svg"]), "|"), "|mine:depth=1024|", "|4 others|")
@@ -431,7 +434,7 @@ func TestPackingsShowInEveryFormat(t *testing.T) {
 	has(t, "JSON", render(t, Options{Format: "json", List: "runs"}, dir), `"wrong_optima"`, `"no_packing": 1,`, `"a_better": 5,`, `"value": 4,`)
 	has(t, "CSV", render(t, Options{Format: "csv"}, dir), ",only_decided,proved,no_packing,at_best,mean_gap,worst_gap,")
 	has(t, "pairs", render(t, Options{Format: "csv", List: "pairs"}, dir), ",a_packs_better,b_packs_better,sign_p,sign_p_holm\n", ",5,0,0.06")
-	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",height,width,value,bound,gap\n", ",4,4,4,1,1\n")
+	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",height,width,value,bound,gap,", ",4,4,4,1,1,")
 	has(t, "the page", render(t, Options{Format: "html"}, dir), `<figure id="gaps"`, "strips-2: 2 pieces in 2 × 4, which is optimal.")
 	if err := Write(io.Discard, []string{dir}, Options{}); !errors.Is(err, ErrWrong) {
 		t.Errorf("a wrong optimum gave %v", err)

@@ -95,7 +95,7 @@ func TestNobodyWinsByUnconfirmedRuns(t *testing.T) {
 		expect(t, "order", ranking(g), []string{"slow", "liar"})
 		expect(t, "counts", []int{liar.Decided, liar.Infeasible, liar.Unconfirmed, len(liar.Only), g.VirtualBest.Decided}, []int{0, 12, 12, 0, 0})
 		expect(t, "PAR-2", liar.PAR2, 2.0*cutoff)
-		expect(t, "verdict", pair.Verdict, "The data cannot tell slow and liar apart"+pair.Tie+".")
+		expect(t, "verdict", pair.Verdict, "The data cannot tell slow and liar apart: "+pair.Tie+".")
 		expect(t, "losses", len(s.Losses(g.Anchor, 10)), 0)
 	}
 

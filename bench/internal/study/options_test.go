@@ -96,7 +96,7 @@ func TestACounterAsTheMetric(t *testing.T) {
 		"frugal beats quick: it is lower in nodes by a factor of 3 (3 to 3).",
 		"hasty beats frugal: it is lower in nodes by a factor of 3 (3 to 3, on 7 of 8 boards).",
 		"The data cannot tell frugal and mute apart: a test needs 6 boards, and both have a figure for nodes on 0."})
-	warns(t, s, "No figure for nodes in 8 decided runs of mute.")
+	warns(t, s, "No figure for nodes in 8 runs of mute.")
 	expect(t, "a counter with a metric's name", steered(t, Options{Metric: "stats.cpu"}, source()).Overall.Summaries[0].Cost.Median, 600.0)
 }
 

@@ -78,12 +78,12 @@ func TestPackingsRankBeforeTimes(t *testing.T) {
 	}
 	s := contest(0, 10)
 	expect(t, "verdict", s.Overall.Pairs[0].Verdict, "packer beats hasty: it packs better on more boards (10 to 0).")
-	expect(t, "the virtual best", s.Overall.VirtualBest.Gaps, Gaps{Packed: 10, AtBest: 10})
+	expect(t, "the virtual best", s.Overall.VirtualBest.AtBest, 10)
 
 	s = contest(9, 10)
 	hasty, pair := s.Overall.Summaries[1], s.Overall.Pairs[0]
-	expect(t, "gaps", hasty.Gaps, Gaps{Packed: 10, AtBest: 9, Mean: .01, Worst: .1})
-	if pair.Winner != "" || !strings.HasSuffix(pair.Verdict, "decides more boards (9 to 0), but packer packs better on more boards (1 to 0).") {
+	expect(t, "gaps", []Figure{Figure(hasty.AtBest), hasty.MeanGap, hasty.WorstGap}, []float64{9, .01, .1})
+	if pair.Winner != "" || !strings.HasPrefix(pair.Verdict, "Neither wins: packer packs better on more boards (1 to 0), but") {
 		t.Error(pair.Verdict)
 	}
 	losses := s.Losses(hasty.Competitor, 10)

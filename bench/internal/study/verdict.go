@@ -125,7 +125,13 @@ func (p *Pair) packingsInShort() string {
 }
 
 // Surprising reports whether the data cannot tell, although the interval lies on one side of 1.
-func (p *Pair) Surprising() bool { return p.Tie != "" && p.High > 0 && (p.Low > 1 || p.High < 1) }
+func (p *Pair) Surprising() bool { return p.Tie != "" && p.leans() }
+
+// leans leaves out an interval of times to a proof that only measures the cutoff.
+func (p *Pair) leans() bool { return p.High > 0 && (p.Low > 1 || p.High < 1) && !p.OneSided() }
+
+// OneSided reports whether the ratio is of times to a proof, and no board has a proof from both.
+func (p *Pair) OneSided() bool { return p.study.Packs() && p.study.Metric == Time && p.Both == 0 }
 
 // whyTied gives the reason for which the data cannot tell, given the number of tests that were made.
 func (p *Pair) whyTied(tests int) string {
@@ -133,7 +139,7 @@ func (p *Pair) whyTied(tests int) string {
 	switch {
 	case p.Boards < fewestBoards:
 		return fmt.Sprintf("a test needs %d boards, and they share %d", fewestBoards, p.Boards)
-	case p.Surprising():
+	case p.leans():
 		return p.whyNotShown(tests)
 	case p.tighter().side != "":
 		tighter := p.tighter()
@@ -141,8 +147,8 @@ func (p *Pair) whyTied(tests int) string {
 	case p.Measured < fewestBoards:
 		return fmt.Sprintf("a test needs %d boards, and both have a figure for %s on %d",
 			fewestBoards, metric.Noun(), p.Measured)
-	case p.High == 0 && p.Packings != nil:
-		return "each packs better equally often, and they prove too few boards for a test"
+	case p.Packings != nil && (p.High == 0 || p.OneSided()):
+		return "neither packs better more often, and their proofs are too few for a test"
 	case p.High == 0:
 		return "they decide too few boards for a test"
 	}
@@ -193,7 +199,7 @@ func (p *Pair) cheaper() lead {
 		return lead{side, fmt.Sprintf("is lower in %s by a factor of %s (%s)", metric.Noun(), format(ratio), interval)}
 	case !p.study.Packs():
 		return lead{side, fmt.Sprintf("is %s× as fast (%s)", format(ratio), interval)}
-	case p.Both == 0 && p.decidesMore().side == side: // the ratio would only measure the cutoff
+	case p.OneSided() && p.decidesMore().side == side: // the ratio would only measure the cutoff
 		return p.decidesMore()
 	}
 	return lead{side, fmt.Sprintf("is %s× as fast to a proof (%s)", format(ratio), interval)}
