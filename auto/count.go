@@ -7,7 +7,9 @@ import (
 	"math/big"
 	"runtime"
 
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/axis"
+	"github.com/packlab/packlab/exact/bitcover"
 	"github.com/packlab/packlab/exact/count"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/internal/reduce"
@@ -87,4 +89,11 @@ func (s Solver) countByAxis(ctx context.Context, p *puzzle.Puzzle, options puzzl
 		return total != nil || stop != nil
 	})
 	return total, puzzle.Stats{"work": pool.Work()}, cmp.Or(stop, pool.Err())
+}
+
+// CountCovers implements cover.Counter.
+func (Solver) CountCovers(ctx context.Context, p *cover.Problem, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+	ctx, pool := work.NewPool(ctx, options.MaxWork)
+	count, stop := bitcover.Count(ctx, p, bitcover.Options{Threads: options.Threads, Memory: options.Memory})
+	return count, puzzle.Stats{"work": pool.Work()}, cmp.Or(stop, pool.Err())
 }

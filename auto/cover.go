@@ -3,11 +3,9 @@ package auto
 import (
 	"cmp"
 	"context"
-	"math/big"
 	"runtime"
 
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/exact/bitcover"
 	"github.com/packlab/packlab/exact/dlx"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle"
@@ -41,11 +39,4 @@ func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.O
 // ListCovers implements cover.Lister.
 func (Solver) ListCovers(ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool) (puzzle.Stats, error) {
 	return dlx.NewSolver().ListCovers(ctx, p, options, visit)
-}
-
-// CountCovers implements cover.Counter.
-func (Solver) CountCovers(ctx context.Context, p *cover.Problem, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
-	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	count, stop := bitcover.Count(ctx, p, bitcover.Options{Threads: options.Threads, Memory: options.Memory})
-	return count, puzzle.Stats{"work": pool.Work()}, cmp.Or(stop, pool.Err())
 }
