@@ -23,8 +23,8 @@ type CountOptions struct {
 	Options
 
 	// UpToSymmetry counts as one the tilings that a rotation or reflection of the
-	// open cells maps to each other. Where pieces may not turn, a symmetry applies
-	// only if it maps the pieces to the same pieces.
+	// board maps to each other. A symmetry applies only if it keeps the open cells,
+	// the pieces placed in advance and, where some may not turn, the set of pieces.
 	UpToSymmetry bool
 
 	// Limit, unless it is 0, ends the count at so many solutions. With 2, a count
@@ -47,16 +47,7 @@ type CountResult struct {
 	Stop    error    // that budget, to be matched as puzzle.Result's Stop is
 	Elapsed time.Duration
 	Limited bool // the count ended at its limit, and there may be more solutions
-
-	stats *puzzle.Stats // a map would keep results from being compared with ==
-}
-
-// Stats returns the solver's counters.
-func (r CountResult) Stats() puzzle.Stats {
-	if r.stats == nil {
-		return nil
-	}
-	return *r.stats
+	Stats   puzzle.Stats
 }
 
 // Count returns the exact number of tilings of p. Tilings that differ only by
@@ -109,7 +100,7 @@ func counting(ctx context.Context, options CountOptions, count func(call) (*big.
 		return CountResult{}, err
 	}
 	n, stats, err := count(c)
-	result := CountResult{Elapsed: time.Since(c.start), stats: &stats}
+	result := CountResult{Elapsed: time.Since(c.start), Stats: stats}
 	switch {
 	case err == nil && (n == nil || n.Sign() < 0):
 		return CountResult{}, reduce.Wrong(errors.New("the solver's count is missing or negative"))

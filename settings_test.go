@@ -92,7 +92,7 @@ func TestStrategiesCanDoWhatTheyDeclare(t *testing.T) {
 		covers, _ := packlab.CountCovers(t.Context(), threeWays(t), packlab.CountOptions{Options: options})
 		got := [...]bool{
 			solved(t, tiled, options).Status == puzzle.Solved, solved(t, untiled, options).Status == puzzle.Infeasible,
-			listed == 3, fmt.Sprint(count.Count) == "3" && len(count.Stats()) > 0, fmt.Sprint(covers.Count) == "3",
+			listed == 3, fmt.Sprint(count.Count) == "3" && len(count.Stats) > 0, fmt.Sprint(covers.Count) == "3",
 		}
 		if want := [...]bool{s.Finds, s.Proves, s.Lists, s.Counts, s.Covers}; got != want {
 			t.Errorf("finds, proves, lists, counts and covers are %v, and are declared %v", got, want)

@@ -40,7 +40,7 @@ type countAnswer struct {
 // newCountAnswer words a result, and warns if it is only a lower bound.
 func newCountAnswer(cmd *cobra.Command, name string, options packlab.CountOptions, result packlab.CountResult) countAnswer {
 	a := countAnswer{Name: name, Status: puzzle.Unknown.String(), Limited: result.Limited,
-		Strategy: options.Strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats()}
+		Strategy: options.Strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats}
 	switch {
 	case result.Count != nil:
 		a.Status, a.Count = "counted", result.Count.String()

@@ -22,20 +22,20 @@ import (
 )
 
 // Classes returns the number of tilings that differ under the rotations and
-// reflections which keep both the open cells and the set of pieces, given the
-// number of all tilings.
+// reflections which keep the open cells, the pieces placed in advance and the set
+// of the other pieces, given the number of all tilings.
 func Classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	rest, _, _ := reduce.Rest(p)
-	n, err := classes(ctx, rest, all, layerOptions(options))
+	n, err := classes(ctx, p, all, layerOptions(options))
 	return n, puzzle.Stats{"work": pool.Work()}, cmp.Or(err, pool.Err())
 }
 
 func classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options layers.Options) (*big.Int, error) {
-	if all.Sign() == 0 || len(p.Pieces) == 0 {
+	if all.Cmp(big.NewInt(1)) <= 0 {
 		return all, nil
 	}
-	board, shapes := grid.From(p.Board), p.Shapes()
+	rest, placed, _ := reduce.Rest(p)
+	board, shapes := grid.From(p.Board), rest.Shapes()
 	// The layers start only as many threads as their budget has room for.
 	const copies = 8 // of the board and of a state, outside the layers
 	held := int64(copies * 8 * (len(board.Words) + board.W + 2*len(shapes)))
@@ -44,11 +44,21 @@ func classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options layers
 	}
 	options.Memory -= held
 	meter := work.NewMeter(ctx, 0)
-	open, flipped := crop(board, meter)
+	open, box := crop(board, meter)
 	group := symmetries(open, transposable(shapes), meter)
 	if err := meter.Err(); err != nil {
 		return nil, err
 	}
+	flipped := box.W > box.H
+	for i, r := range placed {
+		r.Row, r.Col = r.Row-box.Row, r.Col-box.Col
+		if flipped {
+			r = grid.Transposed(r)
+		}
+		placed[i] = r
+		open.Flip(r)
+	}
+	group = slices.DeleteFunc(group, func(s symmetry) bool { return !s.keeps(placed, open.H, open.W) })
 
 	sum := new(big.Int).Set(all)
 	for i, s := range group[1:] {
@@ -56,7 +66,7 @@ func classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options layers
 		if options.Progress != nil {
 			part.Progress = func(fraction float64) { options.Progress((float64(i) + fraction) / float64(len(group)-1)) }
 		}
-		for q := range reduce.Cases(p, reduce.Ambiguous(p)) {
+		for q := range reduce.Cases(rest, reduce.Ambiguous(rest)) {
 			fixed, err := layers.Count(ctx, fixedBy(s, open, withWaste(q), flipped), part)
 			if err != nil {
 				return nil, err
@@ -101,8 +111,8 @@ func fixedBy(s symmetry, open grid.Grid, shapes []puzzle.Shape, flipped bool) la
 	}}
 }
 
-// crop returns the bounding box of the set cells, transposed if that is narrower.
-func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, flipped bool) {
+// crop returns the bounding box of the set cells, and its cells, transposed if that is narrower.
+func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, box puzzle.Rect) {
 	var ends []puzzle.Rect
 	for row := range board.H {
 		for col, width := range board.Runs(row) {
@@ -110,11 +120,12 @@ func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, flipped bool) {
 			ends[0] = grid.Bounds(ends)
 		}
 		if !meter.Spend(4 * board.W) {
-			return open, false
+			return open, box
 		}
 	}
-	box := ends[0]
-	open, flipped = grid.New(max(box.H, box.W), min(box.H, box.W)), box.W > box.H
+	box = ends[0]
+	open = grid.New(max(box.H, box.W), min(box.H, box.W))
+	flipped := box.W > box.H
 	for row := 0; row < open.H && meter.Spend(3*open.W); row++ {
 		for col := range open.W {
 			if flipped && board.At(box.Row+col, box.Col+row) || !flipped && board.At(box.Row+row, box.Col+col) {
@@ -122,7 +133,7 @@ func crop(board grid.Grid, meter *work.Meter) (open grid.Grid, flipped bool) {
 			}
 		}
 	}
-	return open, flipped
+	return open, box
 }
 
 // orbits searches the tilings that one symmetry leaves unchanged. A state is the

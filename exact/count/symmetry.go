@@ -1,6 +1,8 @@
 package count
 
 import (
+	"slices"
+
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -31,6 +33,15 @@ func (s symmetry) apply(r puzzle.Rect, height, width int) puzzle.Rect {
 		r.Col = width - r.Col - r.W
 	}
 	return r
+}
+
+// keeps reports whether s maps a set of rectangles onto itself.
+func (s symmetry) keeps(rects []puzzle.Rect, height, width int) bool {
+	set := make(map[puzzle.Rect]bool, len(rects))
+	for _, r := range rects {
+		set[r] = true
+	}
+	return !slices.ContainsFunc(rects, func(r puzzle.Rect) bool { return !set[s.apply(r, height, width)] })
 }
 
 // symmetries returns those that map the set cells of g onto themselves. They

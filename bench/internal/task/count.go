@@ -50,7 +50,7 @@ func (count) Ask(ctx context.Context, p record.Problem, options Options) (record
 	} else {
 		r, err = packlab.Count(ctx, p.Puzzle, packlab.CountOptions{Options: options.Options})
 	}
-	run := record.Run{Stats: r.Stats(), Seconds: r.Elapsed.Seconds()}
+	run := record.Run{Stats: r.Stats, Seconds: r.Elapsed.Seconds()}
 	if r.Count != nil {
 		run.Status, run.Count = record.Counted, r.Count.String()
 	} else {
