@@ -2,11 +2,12 @@ package puzzle
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 
-	"github.com/packlab/packlab/puzzle/internal/parse"
+	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // MarshalJSON writes [h,w].
@@ -65,7 +66,8 @@ type pieceJSON struct {
 // MarshalJSON writes the puzzle as one object, with height and width in place
 // of a board that is fully open.
 func (p Puzzle) MarshalJSON() ([]byte, error) {
-	out := puzzleJSON{Name: p.Name, Pieces: make([]any, len(p.Pieces)), Expect: p.Expect, Waste: p.Waste, Optimum: p.Optimum}
+	out := puzzleJSON{Name: p.Name, Expect: p.Expect, Waste: p.Waste, Optimum: p.Optimum}
+	out.Pieces = make([]any, len(p.Pieces))
 	switch b := p.Board; {
 	case b.Height() == 0:
 		out.Width = p.Width
@@ -96,16 +98,18 @@ func (p Puzzle) MarshalJSON() ([]byte, error) {
 	return json.Marshal(out)
 }
 
-// UnmarshalJSON reads one puzzle object as [Read] does with Unsized, but warns of nothing.
+// UnmarshalJSON reads one puzzle object as [Read] does with Unsized.
 func (p *Puzzle) UnmarshalJSON(data []byte) error {
 	if string(bytes.TrimSpace(data)) == "null" {
 		return nil
 	}
-	parsed, err := parse.Object(data)
-	if err != nil {
-		return err
+	in := reader{Scanner: scan.New(bytes.NewReader(data), maxInput), options: ReadOptions{Unsized: true}}
+	d := in.newDraft(0)
+	lost := d.readObject()
+	if err := cmp.Or(lost, d.fault); err != nil {
+		return errors.Unwrap(err) // its line counts from the object, not from the caller's file
 	}
-	built, err := build(parsed)
+	built, err := d.build()
 	if err == nil {
 		*p = *built
 	}

@@ -1,19 +1,30 @@
 package puzzle
 
 import (
+	"errors"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
+	"strings"
 
-	"github.com/packlab/packlab/puzzle/internal/parse"
 	"github.com/packlab/packlab/puzzle/scan"
 )
 
 // ReadOptions say how to read puzzles. The zero value works.
 type ReadOptions struct {
-	File   string       // the input's name, for messages
-	Warn   func(string) // told of anything that is ignored, and of a layout that is assumed
-	Layout string       // for a file of bare numbers: one of Layouts, or a pattern like theirs
+	File   string // the input's name, for messages
+	Layout string // for a table of bare numbers: one of Layouts, or a pattern like theirs
+
+	// Transpose swaps height and width, of the file's board and of every piece.
+	Transpose bool
+	// Height and Width, unless 0, are the sides of an open rectangle, for a file that
+	// does not give them. They are not transposed. A file with other sides is refused.
+	Height, Width int
+
+	// These overrule the file. What it says is known of the puzzle is then dropped.
+	Rotate *bool // if not nil, whether pieces may turn; one placed in advance stays as it lies
+	Waste  bool  // open cells may stay empty
 
 	// Unsized lets a puzzle have no Board, as for packlab.Minimize: a strip has only
 	// a Width, and a box has not even that. A table without a height is then a strip.
@@ -44,113 +55,178 @@ func (e *ReadError) Unwrap() error { return e.Err }
 //   - JSON, ours or that of OR-Datasets: an object, an array of them, or one a line;
 //   - rows under "board:", then a list after "pieces:";
 //   - JavaScript or Python that assigns lists to board and pieces;
+//   - a table of pieces under a header that names its columns;
 //   - the bare numbers of the literature's [Layouts].
 //
 // A puzzle that cannot be read yields a [*ReadError] in its place, and reading
 // goes on with the next. Input without any puzzle yields one too.
 func Read(r io.Reader, options ReadOptions) iter.Seq2[*Puzzle, error] {
 	return func(yield func(*Puzzle, error) bool) {
-		for parsed, err := range parse.Puzzles(r, parse.Options(options)) {
-			var p *Puzzle
-			if err == nil {
-				p, err = build(parsed)
-				err = scan.At(parsed.Start, err)
-			}
-			if at, ok := err.(*scan.Error); ok {
-				err = &ReadError{options.File, at.Line, parsed.Name, at.Err}
-			} else if err != nil {
-				err = &ReadError{options.File, 0, parsed.Name, err}
-			}
-			if !yield(p, err) {
-				return
-			}
+		in := reader{Scanner: scan.New(r, maxInput), options: options, yield: yield}
+		in.read()
+		if !in.yielded {
+			in.fail(errors.New("there is no puzzle in it"))
 		}
 	}
 }
 
-// build makes the puzzle that a file describes.
-func build(parsed parse.Puzzle) (p *Puzzle, err error) {
-	p = &Puzzle{Name: parsed.Name, Waste: parsed.Waste, Tilings: parsed.Tilings, Optimum: parsed.Optimum}
-	p.Expect = map[string]Status{"solved": Solved, "infeasible": Infeasible}[parsed.Expect]
-	switch {
-	case parsed.Rows != nil:
-		p.Board, err = ParseBoard(parsed.Rows...)
-	case parsed.Height > 0:
-		p.Board, err = NewBoard(parsed.Height, parsed.Width, nil)
+// maxInput is the most bytes that one puzzle or answer may take up.
+const maxInput = 256 << 20
+
+// A reader holds what the readers of all forms share.
+type reader struct {
+	*scan.Scanner
+	options ReadOptions
+	layout  *layout // of the options, or nil
+
+	yield   func(*Puzzle, error) bool
+	yielded bool
+	stopped bool // the caller wants no more
+}
+
+// emit yields the puzzle of a draft, or else the error in it.
+func (in *reader) emit(d *draft, err error) {
+	if in.stopped {
+		return
+	}
+	var p *Puzzle
+	if err == nil {
+		p, err = d.build()
+		err = scan.At(d.start, err)
+	}
+	if at, ok := err.(*scan.Error); ok {
+		err = &ReadError{File: in.options.File, Line: at.Line, Name: d.Name, Err: at.Err}
+	} else if err != nil {
+		err = &ReadError{File: in.options.File, Name: d.Name, Err: err}
+	}
+	in.yielded = true
+	in.stopped = !in.yield(p, err)
+}
+
+func (in *reader) fail(err error) { in.emit(&draft{}, err) }
+
+// mostTitles is the number of lines that may stand above a puzzle.
+const mostTitles = 1000
+
+// read gathers lines until one gives its form away, and hands over to the reader of
+// that form. If none does, the lines are a table.
+func (in *reader) read() {
+	var err error
+	if in.layout, err = findLayout(in.options.Layout); err != nil {
+		in.fail(err)
+		return
+	}
+	var lines []textLine
+	for next, ok := in.nextLine(lines); ok; next, ok = in.nextLine(lines) {
+		if len(lines) < mostTitles && in.readForm(next, lines) {
+			return
+		}
+		if len(lines) > mostTitles+MaxPieces {
+			in.readTable(lines, scan.Errorf(next.number, "the table is past the limit of %d rows", MaxPieces))
+			return
+		}
+		lines = append(lines, next)
+		in.SkipLine()
+	}
+	in.readTable(lines, scan.At(in.Line(), in.Err()))
+}
+
+// The lines that give a form away.
+var (
+	jsonStart = regexp.MustCompile(`^(\[\s*)?(\{\s*(["'}]|\w+\s*:)|[{\[]\s*($|#|//|/\*)|\[\s*\]$)`)
+	kataStart = regexp.MustCompile(`(?i)^(/\*.*?\*/\s*)?((let|const|var)\s+)?(board|pieces)\s*=\s*([\[(#/]|$)`)
+)
+
+// readForm reads the rest of the input, if the next line tells its form.
+func (in *reader) readForm(next textLine, above []textLine) bool {
+	switch text := next.trimmed(); {
+	case jsonStart.MatchString(text) || text == "": // which is an indent too long to see past
+		in.readBatch(withoutComments(above))
+	case startsTyped(text, above):
+		d := in.newDraft(next.number)
+		in.emit(d, d.readTyped(text, withoutComments(above)))
+	case kataStart.MatchString(text):
+		in.readKata(withoutComments(above))
 	default:
-		p.Width = parsed.Width
+		return false
 	}
-	if err != nil {
-		return nil, err
-	}
-	p.NoRotate = parsed.NoRotate && !slices.ContainsFunc(parsed.Pieces, parsed.MayTurn)
-	for i, piece := range parsed.Pieces {
-		p.Pieces = append(p.Pieces, Piece{piece.H, piece.W})
-		if !p.NoRotate && !parsed.MayTurn(piece) {
-			p.Upright = with(p.Upright, i, true)
-		}
-		if piece.At != nil {
-			p.Placed = with(p.Placed, i, Placement(*piece.At))
-		}
-	}
-	return p, nil
+	return true
 }
 
-// with sets a key in a map that may be nil, as those of a plain puzzle are.
-func with[V any](m map[int]V, key int, value V) map[int]V {
-	if m == nil {
-		m = map[int]V{}
+// A textLine is a line that was read before the form of the input was known.
+type textLine struct {
+	number int
+	text   string // with its blanks, as a leading tab is an empty cell; clipped a little past scan.MaxText
+}
+
+func (l textLine) trimmed() string { return strings.TrimSpace(l.text) }
+func (l textLine) clipped() bool   { return len(l.text) > scan.MaxText }
+
+func (l textLine) isComment() bool {
+	text := l.trimmed()
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "```")
+}
+
+// String describes the line for a message.
+func (l textLine) String() string {
+	if strings.ContainsRune(l.text, 0) {
+		return "NUL bytes, as in a binary file or UTF-16 without a byte-order mark"
 	}
-	m[key] = value
-	return m
+	return scan.Quote(l.trimmed())
 }
 
-// Layouts names the tables of bare numbers that [Read] knows unaided. Each is a
-// pattern, in which a semicolon ends a line and the last line comes n times:
-//
-//	ins2d          n; W H; id w h demand max_copies profit
-//	count-size     n; W H; w h
-//	width-first    W; n; w h
-//	count-first    n; W; id w h
-//	count-size-id  n; W H; id w h
-//	size-count     W H; n; w h
-//
-// The board is W wide and H high, and a piece w by h, in as many copies as demand
-// or copies says. Other numbers are ignored, as is one written _. Where H is
-// absent or -1, it is the pieces' area divided by W, unless the puzzle may be unsized.
-func Layouts() []string { return parse.Layouts() }
-
-// An Answer is what some solver says about a puzzle, as yet unchecked.
-type Answer struct {
-	Name     string   // the puzzle's, if the answer gives it
-	Status   string   // "solved" if the answer gives none
-	Solution Solution // nil if the answer holds none
-
-	// What "packlab minimize" adds, or else zero.
-	Height, Width int  // of the rectangle that holds the solution
-	Bound         int  // no lower height or area is possible
-	Optimal       bool // the rectangle meets the bound
-
-	Certificate []byte // the JSON text under the key certificate, or nil
+func withoutComments(lines []textLine) []textLine {
+	return slices.DeleteFunc(slices.Clone(lines), textLine.isComment)
 }
 
-// ReadAnswers yields the answers in r, and stops at the first error. An answer is
-// a list of [row, col, turned], or a JSON object with that list as its solution, or
-// what "packlab solve" or "minimize" prints as text. file is the input's name, for messages.
-func ReadAnswers(r io.Reader, file string) iter.Seq2[Answer, error] {
-	return func(yield func(Answer, error) bool) {
-		for parsed, err := range parse.Answers(r) {
-			a := Answer{Name: parsed.Name, Status: parsed.Status, Height: parsed.Height, Width: parsed.Width,
-				Bound: parsed.Bound, Optimal: parsed.Optimal, Certificate: parsed.Certificate}
-			if parsed.Solution != nil {
-				a.Solution = make(Solution, len(parsed.Solution))
-			}
-			for i, at := range parsed.Solution {
-				a.Solution[i] = Placement(at)
-			}
-			if !yield(a, scan.InFile(file, err)) {
-				return
-			}
+// nextLine peeks at the next line that says anything. It passes empty lines, a
+// spreadsheet's empty rows, and /* comments */ that have nothing but comments above them.
+func (in *reader) nextLine(above []textLine) (textLine, bool) {
+	atTop := len(above) == 0 || above[0].isComment() && above[len(above)-1].isComment()
+	for inComment := false; ; in.SkipLine() {
+		text, ok := in.PeekLine()
+		next := textLine{in.Line(), strings.Trim(plainSpaces(text), "\ufeff\x1a")}
+		opens := atTop && strings.HasPrefix(next.trimmed(), "/*") && !kataStart.MatchString(next.trimmed())
+		switch {
+		case !ok:
+			return textLine{}, false
+		case inComment || opens:
+			inComment = !strings.Contains(text, "*/")
+		case strings.Trim(next.text, " \t\f,;\"") != "" || next.clipped():
+			return next, true
 		}
 	}
+}
+
+// plainSpaces undoes what a web page does to the spaces of a line.
+func plainSpaces(text string) string { return strings.ReplaceAll(text, "\u00a0", " ") }
+
+// readTable reads a table with a header or without. cut is what ended the lines early, or nil.
+func (in *reader) readTable(lines []textLine, cut error) {
+	if len(lines) == 0 && cut == nil {
+		return
+	}
+	if i := slices.IndexFunc(lines, textLine.clipped); i >= 0 {
+		cut = scan.Errorf(lines[i].number, "the line is past the limit of %d bytes", scan.MaxText)
+	}
+	header, hasHeader := findHeader(lines)
+	hasNumbers := slices.ContainsFunc(lines, func(l textLine) bool { return strings.ContainsAny(l.text, digits) })
+	titles := withoutComments(lines)
+	d := in.newDraft(0)
+	switch {
+	case !hasHeader && !hasNumbers && len(titles) > 0:
+		in.fail(noForm(titles[0]))
+	case cut != nil:
+		in.fail(cut)
+	case hasHeader:
+		in.emit(d, d.readCSV(lines, header))
+	case len(titles) > 0 || hasNumbers:
+		in.emit(d, d.readNumbers(lines))
+	}
+}
+
+// noForm is the error for input that is in none of the forms.
+func noForm(first textLine) error {
+	return scan.Errorf(first.number, `expected JSON, rows on the lines below "board:", "board = [...]", `+
+		`a header such as "width,height,quantity" or a table of numbers, found %v`, first)
 }

@@ -16,10 +16,10 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-// readAll returns each puzzle as JSON and each error as "name! message", and the warnings.
-func readAll(t testing.TB, r io.Reader, options puzzle.ReadOptions) (items, warnings []string) {
+// readAll returns each puzzle as JSON and each error as "name! message".
+func readAll(t testing.TB, r io.Reader, options puzzle.ReadOptions) (items []string) {
 	t.Helper()
-	options.File, options.Warn = "f", func(w string) { warnings = append(warnings, w) }
+	options.File = "f"
 	for p, err := range puzzle.Read(r, options) {
 		if err != nil {
 			unread, ok := errors.AsType[*puzzle.ReadError](err)
@@ -38,13 +38,12 @@ func readAll(t testing.TB, r io.Reader, options puzzle.ReadOptions) (items, warn
 		}
 		items = append(items, string(data))
 	}
-	return items, warnings
+	return items
 }
 
 func readText(t testing.TB, text string) []string {
 	t.Helper()
-	items, _ := readAll(t, strings.NewReader(text), puzzle.ReadOptions{})
-	return items
+	return readAll(t, strings.NewReader(text), puzzle.ReadOptions{})
 }
 
 const (
@@ -81,14 +80,10 @@ var samples = map[string]string{
 	"3.000e+00\n4.000e+00 3.000e+00\n4.000e+00 1.000e+00\n2e0 2e0\n0.2e1 2.0\n":                                                openJSON,
 	"Pieces:\n3,,\n4,3,\n4,1,\n2,2,\n2,2,\n":                                                                                   openJSON,
 
-	"pieces: 1x4 and two squares\nwidth: about 4\nboard:\n0000\n0000\n0000\npieces: 1x4 2x2*2\n": openJSON,
-	"board: 3 x 4\npieces: 1x4 2x2*2\n":                                                   openJSON,
-	"Pieces: 1x4, 2x2*2\nboard:\n0000\n0000\n0000\npieces: 1x4 2x2*2":                     openJSON,
-	"pieces:\n1x4 2x2 2x2\n3\n4 3\n4 1\n2 2\n2 2":                                         openJSON,
-	"pieces: 1x4 2x2*2\nboard = ['0000', '0000', '0000']\npieces = [[1,4], [2,2], [2,2]]": openJSON,
-	"board:\u00a03x4\npieces:\u00a01x4\u00a02x2*2":                                        openJSON,
-	"Title\nwidth: 4\nheight = 3 # rows\npieces:\n1x4\n2x2*2\n":                           openJSON,
-	"pieces: 1x4 2x2*2\nheight: 3\nwidth: 4\nwaste: no\n":                                 openJSON,
+	"board: 3 x 4\npieces: 1x4 2x2*2\n":                         openJSON,
+	"board:\u00a03x4\npieces:\u00a01x4\u00a02x2*2":              openJSON,
+	"Title\nwidth: 4\nheight = 3 # rows\npieces:\n1x4\n2x2*2\n": openJSON,
+	"pieces: 1x4 2x2*2\nheight: 3\nwidth: 4\nwaste: no\n":       openJSON,
 
 	`{"Objects":[{"Length":4,"Height":3,"Stock":null,"Cost":12}],"Items":[{"Length":4,"Height":1},` + "\n" +
 		`{"Height":2.0,"Length":2,"Demand":2,"DemandMax":null,"Value":4}]}`: openJSON,
@@ -126,8 +121,8 @@ func TestEveryFormAsPeopleSaveIt(t *testing.T) {
 		for text, want := range samples {
 			text = save(text)
 			for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
-				if got, warnings := readAll(t, r, puzzle.ReadOptions{}); !slices.Equal(got, []string{want}) || warnings != nil {
-					t.Errorf("%s: %q gave %q and warnings %q", name, text, got, warnings)
+				if got := readAll(t, r, puzzle.ReadOptions{}); !slices.Equal(got, []string{want}) {
+					t.Errorf("%s: %q gave %q", name, text, got)
 				}
 			}
 		}
@@ -146,11 +141,6 @@ func TestOptionalKeys(t *testing.T) {
 	}
 	if err := json.Unmarshal([]byte(`{"height":1}`), &p); err == nil {
 		t.Error("Unmarshal took half a puzzle")
-	}
-	misspelt := strings.Replace(openJSON, "{", `{"rotat":{"a":[false]},`, 1) + "\n"
-	got, warnings := readAll(t, strings.NewReader(misspelt+misspelt), puzzle.ReadOptions{})
-	if !slices.Equal(got, []string{openJSON, openJSON}) || !slices.Equal(warnings, []string{`f:1: the key "rotat" is ignored`}) {
-		t.Errorf("got %q and warnings %q", got, warnings)
 	}
 }
 
@@ -171,12 +161,12 @@ func TestUnsized(t *testing.T) {
 		"2\n5 99999999999\n4 1\n2 2": strip,
 		"2\n5 9\n4 1\n2 2":           `{"height":9,"width":5,"pieces":[[1,4],[2,2]]}`,
 
-		`{"Objects":[{"Length":5,"Height":null}],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`: strip,
-		`{"Objects":[{"Length":5,"Height":9999}],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`: strip,
-		`{"Objects":[],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`:                           box,
+		`{"Objects":[{"Length":5,"Height":null}],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`:    strip,
+		`{"Objects":[{"Length":5,"Height":9999999}],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`: strip,
+		`{"Objects":[],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`:                              box,
 	} {
-		if got, warnings := readAll(t, strings.NewReader(text), puzzle.ReadOptions{Unsized: true}); !slices.Equal(got, []string{want}) || warnings != nil {
-			t.Errorf("%q gave %q and warnings %q", text, got, warnings)
+		if got := readAll(t, strings.NewReader(text), puzzle.ReadOptions{Unsized: true}); !slices.Equal(got, []string{want}) {
+			t.Errorf("%q gave %q", text, got)
 		}
 		var p puzzle.Puzzle
 		err := json.Unmarshal([]byte(want), &p)
@@ -202,24 +192,6 @@ func TestRulesReachTheModel(t *testing.T) {
 	}
 }
 
-func TestWhatIsIgnoredIsNamed(t *testing.T) {
-	const domino = `{"height":1,"width":2,"pieces":[[1,2]]}`
-	for text, want := range map[string]string{
-		`{"board":["00"],"items":14,"pieces":[[1,2]]}`:          `f:1: the key "items" is ignored`,
-		`{"board":["00"],"pieces":[{"size":[1,2],"copies":2}]}`: `f:1: the key "copies" is ignored`,
-		"waste = True\nboard = ['00']\npieces = [[1,2]]":        "f:1: waste is ignored",
-		"board = ['00']\nlet rotate = false\npieces = [[1,2]]":  "f:2: rotate is ignored",
-		"Waste: 0%\nboard:\n00\npieces: 1x2":                    `f:1: expected yes or no for waste, found "0%"; the line is ignored`,
-
-		`{"Objects":[{"Length":2,"Height":1}],"Items":[{"Length":2,"Height":1,"Demand":1,"DemandMax":3}]}`: "f:1: DemandMax is ignored",
-	} {
-		got, warnings := readAll(t, strings.NewReader(text), puzzle.ReadOptions{})
-		if !slices.Equal(got, []string{domino}) || len(warnings) != 1 || !strings.HasPrefix(warnings[0], want) {
-			t.Errorf("%q gave %q and warnings %q", text, got, warnings)
-		}
-	}
-}
-
 var badInputs = map[string]string{
 	"":                                      "f: there is no puzzle in it",
 	"[]":                                    "f: there is no puzzle in it",
@@ -231,11 +203,11 @@ var badInputs = map[string]string{
 	`{"board":["00"]}`:                      "f:1: the puzzle has no list of pieces",
 	`{"height":2,"pieces":[]}`:              "f:1: the puzzle has no board",
 	`{"board":["0"],"width":2,"pieces":[]}`: "the rows make a board of 1 x 1, but height and width say 1 x 2",
-	`{"height":4097}`:                       "the board has a height of 4097, past the limit of 4096",
+	`{"height":1000001}`:                    "the board has a height of 1000001, past the limit of 1000000",
 	`{"width":1,"width":1}`:                 "width is given twice",
 	"{\"pieces\":[[1,1],\r\n[0,1]]}":        "f:2: piece 2 has a side of 0",
 	`{"pieces":[[1,-2]]}`:                   "piece 1 has a side of -2",
-	`{"pieces":[[1,1.5]]}`:                  `piece 1 has a side of "1.5", which is not a whole number`,
+	`{"pieces":[[1,1.5]]}`:                  `piece 1 has a side of "1.5", which is a fraction; use a smaller unit`,
 	`{"pieces":[[1,18446744073709551617]]}`: "which is past every limit",
 	`{"pieces":[[1]]}`:                      "piece 1 needs two sides",
 	`{"pieces":[[1,2,3]]}`:                  "piece 1 has more than two sides",
@@ -248,7 +220,7 @@ var badInputs = map[string]string{
 	"{\n\"pieces\":[[1,1]\n\n":              "f:2: expected ',' or ']', found the end of the input",
 
 	`{"waste":1}`:                                             "expected true or false for waste",
-	`{"optimum":0}`:                                           "the puzzle has an optimum of 0",
+	`{"optimum":0}`:                                           "a whole number from 1 up for optimum",
 	`{"pieces":[{"rotate":false}]}`:                           "piece 1 has no size",
 	`{"pieces":[{"size":[1,1],"size":[1,2]}]}`:                "size is given twice",
 	`{"pieces":[[1,1],{"size":[1,1],"at":[0,0,2]}]}`:          "the place of piece 2 is not [row, col, turned]",
@@ -259,21 +231,21 @@ var badInputs = map[string]string{
 
 	`{"Objects":[{"Length":1},{"Length":2}],"Items":[]}`:           "several objects to cut from",
 	`{"Objects":[{"Height":1}],"Items":[]}`:                        "the object has no Length",
-	`{"Items":[{"Shape":{"Type":"Polygon"}}]}`:                     "item 1 needs a Length and a Height",
-	`{"Items":[{"Length":1,"Height":1,"Demand":0,"DemandMax":2}]}`: "item 1 may be left out",
+	`{"Items":[{"Length":1}]}`:                                     "piece 1 needs a Length and a Height",
+	`{"Items":[{"Length":1,"Height":1,"Demand":0,"DemandMax":2}]}`: "piece 1 may be left out",
 	`{"Items":[{"Length":1.5,"Height":1}]}`:                        `piece 1 has a side of "1.5"`,
 
 	"board:\n00\nwaste: maybe\npieces: 1x2":          `f:3: expected yes or no for waste, found "maybe"`,
 	"board:\n00\nwaste:\npieces: 1x2":                "f:3: waste needs a value on its line",
 	"waste: no\nboard:\n00\npieces: 1x2\nwaste: yes": "f:5: waste is given twice",
-	"board:\n00\nwidth: 3\npieces: 1x2":              "f:3: the rows already give the board its width",
+	"board:\n00\nwidth: 3\npieces: 1x2":              "the rows make a board of 1 x 2, but",
 	"board:\n00\nwaste: yes\n00\npieces: 1x2":        `f:4: expected "pieces:", found "00"`,
 	"board:\n00\npieces: 1x2 turned":                 "f:3: piece 1 is turned but not placed",
 	"board:\n00\npieces: 1x1*2 at 0,0":               "f:3: piece 1 has several copies in one place",
 	"board:\n00\npieces: 1x1 at 0, 1x1":              "f:3: expected the row and the column of piece 1",
 	"board:\n00\npieces: 1x2 upright at 0,0 turned":  "piece 1 is placed turned, and may not turn",
 	"board\n00\npieces: 1x2":                         `f:2: rows need the line "board:" above them`,
-	"board: 000\npieces: 1x3":                        `f:1: expected a size such as 4x6 after "board:"`,
+	"board: 000\npieces: 1x3":                        `f:1: expected a height and a width such as 4x6`,
 	"width: ten\npieces: 1x2":                        `f:1: the board has a width of "ten"`,
 	"board: 1x2\npieces: 1x2 uprihgt":                `f:2: expected a piece such as`,
 	"pieces: 1x2\nboard: 1x2":                        "f:2: the board must come before the pieces",
@@ -295,19 +267,18 @@ var badInputs = map[string]string{
 	"board = ['00']\npieces = [[1,2]]\nsolve_puzzle(b":  "f:3: expected the rest of the statement",
 
 	"3\n4 3\n4 1\n2 2\n":              "f:4: line 1 promises 3 pieces in layout count-size",
-	"3\n4 3\n4 1\n2 2\n2":             "f:5: expected the 2 numbers of a piece in layout count-size (n; W H; w h), found 1",
+	"3\n4 3\n4 1\n2 2\n2":             "f:5: expected 2 numbers in layout count-size (n; W H; w h), found 1",
 	"3\n4 3\n1 4 1 1 1 0\n":           "promises 3 pieces in layout ins2d", // as many numbers as count-size has
 	"1\n4 3\n4 0\n":                   "f:3: piece 1 has a side of 0",
 	"1\n4.5 3\n4 3\n":                 `f:2: the board has a width of "4.5"`,
 	"1\n4 0\n4 3\n":                   "f:2: the board has a height of 0",
 	"4\n2\n4 1\n2 x\n":                `f:4: expected a line of numbers, found "2 x"`,
 	"4\n2\n4 1\n3 1\n":                "f:1: no perfect packing exists: the pieces' area of 7 is not a multiple of the width 4",
-	"1\n2\n4096 1\n1 1\n":             "f:1: a board of 4097 x 1 is past the limit",
-	"999999\n4 3\n4 1\n":              "f:1: the pieces are past the limit",
+	"999999\n4 3\n4 1\n":              "promises 999999 pieces",
 	"1\n4 3\n1 1 1 999999 999999 0\n": "f:3: the pieces are past the limit",
 	"1\n4 3\n\"1,200\",3\n":           "f:3: expected a line of numbers",
-	"1\n4 3\n2.5e0 3\n":               "which is not a whole number",
-	"5\n":                             "f:1: these numbers are cut off, or in none of the layouts",
+	"1\n4 3\n2.5e0 3\n":               "which is a fraction",
+	"5\n":                             "f:1: these numbers are in none of the layouts",
 }
 
 func TestErrorsGiveLineAndCause(t *testing.T) {
@@ -320,7 +291,7 @@ func TestErrorsGiveLineAndCause(t *testing.T) {
 
 // However a line of a batch is spoilt, and wherever it stands, it costs one answer.
 func TestBadLineCostsNoOther(t *testing.T) {
-	const line = `{"name":"x","more":{"a":[1]},"board":["00"],"pieces":[[1,1],{"size":[1,1],"at":[0,0,0]}]}`
+	const line = `{"name":"x","meta":{"a":[1]},"board":["00"],"pieces":[[1,1],{"size":[1,1],"at":[0,0,0]}]}`
 	bad := []string{"not json", "42", "[1,2]", "null", "}", "\x00\x00", `{"pieces":[[0,1]]}`, `{"a" 1} {`, `{"pieces":[[1,1]]]]}`}
 	for cut := 1; cut < len(line); cut++ {
 		bad = append(bad, line[:cut])
@@ -371,16 +342,17 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		{`{"pieces":[`, "[1,1],", "limit of 100000"},
 		{`{"board":[`, `"0",`, "limit of 4096 rows"},
 		{`{"name":"`, "a", "limit of 256 MiB"},
-		{`{"x":`, "[", "nested past the limit"},
+		{`{"note":`, "[", "nested past the limit"},
 		{"board:\n", "0\n", "limit of 4096 rows"},
 		{"board:\n", "0", "limit of 4096 cells"},
 		{"board:\n0\npieces:", " 1x1", "limit of 100000"},
 		{`{"Items":[`, `{"Length":1,"Height":1},`, "limit of 100000"},
 		{"pieces: 1x1\n", "1x1 upright\n", "limit of 100000"},
 		{"", "1 2\n", "limit of 100000"},
+		{"width,height\n", "1,2\n", "limit of 100000"},
+		{"", "#\n", "limit of 100000"},
 		{"", "1 ", "limit of 65536 bytes"},
 		{"", "y\n", "expected JSON"},
-		{"", "#\n", "limit of 2000000 lines"},
 		{"", "\n", "limit of 2000000 lines"},
 		{"{\n", "//\n", "limit of 2000000 lines"},
 		{"board:\n0\npieces:", "#\n", "limit of 2000000 lines"},
@@ -427,19 +399,19 @@ func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 // FuzzRead demands of any input at least one item, no panic, the same items
 // however the bytes arrive, and puzzles that read back as they are written.
 func FuzzRead(f *testing.F) {
-	for _, seeds := range []map[string]string{samples, badInputs} {
+	for _, seeds := range []map[string]string{samples, badInputs, savedTables, badTables, refusedRules} {
 		for text := range seeds {
 			f.Add(text)
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, options := range []puzzle.ReadOptions{{}, {Unsized: true}} {
-			items, _ := readAll(t, strings.NewReader(text), options)
-			if slowly, _ := readAll(t, iotest.OneByteReader(strings.NewReader(text)), options); len(items) == 0 || !slices.Equal(items, slowly) {
+			items := readAll(t, strings.NewReader(text), options)
+			if slowly := readAll(t, iotest.OneByteReader(strings.NewReader(text)), options); len(items) == 0 || !slices.Equal(items, slowly) {
 				t.Fatalf("got %q, and byte by byte %q", items, slowly)
 			}
 			for _, item := range items {
-				if again, _ := readAll(t, strings.NewReader(item), options); json.Valid([]byte(item)) && !slices.Equal(again, []string{item}) {
+				if again := readAll(t, strings.NewReader(item), options); json.Valid([]byte(item)) && !slices.Equal(again, []string{item}) {
 					t.Fatalf("%s does not read back", item)
 				}
 			}

@@ -92,7 +92,7 @@ func (f *countFlags) run(cmd *cobra.Command, files []string) (err error) {
 			return err
 		}
 	}
-	if err := checkSearchFlags(cmd, f.options.Options); err != nil {
+	if err := checkSearchFlags(f.options.Options); err != nil {
 		return err
 	}
 	status := exitDone

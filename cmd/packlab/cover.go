@@ -73,7 +73,7 @@ func (f *coverFlags) run(cmd *cobra.Command, files []string) error {
 	if f.options.Limit < 0 {
 		return errors.New("--limit cannot be negative")
 	}
-	if err := checkSearchFlags(cmd, f.options.Options); err != nil {
+	if err := checkSearchFlags(f.options.Options); err != nil {
 		return err
 	}
 	f.cmd, f.several = cmd, len(files) > 1

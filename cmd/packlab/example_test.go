@@ -24,7 +24,7 @@ func TestHelpExamples(t *testing.T) {
 				t.Fatal("its help shows no example of it")
 			}
 			shell := exec.CommandContext(t.Context(), "sh", "-e", "-c", cmd.Example)
-			shell.Dir = t.TempDir()
+			shell.Dir = withSamples(t)
 			output, err := shell.CombinedOutput()
 			if err != nil || bytes.Contains(output, []byte("packlab: ")) {
 				t.Errorf("%s\nended with %v:\n%s", cmd.Example, err, output)

@@ -33,7 +33,7 @@ func addSearchFlags(cmd *cobra.Command, o *packlab.Options) {
 // checkSearchFlags refuses bad flags once, rather than for every problem of a
 // batch. It also holds the garbage collector to --memory: the library keeps its
 // live data within that, and leaves the collector to the program.
-func checkSearchFlags(_ *cobra.Command, o packlab.Options) error {
+func checkSearchFlags(o packlab.Options) error {
 	if o.Timeout < 0 || o.Threads < 0 || o.MaxWork < 0 {
 		return errors.New("--timeout, --threads and --max-work cannot be negative")
 	}

@@ -7,12 +7,12 @@ import (
 	"io"
 	"iter"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/packlab/packlab/internal/input/turning"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -79,28 +79,33 @@ func warner(cmd *cobra.Command) func(string) {
 
 // puzzleInput holds the flags of every command that reads packing puzzles.
 type puzzleInput struct {
-	noRotate, waste bool
-	layout          string
-	unsized         bool // set by the commands that take strips and boxes
+	unsized bool // set by the commands that take strips and boxes
+	options puzzle.ReadOptions
 }
 
 func (in *puzzleInput) addFlags(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&in.noRotate, "no-rotate", false, "pieces may not turn")
-	cmd.Flags().BoolVar(&in.waste, "waste", false, "open cells may stay empty")
-	cmd.Flags().StringVar(&in.layout, "layout", "", "the `layout` of a file of bare numbers: "+
+	flags, o := cmd.Flags(), &in.options
+	flags.BoolVar(&o.Waste, "waste", false, "open cells may stay empty")
+	flags.BoolFunc("no-rotate", "pieces may not turn", func(text string) error {
+		forbidden, err := strconv.ParseBool(text)
+		if o.Rotate = nil; forbidden {
+			o.Rotate = new(false)
+		}
+		return err
+	})
+	flags.BoolVar(&o.Transpose, "transpose", false, "swap height and width, of the file's board and of every piece")
+	flags.Func("board", "the rectangle, as `HxW`, for a file that lists only pieces", func(text string) (err error) {
+		o.Height, o.Width, err = puzzle.ParseSize(text)
+		return err
+	})
+	flags.Func("width", "the width `W` of the strip, for a file that lists only pieces", func(text string) (err error) {
+		_, o.Width, err = puzzle.ParseSize("1x" + text)
+		return err
+	})
+	cmd.MarkFlagsMutuallyExclusive("board", "width")
+	flags.StringVar(&o.Layout, "layout", "", "the `layout` of a file of bare numbers: "+
 		strings.Join(puzzle.Layouts(), ", ")+`, or a pattern such as "n; W H; w h copies"`)
 	completeFlag(cmd, "layout", cobra.FixedCompletions(puzzle.Layouts(), cobra.ShellCompDirectiveNoFileComp))
-}
-
-// applyRules gives p the rules of the flags. What its file claims was known under
-// other rules, and is dropped.
-func (in *puzzleInput) applyRules(p *puzzle.Puzzle) {
-	if in.waste && !p.Waste {
-		p.Waste, p.Expect, p.Tilings = true, puzzle.Unknown, nil
-	}
-	if in.noRotate {
-		turning.Forbid(p)
-	}
 }
 
 // puzzles yields the puzzles in files, with an error in place of each that
@@ -122,13 +127,21 @@ func (in *puzzleInput) readFile(cmd *cobra.Command, args []string, yield func(*p
 		return yield(nil, err)
 	}
 	defer file.Close()
-	for p, err := range puzzle.Read(file, puzzle.ReadOptions{File: name, Warn: warner(cmd), Layout: in.layout, Unsized: in.unsized}) {
+	return in.read(cmd, file, name, yield)
+}
+
+// read yields the puzzles in one file, and reports whether more are wanted.
+func (in *puzzleInput) read(cmd *cobra.Command, r io.Reader, name string, yield func(*puzzle.Puzzle, error) bool) bool {
+	options := in.options
+	options.File, options.Unsized = name, in.unsized
+	if objective := cmd.Flag("objective"); objective != nil && objective.Value.String() == "area" && options.Width > 0 {
+		yield(nil, errors.New("--objective area finds both sides, and so takes neither --board nor --width"))
+		return false
+	}
+	for p, err := range puzzle.Read(r, options) {
 		if cmd.Context().Err() != nil {
 			yield(nil, errInterrupted)
 			return false
-		}
-		if err == nil {
-			in.applyRules(p)
 		}
 		if !yield(p, err) {
 			return false

@@ -39,11 +39,16 @@ func TestManualSessionsPrintWhatTheyShow(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the sessions need sh")
 	}
+	dir := withSamples(t)
 	for _, name := range []string{"../README.md", "solving.md", "certificates.md", "waste.md", "jigsaw.md", "exact-cover.md"} {
 		for _, block := range blocksOf(t, name, "console") {
-			line, want, _ := strings.Cut(strings.TrimPrefix(block, "$ "), "\n")
-			if got, err := exec.CommandContext(t.Context(), "sh", "-c", line).Output(); err != nil || string(got) != want {
-				t.Errorf("%s: %s ended with %v and printed\n%s", name, line, err, got)
+			for _, session := range strings.Split("\n"+strings.TrimSuffix(block, "\n"), "\n$ ")[1:] {
+				line, want, _ := strings.Cut(session+"\n", "\n")
+				shell := exec.CommandContext(t.Context(), "sh", "-c", line)
+				shell.Dir = dir
+				if got, err := shell.Output(); err != nil || string(got) != want {
+					t.Errorf("%s: %s ended with %v and printed\n%s", name, line, err, got)
+				}
 			}
 		}
 	}

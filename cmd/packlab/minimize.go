@@ -60,7 +60,7 @@ echo 'pieces: 1x1 2x2 3x3 4x4 5x5 6x6' | packlab minimize --objective area --for
 }
 
 func (f *minimizeFlags) run(cmd *cobra.Command, files []string) error {
-	if err := checkSearchFlags(cmd, f.options); err != nil {
+	if err := checkSearchFlags(f.options); err != nil {
 		return err
 	}
 	out := newAnswerWriter(cmd, f.format, f.options.Strategy)

@@ -18,13 +18,14 @@ func TestMain(m *testing.M) {
 }
 
 // TestScript runs testdata/script/*.txtar. Beside testscript's own commands, a
-// script may call packlab, and exits to demand one exit status:
+// script may read the project's testdata, and call packlab, and exits to demand one exit status:
 //
 //	exits 2 packlab solve broken.json
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/script",
 		UpdateScripts: *update,
+		Setup:         func(env *testscript.Env) error { return copySamples(env.WorkDir) },
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
 }

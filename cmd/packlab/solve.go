@@ -57,7 +57,7 @@ func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
 	if f.options.Certify && f.format == "svg" {
 		return errors.New("--certify needs --format text or json: a picture cannot hold a certificate")
 	}
-	if err := checkSearchFlags(cmd, f.options); err != nil {
+	if err := checkSearchFlags(f.options); err != nil {
 		return err
 	}
 	out := newAnswerWriter(cmd, f.format, f.options.Strategy)

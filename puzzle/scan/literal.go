@@ -2,9 +2,7 @@ package scan
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -161,22 +159,4 @@ func (t *Token) Parts(yield func([]byte) bool) {
 		return
 	}
 	bytes.FieldsFuncSeq(t.Text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })(yield)
-}
-
-// Whole reads a whole number, which a spreadsheet or NumPy may have written as 3.0
-// or 3.0e+00. Its errors follow the name of what was read.
-func Whole(text string) (int, error) {
-	plain := text
-	if value, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, "eE") {
-		plain = strconv.FormatFloat(value, 'f', -1, 64)
-	}
-	digits, fraction, _ := strings.Cut(plain, ".")
-	n, err := strconv.ParseInt(digits, 10, 32)
-	switch {
-	case errors.Is(err, strconv.ErrRange):
-		return 0, fmt.Errorf("%s, which is past every limit", Quote(text))
-	case err != nil || strings.Trim(fraction, "0") != "":
-		return 0, fmt.Errorf("%s, which is not a whole number in digits", Quote(text))
-	}
-	return int(n), nil
 }

@@ -162,14 +162,6 @@ func (s *Scanner) PeekLine() (string, bool) {
 	}
 }
 
-// PeekText returns what is left of the input, or at least MaxText bytes of it.
-func (s *Scanner) PeekText() string {
-	for more := true; more && len(s.buffer)-s.next < MaxText; {
-		more = s.fill()
-	}
-	return string(s.buffer[s.next:])
-}
-
 // SkipLine passes the rest of the line and its end, and forgets a peeked token.
 func (s *Scanner) SkipLine() {
 	s.peeked = false

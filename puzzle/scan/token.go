@@ -89,7 +89,13 @@ const (
 )
 
 var classes = func() (classes [256]byte) {
-	for class, members := range [...]string{blank: " \t\f\v\x1a", lineBreak: "\r\n", mark: "{}[](),:;=", quote: `"'`, special: "#/`\xc2\xef"} {
+	for class, members := range [...]string{
+		blank:     " \t\f\v\x1a",
+		lineBreak: "\r\n",
+		mark:      "{}[](),:;=",
+		quote:     `"'`,
+		special:   "#/`\xc2\xef",
+	} {
 		for _, c := range []byte(members) {
 			classes[c] = byte(class)
 		}

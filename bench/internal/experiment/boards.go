@@ -24,10 +24,8 @@ type boards struct {
 	MaxSide list[int64]   `toml:"max_side"`
 	Seed    list[int64]   `toml:"seed"`
 
-	File   list[string] `toml:"file"`
-	Layout string       `toml:"layout"`
-	Rotate *bool        `toml:"rotate"`
-
+	File list[string] `toml:"file"`
+	reading
 	known
 
 	Count count  `toml:"count"` // for each point of a sweep, or the most from each file
@@ -50,8 +48,8 @@ func (s boardSet) addBlock(ctx context.Context, b boards) error {
 		return errors.New("it needs a family or a file, and not both; label names a file's boards in reports")
 	case b.File != nil && generator > 0:
 		return errors.New("size, fill, pieces, min_side, max_side and seed are for a family, not a file")
-	case b.File == nil && (b.Layout != "" || b.Rotate != nil):
-		return errors.New("layout and rotate are for a file, not a family")
+	case b.File == nil && b.reading != reading{}:
+		return errors.New("layout, board, width, transpose, rotate and waste are for a file, not a family")
 	case b.File == nil && b.known != known{}:
 		return errors.New("expect, solutions and best are for a file, not a family")
 	case b.Best != 0 && !s.Manifest.Task.Minimizes():

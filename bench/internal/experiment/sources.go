@@ -18,7 +18,6 @@ import (
 	"github.com/packlab/packlab/bench/gen"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/internal/input/turning"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/scan"
 )
@@ -90,18 +89,15 @@ func (s boardSet) read(ctx context.Context, b boards, path string) (problems []r
 		}
 		return []record.Problem{coverProblem(c, "", nil)}, nil
 	}
-	for p, err := range puzzle.Read(input, puzzle.ReadOptions{File: path, Warn: s.warn, Layout: b.Layout, Unsized: s.Manifest.Task.Minimizes()}) {
+	options, err := b.options(path, s.Manifest.Task)
+	if err != nil {
+		return nil, err
+	}
+	for p, err := range puzzle.Read(input, options) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		p.Name = strings.ToValidUTF8(cmp.Or(p.Name, fmt.Sprintf("%s-%d", stem(path), len(problems)+1)), "?")
-		switch {
-		case b.Rotate == nil:
-		case *b.Rotate:
-			turning.Allow(p)
-		default:
-			turning.Forbid(p)
-		}
 		problems = append(problems, record.PuzzleProblem(p, "", nil))
 		if len(problems) > s.limit || b.Count > 0 && len(problems) > int(b.Count) {
 			break

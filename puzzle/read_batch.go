@@ -1,18 +1,16 @@
-package parse
+package puzzle
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/packlab/packlab/puzzle/scan"
 )
 
-// readBatch reads objects, alone or in arrays. Each line that came before them
+// readBatch reads JSON objects, alone or in arrays. Each line that came before them
 // was a bad line of the batch, and keeps its place among the answers.
-func (in *reader) readBatch(bad []title) {
-	slices.SortFunc(bad, func(a, b title) int { return a.line - b.line })
-	for _, t := range bad {
-		in.fail(scan.Errorf(t.line, "expected a puzzle in braces, found %v", t))
+func (in *reader) readBatch(bad []textLine) {
+	for _, l := range bad {
+		in.fail(scan.Errorf(l.number, "expected a puzzle in braces, found %v", l))
 	}
 	b := batch{reader: in}
 	for more := true; more && !in.stopped; {
@@ -55,24 +53,24 @@ func (b *batch) step() bool {
 }
 
 func (b *batch) readPuzzle() bool {
-	d := draft{reader: b.reader}
+	d := b.newDraft(0)
 	strayItem := b.inArray && b.Peek().Kind != '{'
 	lost := d.readObject()
 	if strayItem {
 		lost = d.reject("a puzzle in braces")
 	}
 	if lost == nil {
-		b.emit(d.Puzzle, d.fault)
-		b.oneALine = !b.inArray && b.Line() == d.Start
+		b.emit(d, d.fault)
+		b.oneALine = !b.inArray && b.Line() == d.start
 		b.Mark()
 		return true
 	}
 	// A puzzle that was cut off is at fault, not the line that follows it.
-	if t := b.Peek(); t.Line > d.Start && b.Err() == nil && b.startsAnew(t, d.indent) {
-		lost = scan.Errorf(d.Start, "the puzzle that begins here is cut off")
+	if t := b.Peek(); t.Line > d.start && b.Err() == nil && b.startsAnew(t, d.indent) {
+		lost = scan.Errorf(d.start, "the puzzle that begins here is cut off")
 	}
-	b.emit(d.Puzzle, cmp.Or(d.fault, lost))
-	return !b.stopped && b.resume(d.Start, d.indent)
+	b.emit(d, cmp.Or(d.fault, lost))
+	return !b.stopped && b.resume(d.start, d.indent)
 }
 
 // startsAnew reports whether t is no part of a broken puzzle that had the given indent.
@@ -100,7 +98,7 @@ func (b *batch) resume(line, indent int) bool {
 		b.SkipLine()
 	}
 	if b.Err() != nil {
-		b.warn(line, "nothing after this line was read")
+		b.fail(scan.Errorf(line, "nothing after this line was read: %w", b.Err()))
 	}
 	return false
 }

@@ -1,0 +1,285 @@
+package puzzle
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/packlab/packlab/puzzle/scan"
+)
+
+// This file reads a list of pieces under a header that names its columns, as a
+// spreadsheet saves it. Every line below the header is a piece or an error.
+
+// A header is the line of a table that names its columns.
+type header struct {
+	index     int // among the lines
+	delimiter rune
+	cells     []string
+	names     []name
+}
+
+// findHeader returns the first line that names two sides. Above a line of one number,
+// which every named layout has, that is a remark on the literature's bare numbers.
+func findHeader(lines []textLine) (h header, ok bool) {
+	isLone := func(l textLine) bool { return strings.Trim(strings.Trim(l.text, " \t,;"), digits) == "" }
+	for h.index = 0; h.index < min(len(lines), mostTitles); h.index++ {
+		for _, h.delimiter = range "\t;,| " {
+			if h.parse(lines[h.index]) {
+				above, below := lines[:h.index], lines[h.index+1:min(h.index+3, len(lines))]
+				remark := lines[h.index].isComment() && slices.ContainsFunc(above, isLone)
+				return h, !remark && !slices.ContainsFunc(below, isLone)
+			}
+		}
+	}
+	return h, false
+}
+
+// parse splits a line at the header's delimiter, and reports whether it is a header.
+func (h *header) parse(l textLine) bool {
+	const longest = 4096
+	if len(l.text) > longest || !strings.ContainsRune(l.text, h.delimiter) {
+		return false
+	}
+	h.cells, h.names = h.split(l), nil
+	if h.delimiter == ' ' && len(h.cells) > 0 && h.cells[0] == "#" {
+		h.cells = h.cells[1:] // as NumPy writes a header
+	}
+	sides, exact := 0, false
+	for _, cell := range h.cells {
+		n := parseName(cell)
+		if h.delimiter == ' ' && (n.meaning == "" || n.meaning == "at" || strings.Contains(cell, ":")) {
+			return false // a sentence such as "width x height in mm"
+		}
+		if n.isSide() {
+			sides, exact = sides+1, exact || n.exact
+		}
+		h.names = append(h.names, n)
+	}
+	return sides >= 2 && exact
+}
+
+// newReader returns a reader of the records in lines. It forgives the quote in 12" shelf.
+func (h *header) newReader(lines ...textLine) *csv.Reader {
+	var text strings.Builder
+	for _, l := range lines {
+		if h.delimiter == ' ' {
+			l.text = strings.Join(strings.Fields(l.text), " ")
+		}
+		text.WriteString(strings.TrimRight(l.text, " "))
+		text.WriteByte('\n')
+	}
+	r := csv.NewReader(strings.NewReader(text.String()))
+	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = h.delimiter, -1, true, h.delimiter != '\t'
+	return r
+}
+
+// split returns the cells of one line.
+func (h *header) split(l textLine) []string {
+	cells, _ := h.newReader(l).Read() // with lazy quotes, only an empty line fails
+	return trimCells(cells)
+}
+
+func trimCells(cells []string) []string {
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	return cells
+}
+
+// records returns the rows in lines, and the lines that only continue a quoted cell.
+func (h *header) records(lines []textLine) (rows []tableRow, continued []textLine, err error) {
+	r, next := h.newReader(lines...), 0
+	for {
+		cells, err := r.Read()
+		if err == io.EOF {
+			return rows, append(continued, lines[next:]...), nil
+		} else if err != nil {
+			return nil, nil, err
+		}
+		start, _ := r.FieldPos(0)
+		continued, next = append(continued, lines[next:start-1]...), start
+		if slices.ContainsFunc(trimCells(cells), func(cell string) bool { return cell != "" }) {
+			rows = append(rows, tableRow{lines[start-1], cells})
+		}
+	}
+}
+
+// readCSV reads the table that has the given header among its lines.
+func (d *draft) readCSV(lines []textLine, h header) error {
+	d.start = lines[h.index].number
+	titles := lines[:h.index]
+	body := slices.DeleteFunc(slices.Clone(lines[h.index+1:]), func(l textLine) bool { return l.trimmed() == "```" })
+	rows, continued, err := h.records(body)
+	if err != nil {
+		return scan.At(d.start, err)
+	}
+	if len(rows) == 0 {
+		return scan.Errorf(d.start, "no piece follows the header")
+	}
+	meant, err := h.roles(rows)
+	if err == nil && d.layout != nil {
+		err = h.checkLayout(meant, d.layout)
+	}
+	if err != nil {
+		return scan.At(d.start, err)
+	}
+	if err := d.checkUnread(h, meant, titles, continued); err != nil {
+		return err
+	}
+	for _, row := range rows {
+		if err := h.checkCells(row, meant); err != nil {
+			return scan.At(row.number, err)
+		}
+		if err := d.addRow(row.cells, meant); err != nil {
+			return scan.At(row.number, err)
+		}
+	}
+	return nil
+}
+
+// checkUnread makes sure that no piece or rule is lost with the lines that are no rows.
+func (d *draft) checkUnread(h header, meant []role, titles, continued []textLine) error {
+	for _, l := range titles {
+		if isRow(h.split(l), meant) {
+			return scan.Errorf(l.number, "%v looks like a piece, but stands above the header; --board gives a board", l)
+		}
+	}
+	for _, l := range continued {
+		if isRow(h.split(l), meant) {
+			return scan.Errorf(l.number, "%v looks like a piece, but lies within quotes that open above it", l)
+		}
+	}
+	if d.options.Width > 0 {
+		return refuseRules(withoutComments(titles))
+	}
+	return refuseRules(withoutComments(titles), "height", "width")
+}
+
+// roles returns the role of each column.
+func (h *header) roles(rows []tableRow) ([]role, error) {
+	meant := make([]role, len(h.cells))
+	if err := h.assignSides(meant); err != nil {
+		return nil, err
+	}
+	for column, n := range h.names {
+		r := map[string]role{"count": roleCopies, "rotate": roleRotate}[n.meaning]
+		if other := slices.Index(meant, r); n.exact && r != roleIgnored && other >= 0 {
+			return nil, fmt.Errorf("the columns %s and %s mean the same", h.quote(other), h.quote(column))
+		} else if n.exact && r != roleIgnored {
+			meant[column] = r
+		}
+	}
+	for column := range meant {
+		if meant[column] != roleIgnored {
+			continue
+		}
+		if err := h.checkNotes(column, meant, rows); err != nil {
+			return nil, err
+		}
+	}
+	return meant, nil
+}
+
+func (h *header) quote(column int) string { return scan.Quote(h.cells[column]) }
+
+// assignSides finds the two sides. A length or a depth is the side that the other is not,
+// and beside a depth, the length is the width.
+func (h *header) assignSides(meant []role) error {
+	var sides []int
+	for column, n := range h.names {
+		if n.isSide() && n.exact {
+			sides = append(sides, column)
+		}
+	}
+	if len(sides) > 2 {
+		return fmt.Errorf("the columns %s, %s and %s are all sides, and a piece has two; call the others notes",
+			h.quote(sides[0]), h.quote(sides[1]), h.quote(sides[2]))
+	}
+	if len(sides) < 2 {
+		column := slices.IndexFunc(h.names, func(n name) bool { return n.isSide() && !n.exact })
+		return fmt.Errorf("the column %s is unknown; did you mean %q?", h.quote(column), h.names[column].meaning)
+	}
+	across := func(column int) int {
+		return slices.Index([]string{"width", "length", "depth", "height"}, h.names[column].meaning)
+	}
+	slices.SortFunc(sides, func(a, b int) int { return across(a) - across(b) })
+	switch w, other := h.names[sides[0]], h.names[sides[1]]; {
+	case w.meaning == other.meaning:
+		return fmt.Errorf("the columns %s and %s mean the same", h.quote(sides[0]), h.quote(sides[1]))
+	case w.unit != other.unit && w.unit != "" && other.unit != "":
+		return fmt.Errorf("the columns %s and %s have different units", h.quote(sides[0]), h.quote(sides[1]))
+	}
+	meant[sides[0]], meant[sides[1]] = roleWidth, roleHeight
+	return nil
+}
+
+// checkNotes refuses a column that is not read, unless it plainly holds labels or notes.
+func (h *header) checkNotes(column int, meant []role, rows []tableRow) error {
+	var values []string
+	for _, row := range rows {
+		if column < len(row.cells) && row.cells[column] != "" {
+			values = append(values, strings.ToLower(row.cells[column]))
+		}
+	}
+	all := func(is func(string) bool) bool {
+		return !slices.ContainsFunc(values, func(value string) bool { return !is(value) })
+	}
+	isTruth := func(value string) bool { _, ok := truthWords[value]; return ok }
+	isUnit := func(value string) bool { return slices.Contains(units, value) }
+	beforeSides := column < slices.Index(meant, roleWidth) && column < slices.Index(meant, roleHeight)
+
+	n, hint := h.names[column], ""
+	switch {
+	case values == nil || n.meaning == "note":
+	case n.isTurning():
+		hint = `did you mean "rotate", with yes for a piece that may turn?`
+	case n.meaning == "count":
+		hint = `did you mean "quantity"?`
+	case all(isUnit) && len(slices.Compact(values)) > 1:
+		hint = "every side must be in one unit"
+	case all(isTruth) || n.meaning != "" && all(scan.IsNumber):
+		hint = "it looks like a rule that a table cannot give"
+	case !all(scan.IsNumber) || beforeSides && numbersRows(rows, column):
+	case !slices.Contains(meant, roleCopies):
+		hint = `it holds numbers; did you mean "quantity"?`
+	case h.cells[column] == "" && !beforeSides:
+		hint = "it holds numbers and has no name"
+	}
+	if hint == "" {
+		return nil
+	}
+	return fmt.Errorf(`the column %s cannot be read: %s (a column called "note" is passed over)`, h.quote(column), hint)
+}
+
+// checkLayout refuses a layout that says something else than the header.
+func (h *header) checkLayout(meant []role, l *layout) error {
+	for len(meant) > len(l.row) && meant[len(meant)-1] == roleIgnored {
+		meant = meant[:len(meant)-1]
+	}
+	if len(l.head) > 0 || !slices.Equal(meant, l.row) {
+		return fmt.Errorf("the header contradicts the layout %v; a table with a header needs no --layout", l)
+	}
+	return nil
+}
+
+// checkCells refuses a row whose cells may have slipped into other columns.
+func (h *header) checkCells(row tableRow, meant []role) error {
+	extra := row.cells[min(len(h.cells), len(row.cells)):]
+	// In 1,200,600,2, under Width,Height,Qty,Note, only the empty note is left over.
+	slipped := strings.Join(extra, "") != "" || len(extra) > 0 && h.delimiter == ',' && meant[len(meant)-1] == roleIgnored
+	if slipped || h.delimiter == ' ' && len(row.cells) < len(h.cells) {
+		return fmt.Errorf("%v has %d cells, and the header has %d; write numbers in plain digits, with no "+
+			"thousands separator and in a unit that needs no fraction, and put text in quotes",
+			row.textLine, len(row.cells), len(h.cells))
+	}
+	for column, r := range meant {
+		if r != roleIgnored && (column >= len(row.cells) || row.cells[column] == "") {
+			return errors.New("every row is a piece, but " + row.String() + " has nothing under " + h.quote(column))
+		}
+	}
+	return nil
+}
