@@ -1,12 +1,9 @@
 package puzzle
 
 import (
-	"cmp"
-	"errors"
-	"io"
+	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/packlab/packlab/puzzle/internal/draw"
 )
 
 // A Picture shows a board and what a search made of it: the tiling, with pieces
@@ -23,69 +20,40 @@ type TextOptions struct {
 	Width int  // the columns to stay within; 0 is 200
 }
 
-// WriteText draws the picture with box-drawing characters, three to a cell. A
-// tiling too large for that is drawn without the rows and columns in which no
-// piece begins, and a line says so. If that is still too large, the line is all.
-func WriteText(w io.Writer, pic Picture, options TextOptions) error {
-	plain, err := pic.plain()
-	if err != nil {
-		return err
-	}
-	return draw.Text(w, plain, cmp.Or(options.Width, 200), options.Color)
-}
-
-// WriteSVG writes one svg element that shows the pictures: a lone one by itself,
-// several as a sheet with their puzzles' names. The element has no id, style
-// sheet or link, so it can be a file or stand anywhere in an HTML page.
-func WriteSVG(w io.Writer, pictures ...Picture) error {
-	if len(pictures) == 0 {
-		return errors.New("there is nothing to draw")
-	}
-	var all []draw.Picture
-	for _, pic := range pictures {
-		plain, err := pic.plain()
-		if err != nil {
-			return err
-		}
-		all = append(all, plain)
-	}
-	return draw.SVG(w, all)
-}
-
-// plain returns what there is to draw, and refuses what cannot be drawn truthfully.
-func (pic Picture) plain() (draw.Picture, error) {
+// drawing returns what there is to draw, and refuses what cannot be drawn truthfully.
+func (pic Picture) drawing() (drawing, error) {
 	p, solved := pic.Puzzle, pic.Result.Status == Solved
 	err := p.validateAnySize()
 	if solved {
 		err = Verify(p, pic.Result.Solution)
 	}
 	if err != nil {
-		return draw.Picture{}, err
+		return drawing{}, err
 	}
-	plain := draw.Picture{Name: p.Name, Caption: pic.caption(), Board: p.Board, Solved: solved, Faults: true}
+	d := drawing{Name: p.Name, Caption: pic.caption(), Board: p.Board, Solved: solved, Faults: true}
 	for i, piece := range p.Pieces {
 		at, given := p.Placed[i]
 		if solved {
 			at = pic.Result.Solution[i]
 		}
 		if r, visible := clip(piece.At(at), p.Board); visible && (solved || given) {
-			plain.Tiles = append(plain.Tiles, draw.Tile{Rect: r, Number: i + 1, Given: given})
+			d.Tiles = append(d.Tiles, tile{Rect: r, Number: i + 1, Given: given})
 		}
 	}
 	if pic.Result.Status != Infeasible {
-		return plain, nil
+		return d, nil
 	}
 	for _, m := range pic.Result.Witness {
 		if r, visible := clip(m.Rect, p.Board); visible && m.Weight != 0 {
-			plain.Marks = append(plain.Marks, draw.Mark{Rect: r, Weight: m.Weight})
+			d.Marks = append(d.Marks, Mark{Rect: r, Weight: m.Weight})
 		}
-		plain.Faults = plain.Faults && m.Weight == 1
+		d.Faults = d.Faults && m.Weight == 1
 	}
-	return plain, nil
+	return d, nil
 }
 
 // clip returns the part of r that lies on the board, if any does.
-func clip(r Rect, board Board) (part draw.Rect, visible bool) {
+func clip(r Rect, board Board) (part Rect, visible bool) {
 	part.Row, part.Col = max(r.Row, 0), max(r.Col, 0)
 	part.H, part.W = min(r.Row+r.H, board.Height())-part.Row, min(r.Col+r.W, board.Width())-part.Col
 	return part, part.H > 0 && part.W > 0
@@ -101,4 +69,73 @@ func (pic Picture) caption() string {
 		return "Undecided: " + reason
 	}
 	return ""
+}
+
+// A drawing is a board and what lies on it. No tile or mark leaves the board.
+type drawing struct {
+	Name, Caption string
+	Board         Board
+	Tiles         []tile
+	Solved        bool   // Tiles are all the pieces, so that any other open cell is waste
+	Marks         []Mark // the witness that there is no tiling; none weighs 0
+	Faults        bool   // the marks point out cells, and are no colouring
+}
+
+// A tile is a piece in its place.
+type tile struct {
+	Rect
+	Number int  // from 1
+	Given  bool // it was placed in advance
+}
+
+// givenSign follows the number of a piece that was placed in advance.
+const (
+	givenSign = "*"
+	givenKey  = givenSign + " placed in advance"
+)
+
+func (t tile) label() string {
+	if t.Given {
+		return strconv.Itoa(t.Number) + givenSign
+	}
+	return strconv.Itoa(t.Number)
+}
+
+func (d drawing) hasGiven() bool {
+	return slices.ContainsFunc(d.Tiles, func(t tile) bool { return t.Given })
+}
+
+// covered returns the area of the tiles.
+func (d drawing) covered() int {
+	area := 0
+	for _, t := range d.Tiles {
+		area += t.H * t.W
+	}
+	return area
+}
+
+// solidBlocks covers the solid cells with runs, and joins equal runs of successive rows.
+func solidBlocks(b Board) []Rect {
+	if b.Area() == b.Height()*b.Width() {
+		return nil
+	}
+	var blocks []Rect
+	latest := make([]int, b.Width()) // 1 + the last block that starts in each column
+	for row := range b.Height() {
+		for col := 0; col < b.Width(); col++ {
+			start := col
+			for col < b.Width() && !b.Open(row, col) {
+				col++
+			}
+			switch i := latest[start] - 1; {
+			case col == start:
+			case i >= 0 && blocks[i].Row+blocks[i].H == row && blocks[i].W == col-start:
+				blocks[i].H++
+			default:
+				blocks = append(blocks, Rect{Row: row, Col: start, H: 1, W: col - start})
+				latest[start] = len(blocks)
+			}
+		}
+	}
+	return blocks
 }

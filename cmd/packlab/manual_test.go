@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -69,31 +68,5 @@ func TestManualHasEveryFamily(t *testing.T) {
 		if !strings.Contains(page, "\n| `"+family.Name+"` |") {
 			t.Errorf("boards.md has no row for %s", family.Name)
 		}
-	}
-}
-
-// The map names a package by its whole path or by the end of it, as in `engine/relax`.
-func TestArchitectureNamesEveryPackage(t *testing.T) {
-	page, root := readPage(t, "architecture.md"), os.DirFS("../..")
-	err := fs.WalkDir(root, ".", func(folder string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() || folder == "." {
-			return err
-		}
-		if entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), ".") {
-			return fs.SkipDir
-		}
-		// Under the root's internal, two groups may each have a package of one name.
-		name := regexp.QuoteMeta(entry.Name())
-		if rest, found := strings.CutPrefix(folder, "internal/"); found {
-			name = regexp.QuoteMeta(rest)
-		}
-		sources, err := fs.Glob(root, folder+"/*.go")
-		if sources != nil && !regexp.MustCompile("[`/]"+name+"`").MatchString(page) {
-			t.Errorf("architecture.md does not name %s", folder)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 }

@@ -1,9 +1,10 @@
-package draw
+package puzzle
 
 import (
 	"bufio"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -29,26 +30,36 @@ const (
 	svgSolid = "#636a73"
 )
 
-// SVG writes one svg element that shows one picture, or several as a sheet.
-func SVG(w io.Writer, pictures []Picture) error {
+// WriteSVG writes one svg element that shows the pictures: a lone one by itself,
+// several as a sheet with their puzzles' names. The element has no id, style
+// sheet or link, so it can be a file or stand anywhere in an HTML page.
+func WriteSVG(w io.Writer, pictures ...Picture) error {
+	if len(pictures) == 0 {
+		return errors.New("there is nothing to draw")
+	}
 	panels := make([]panel, len(pictures))
 	columns := int(math.Ceil(math.Sqrt(float64(len(panels)))))
 	var width, height, x, y int
 	for i, pic := range pictures {
+		d, err := pic.drawing()
+		if err != nil {
+			return err
+		}
 		if i%columns == 0 {
 			x, y = 0, height
 		}
-		panels[i] = newPanel(pic, len(panels) > 1)
+		panels[i] = newPanel(d, len(panels) > 1)
 		panels[i].x, panels[i].y = x+svgMargin, y+svgMargin
 		x += panels[i].width + 2*svgMargin
 		width, height = max(width, x), max(height, y+panels[i].height+2*svgMargin)
 	}
 	out := bufio.NewWriter(w)
 	shown := min(width, svgShownWidth)
-	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%d" height="%d" viewBox="0 0 %d %d" `+
-		`font-family="Helvetica, Arial, sans-serif" fill="%s">`+"\n", shown, max(height*shown/width, 1), width, height, svgInk)
+	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="%d" height="%d" viewBox="0 0 %d %d" `,
+		shown, max(height*shown/width, 1), width, height)
+	fmt.Fprintf(out, `font-family="Helvetica, Arial, sans-serif" fill="%s">`+"\n", svgInk)
 	title := fmt.Sprintf("%d boards", len(panels))
-	if p := pictures[0]; len(panels) == 1 {
+	if p := panels[0]; len(panels) == 1 {
 		title = cmp.Or(p.Name, fmt.Sprintf("A board of %d x %d", p.Board.Height(), p.Board.Width()))
 	}
 	fmt.Fprintf(out, "<title>%s</title>\n", escape(title))
@@ -62,26 +73,28 @@ func SVG(w io.Writer, pictures []Picture) error {
 
 // A panel is a picture laid out: the board, then a legend, then lines of text.
 type panel struct {
-	Picture
+	drawing
 	x, y, width, height int
 	cell                int     // the side of a cell
+	scale               float64 // below 1 if the board is too large for that side, and is shrunk
 	font                float64 // the largest size of a label
 	heaviest            float64 // the largest absolute weight in the witness
 	legend              []int64
 	lines               []string
 }
 
-func newPanel(pic Picture, onSheet bool) panel {
-	p, board, side, text := panel{Picture: pic, font: 16}, pic.Board, svgBoardSide, pic.Caption
+func newPanel(d drawing, onSheet bool) panel {
+	p, board, side, text := panel{drawing: d, font: 16}, d.Board, svgBoardSide, d.Caption
 	if onSheet {
-		side, text = svgSheetSide, strings.TrimSpace(pic.Name+"\n"+text)
+		side, text = svgSheetSide, strings.TrimSpace(d.Name+"\n"+text)
 	}
 	p.cell = min((side-1)/max(board.Height(), board.Width())+1, svgCell)
-	p.width, p.height = board.Width()*p.cell, board.Height()*p.cell
-	if pic.Caption != "" {
+	p.scale = min(1, 2*float64(side)/float64(board.Width()), 16*float64(side)/float64(board.Height()))
+	p.width, p.height = p.shown(board.Width()), p.shown(board.Height())
+	if d.Caption != "" {
 		p.width = max(p.width, svgTextWidth)
 	}
-	if pic.hasGiven() {
+	if d.hasGiven() {
 		p.width, text = max(p.width, len(givenKey)*svgLetter), strings.TrimSpace(text+"\n"+givenKey)
 	}
 	p.lines = wrap(text, max(p.width/svgLetter, 4))
@@ -95,6 +108,9 @@ func newPanel(pic Picture, onSheet bool) panel {
 	}
 	return p
 }
+
+// shown returns the length of so many cells in the drawing.
+func (p panel) shown(cells int) int { return int(math.Ceil(float64(cells*p.cell) * p.scale)) }
 
 // legendOf returns the weights that the legend explains: all of a few, or else the ends of the scale.
 func legendOf(marks []Mark) []int64 {
@@ -110,13 +126,32 @@ func legendOf(marks []Mark) []int64 {
 }
 
 func (p panel) draw(out *bufio.Writer) {
-	width, height := p.Board.Width()*p.cell, p.Board.Height()*p.cell
 	fmt.Fprintf(out, `<g transform="translate(%d %d)">`+"\n", p.x, p.y)
-	stroke := 1.0
+	if p.scale < 1 {
+		fmt.Fprintf(out, `<g transform="scale(%g)">`+"\n", p.scale)
+	}
+	p.drawBoard(out)
+	if p.scale < 1 {
+		out.WriteString("</g>\n")
+	}
+	height := p.shown(p.Board.Height())
+	if p.legend != nil {
+		height += svgLine + svgMargin
+		p.drawLegend(out, height)
+	}
+	for i, line := range p.lines {
+		fmt.Fprintf(out, `<text y="%d" font-size="14">%s</text>`+"\n", height+(i+1)*svgLine-2, escape(line))
+	}
+	out.WriteString("</g>\n")
+}
+
+func (p panel) drawBoard(out *bufio.Writer) {
+	width, height := p.Board.Width()*p.cell, p.Board.Height()*p.cell
+	stroke := 1 / p.scale
 	if len(p.Tiles) > 0 {
 		// Outlines and numbers shrink with the typical piece, or they would drown the rest.
 		typical := math.Sqrt(float64(p.covered())/float64(len(p.Tiles))) * float64(p.cell)
-		stroke, p.font = min(max(typical/30, 0.1), 1.5), min(0.6*typical, p.font)
+		stroke, p.font = min(max(typical/30, 0.1), 1.5/p.scale), min(0.6*typical, p.font/p.scale)
 	}
 	p.drawWitness(out)
 	// The grid shows through where no piece lies.
@@ -134,15 +169,8 @@ func (p panel) draw(out *bufio.Writer) {
 		p.fill(out, svgSolid, solid)
 	}
 	p.drawTiles(out, stroke)
-	fmt.Fprintf(out, `<rect width="%d" height="%d" fill="none" stroke="%s" stroke-width="%.2g"/>`+"\n", width, height, svgInk, stroke)
-	if p.legend != nil {
-		height += svgLine + svgMargin
-		p.drawLegend(out, height)
-	}
-	for i, line := range p.lines {
-		fmt.Fprintf(out, `<text y="%d" font-size="14">%s</text>`+"\n", height+(i+1)*svgLine-2, escape(line))
-	}
-	out.WriteString("</g>\n")
+	fmt.Fprintf(out, `<rect width="%d" height="%d" fill="none" stroke="%s" stroke-width="%.2g"/>`+"\n",
+		width, height, svgInk, stroke)
 }
 
 func (p panel) drawTiles(out *bufio.Writer, stroke float64) {
@@ -181,7 +209,8 @@ func (p panel) label(out *bufio.Writer, r Rect, text string, least float64) {
 	}
 	if size >= least {
 		// Digits are about 0.7 em high; not every converter to PDF knows dominant-baseline.
-		fmt.Fprintf(out, `<text x="%g" y="%.1f" font-size="%.3g"%s>%s</text>`+"\n", x, y+float64(0.35*size), size, turn, text)
+		y += float64(0.35 * size)
+		fmt.Fprintf(out, `<text x="%g" y="%.1f" font-size="%.3g"%s>%s</text>`+"\n", x, y, size, turn, text)
 	}
 }
 
@@ -200,7 +229,8 @@ func (p panel) drawWitness(out *bufio.Writer) {
 	out.WriteString("<g text-anchor=\"middle\">\n")
 	for _, m := range p.Marks {
 		for i := range m.H * m.W {
-			if cell := (Rect{Row: m.Row + i/m.W, Col: m.Col + i%m.W, H: 1, W: 1}); p.Board.Open(cell.Row, cell.Col) {
+			cell := Rect{Row: m.Row + i/m.W, Col: m.Col + i%m.W, H: 1, W: 1}
+			if p.Board.Open(cell.Row, cell.Col) {
 				p.label(out, cell, strconv.FormatInt(m.Weight, 10), 6)
 			}
 		}
@@ -229,7 +259,8 @@ func (p panel) drawLegend(out *bufio.Writer, baseline int) {
 		if len(text) > 9 {
 			text = fmt.Sprintf("%.2e", float64(weight))
 		}
-		fmt.Fprintf(out, `<rect x="%d" y="%d" width="14" height="14" fill="%s" stroke="%s" stroke-width=".5"/>`, x, baseline-16, p.colourOf(weight), svgInk)
+		fmt.Fprintf(out, `<rect x="%d" y="%d" width="14" height="14" fill="%s" stroke="%s" stroke-width=".5"/>`,
+			x, baseline-16, p.colourOf(weight), svgInk)
 		fmt.Fprintf(out, `<text x="%d" y="%d" font-size="14">%s</text>`+"\n", x+18, baseline-4, text)
 		x += 30 + svgLetter*len(text)
 	}

@@ -1,7 +1,8 @@
-package draw
+package puzzle
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -10,12 +11,18 @@ import (
 	"strings"
 )
 
-// Text draws the picture within the given columns, as puzzle.WriteText documents.
-func Text(w io.Writer, pic Picture, columns int, color bool) error {
+// WriteText draws the picture with box-drawing characters, three to a cell. A
+// tiling too large for that is drawn without the rows and columns in which no
+// piece begins, and a line says so. If that is still too large, the line is all.
+func WriteText(w io.Writer, pic Picture, options TextOptions) error {
+	d, err := pic.drawing()
+	if err != nil {
+		return err
+	}
 	const tallest = 200
-	widest, board, out := (columns-1)/3, pic.Board, bufio.NewWriter(w)
-	tight := pic.Solved && len(pic.Tiles) > 0 && (board.Height() > tallest || board.Width() > widest)
-	rows, cols := pic.lines(tight, max(tallest, widest)+1)
+	widest, board, out := (cmp.Or(options.Width, 200)-1)/3, d.Board, bufio.NewWriter(w)
+	tight := d.Solved && len(d.Tiles) > 0 && (board.Height() > tallest || board.Width() > widest)
+	rows, cols := d.lines(tight, max(tallest, widest)+1)
 	if len(rows) > tallest || len(cols) > widest {
 		fmt.Fprintf(out, "(%d x %d is too large to draw as text; SVG shows it)\n", board.Height(), board.Width())
 		return out.Flush()
@@ -25,16 +32,16 @@ func Text(w io.Writer, pic Picture, columns int, color bool) error {
 	if tight {
 		notes = append(notes, fmt.Sprintf("%d x %d, not to scale", board.Height(), board.Width()))
 	}
-	if pic.Solved && pic.covered() < board.Area() {
+	if d.Solved && d.covered() < board.Area() {
 		sheet.dotOpenCells()
 		notes = append(notes, emptySign+" empty")
 	}
-	if pic.hasGiven() {
+	if d.hasGiven() {
 		notes = append(notes, givenKey)
 	}
-	sheet.addWitness(pic.Marks, pic.Faults)
-	sheet.addTiles(pic.Tiles, tintTiles(board, pic.Tiles))
-	sheet.write(out, color)
+	sheet.addWitness(d.Marks, d.Faults)
+	sheet.addTiles(d.Tiles, tintTiles(board, d.Tiles))
+	sheet.write(out, options.Color)
 	if notes != nil {
 		fmt.Fprintf(out, "(%s)\n", strings.Join(notes, "; "))
 	}
@@ -45,16 +52,16 @@ const emptySign = "·"
 
 // lines returns the rows and the columns to draw: all of them up to some number, or
 // if tight only those that differ from the one before.
-func (pic Picture) lines(tight bool, most int) (rows, cols []int) {
-	blocks := []Rect{{H: pic.Board.Height(), W: pic.Board.Width()}}
+func (d drawing) lines(tight bool, most int) (rows, cols []int) {
+	blocks := []Rect{{H: d.Board.Height(), W: d.Board.Width()}}
 	if tight {
-		blocks = append(blocks, solidBlocks(pic.Board)...)
-		for _, t := range pic.Tiles {
+		blocks = append(blocks, solidBlocks(d.Board)...)
+		for _, t := range d.Tiles {
 			blocks = append(blocks, t.Rect)
 		}
 	} else {
 		for i := range most {
-			blocks = append(blocks, Rect{Row: min(i, pic.Board.Height()), Col: min(i, pic.Board.Width())})
+			blocks = append(blocks, Rect{Row: min(i, d.Board.Height()), Col: min(i, d.Board.Width())})
 		}
 	}
 	newRow, newCol := map[int]bool{}, map[int]bool{}
@@ -158,7 +165,7 @@ func (s *sheet) dotOpenCells() {
 	}
 }
 
-func (s *sheet) addTiles(tiles []Tile, tints []tint) {
+func (s *sheet) addTiles(tiles []tile, tints []tint) {
 	y := func(row int) int { i, _ := slices.BinarySearch(s.rows, row); return 2 * i }
 	x := func(col int) int { j, _ := slices.BinarySearch(s.cols, col); return 3 * j }
 	for i, t := range tiles {

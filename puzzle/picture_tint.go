@@ -1,4 +1,4 @@
-package draw
+package puzzle
 
 import (
 	"cmp"
@@ -23,7 +23,7 @@ var (
 
 // tintTiles gives each tile a tint that none of its neighbours has, where one is
 // left. Tiles go by falling perimeter: few that long can surround the next.
-func tintTiles(board Board, tiles []Tile) []tint {
+func tintTiles(board Board, tiles []tile) []tint {
 	order := make([]int, len(tiles))
 	for i := range order {
 		order[i] = i
