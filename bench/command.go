@@ -11,6 +11,7 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/report"
 	"github.com/packlab/packlab/bench/internal/runner"
 	"github.com/packlab/packlab/bench/internal/slurm"
 )
@@ -30,7 +31,7 @@ func Command(extra ...Strategy) *cobra.Command {
 		Use:   "bench" + arguments,
 		Short: "Run an experiment and compare the strategies",
 		Long: `Run every strategy of an experiment on every board with every seed, and print a table.
-Without a file, run all strategies on a small mix of boards for about half a minute.
+Without a file, compare five strategies on a small mix of boards, and save a page of plots.
 
 Each run has a process of its own, enforced limits and a verified answer. Its record
 is appended to the output folder as it ends, so the same command resumes after any
@@ -120,6 +121,9 @@ func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
 
 // summarize prints the table. A shard has only a part of it, so it just looks for wrong runs.
 func (b *benchmark) summarize(e *experiment.Experiment) error {
+	if b.Shard.Count == 0 && b.file == "" {
+		return report.WriteFirstLook(b.stdout, b.Out)
+	}
 	if b.Shard.Count == 0 {
 		return Report(b.stdout, []string{b.Out}, ReportOptions{Brief: true})
 	}

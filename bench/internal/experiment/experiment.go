@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -62,9 +63,14 @@ type Solver struct {
 //go:embed default.toml
 var defaultFile []byte
 
-// Default returns a small experiment with every strategy.
+// Default returns a small experiment with a handful of strategies, and with all that the program adds.
 func Default(ctx context.Context, options Options) (*Experiment, error) {
-	return Read(ctx, bytes.NewReader(defaultFile), "default", options)
+	strategies := []string{"auto", "bitboard", "dlx", "sat", "greedy"}
+	for _, own := range options.Extra {
+		strategies = append(strategies, own.Name)
+	}
+	list, _ := json.Marshal(strategies) // strings always have a JSON form, which is TOML too
+	return Read(ctx, bytes.NewReader(fmt.Appendf(nil, "strategies = %s\n%s", list, defaultFile)), "default", options)
 }
 
 // Load reads the experiment file at path.

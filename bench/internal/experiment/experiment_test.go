@@ -62,8 +62,11 @@ func TestDefaults(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := len(packlab.Strategies()) + 1; len(m.Strategies) != want || len(first.Manifest.Strategies) != want {
-		t.Errorf("got %v and %v, want every strategy", m.Strategies, first.Manifest.Strategies)
+	if want := len(packlab.Strategies()) + 1; len(m.Strategies) != want {
+		t.Errorf("got %v, want every strategy", m.Strategies)
+	}
+	if got := first.Manifest.Strategies; len(got) != 6 || got[5].Name != own[0].Name {
+		t.Errorf("a first look has %v, want five built-in strategies and the program's own", got)
 	}
 }
 

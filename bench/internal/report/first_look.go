@@ -45,5 +45,6 @@ func (r report) firstLook() document.Document {
 		}
 	}
 	verdicts := document.Section{Items: verdicts(r.KeyPairs())}
-	return document.Document{Title: r.extent(), Sections: withContent(append(r.faults(), results, verdicts))}
+	title := r.extent() + " Ranges are 95% intervals."
+	return document.Document{Title: title, Sections: withContent(append(r.faults(), results, verdicts))}
 }

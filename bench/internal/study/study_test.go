@@ -129,7 +129,7 @@ func TestVerdicts(t *testing.T) {
 		{repeat(50, .1), repeat(50, .103), "The data cannot tell a and b apart: the interval of 1.03 to 1.03 favours a, *" +
 			"under 1.05 can come from where a program lies in memory."},
 		{repeat(9, 2), repeat(9, 2), "The data cannot tell a and b apart: they decide too few boards for a test."},
-		{repeat(9, 0), repeat(9, 1e-7), "The data cannot tell a and b apart: on 9 boards, the interval*includes 1."},
+		{repeat(9, 0), repeat(9, 1e-7), "The data cannot tell a and b apart: on 9 boards, the ratio*includes 1."},
 		{repeat(9, 2), repeat(9, 1.99), "b beats a: it decides more boards (9 to 0)."},
 		{repeat(9, .2), repeat(9, 2), "a beats b: it is 10× as fast (10 to 10) and decides more boards (9 to 0)."},
 		{repeat(40, .1), append(repeat(30, .001), repeat(10, 2)...), "Neither wins: b is 15× as fast (*), but a decides more boards (40 to 30)."},

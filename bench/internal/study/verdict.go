@@ -152,7 +152,7 @@ func (p *Pair) whyTied(tests int) string {
 	case p.High == 0:
 		return "they decide too few boards for a test"
 	}
-	return fmt.Sprintf("on %s, the interval of their ratio includes 1", document.Count(p.Boards, "board"))
+	return fmt.Sprintf("on %s, the ratio's interval includes 1", document.Count(p.Boards, "board"))
 }
 
 func (p *Pair) whyNotShown(tests int) string {
