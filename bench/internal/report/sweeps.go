@@ -67,7 +67,7 @@ func (r report) sweepTables(sweep study.Sweep) (tables []document.Table) {
 	if r.tilingsVary(sweep) {
 		tables = append(tables, tilingsTable(sweep))
 	}
-	if r.inAGrid(sweep) {
+	if r.inAGrid(sweep) || r.listsPackings() && sweep.Parameter == "pieces" {
 		return tables
 	}
 	var rows []matrixRow
@@ -82,6 +82,12 @@ func (r report) sweepTables(sweep study.Sweep) (tables []document.Table) {
 		tables = append(tables, r.matrix(sweepName("memory", sweep), caption, sweep.Parameter, rows, cell))
 	}
 	return tables
+}
+
+// listsPackings reports whether the table by family and number of pieces is shown, and has the metric in it.
+func (r report) listsPackings() bool {
+	listed := r.options.List == "families" || r.options.List == "instances"
+	return listed && r.Packs() && (r.Metric == study.Time || r.Metric == study.Value)
 }
 
 func sweepName(subject string, sweep study.Sweep) string {

@@ -226,3 +226,28 @@ func TestReplayOfACountReachesTheSolver(t *testing.T) {
 		has(t, replay, sh("-c", standIns+replay), append(phrases, "a b")...)
 	}
 }
+
+func TestLaTeXFindsPlotsInAnyFolder(t *testing.T) {
+	dir := newFixture(t, []string{"a"}, []string{"f"}, 2).write(t, 1)
+	pdflatex := tool(t, dir, "pdflatex")
+	paper := `\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}`
+	for _, folder := range []string{"50% run", "#2", `a{b  c~d^^e$f&g_h\i'j`, "é.v2"} {
+		paper += render(t, Options{Format: "latex", Plots: filepath.Join(dir, folder), Home: dir}, dir)
+	}
+	has(t, "the paper", paper, `\includegraphics`)
+	save(t, dir, "paper.tex", paper+`\end{document}`)
+	pdflatex("-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "paper")
+	if _, err := Make([]string{dir}, Options{Format: "latex", Plots: `a"b`}); err == nil {
+		t.Error("a folder that TeX cannot name was taken")
+	}
+}
+
+func TestSixSolversFitAPage(t *testing.T) {
+	dir := sixSolvers(t).write(t, 1)
+	pdflatex := tool(t, dir, "pdflatex")
+	render(t, Options{Tables: dir, List: "instances", Brief: true}, dir)
+	save(t, dir, "paper.tex", `\documentclass{article}\usepackage{booktabs,graphicx}`+
+		`\begin{document}\input{instances}\input{families-by-n}\end{document}`)
+	log := pdflatex("-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "paper")
+	has(t, "the log", log, "!Overfull", "!too large")
+}

@@ -108,7 +108,8 @@ func (r rerun) all(ctx context.Context, names []string) error {
 			return errInterrupted
 		}
 		if unset, ok := errors.AsType[experiment.UnsetError](err); ok && unset == literatureVariable {
-			fmt.Fprintln(r.stdout, "skipped: name the folder of its instances with --literature; docs/experiments.md says where they are published")
+			fmt.Fprintln(r.stdout, "skipped: name the folder of its instances with --literature;",
+				"docs/experiments.md says where they are published")
 		} else if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", name, err))
 		}
@@ -142,7 +143,8 @@ func choose(source string, asked []string) (names []string, err error) {
 }
 
 func (r rerun) one(ctx context.Context, name, file string) error {
-	e, err := experiment.Load(ctx, file, experiment.Options{Quick: r.quick, Warn: func(string) {}}) // packlab repeats the warnings
+	ignore := func(string) {} // packlab repeats the warnings
+	e, err := experiment.Load(ctx, file, experiment.Options{Quick: r.quick, Warn: ignore})
 	if err != nil {
 		return err
 	}
@@ -173,7 +175,7 @@ func (r rerun) one(ctx context.Context, name, file string) error {
 	case r.update && r.quick:
 		return found.write(checkFile)
 	case r.update:
-		return errors.Join(found.write(checkFile), publish(out, results, e.UsesEnvironment))
+		return errors.Join(found.write(checkFile), publish(out, results, e))
 	}
 	return nil
 }
@@ -210,14 +212,16 @@ func (r rerun) bench(ctx context.Context, e *experiment.Experiment, file, out st
 // publish replaces the report and the plots in results. It draws no boards, so
 // that none that belongs to others can be committed. If the boards are the
 // user's own, it lists them, so that a reader can tell which were run.
-func publish(out, results string, listBoards bool) error {
+func publish(out, results string, e *experiment.Experiment) error {
 	plots := filepath.Join(results, "plots")
 	if err := os.RemoveAll(plots); err != nil {
 		return err
 	}
 	options := bench.ReportOptions{Format: "markdown", NoBoards: true, Plots: plots, Home: results}
-	if listBoards {
+	if e.UsesEnvironment {
 		options.List = "instances"
+	} else if e.Manifest.Task.Minimizes() {
+		options.List = "families"
 	}
 	err := save(out, filepath.Join(results, "report.md"), options)
 	entries, _ := os.ReadDir(plots)
