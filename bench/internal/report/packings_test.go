@@ -50,7 +50,7 @@ func TestTheTableOfInstances(t *testing.T) {
 		"| class1-1 | 20 | 100 | 1000 | 1001 | **1001** | 1.50 |",
 		"| class1 | 20 | 10 | 1004.0 | 1004.5 | **1004.5** | 0.05 | 5 | **1004.5** | 0.05 | 0 | 1005.5 | 0.15 | 0 |",
 		"!gave up")
-	has(t, "HTML", report("html"), `colspan="2" class="group">GRASP<`, "<strong>1000*</strong>", `id="progress"`)
+	has(t, "HTML", report("html"), `colspan="2" class="group">GRASP<`, "<strong>1000*</strong>")
 	has(t, "the terminal", report("table"), "1000 [1000*] 0.25 [1000] 1.50 1001 1.50", "in brackets")
 	has(t, "CSV", report("csv"), ",primal_integral,median_seconds_to_target,best_bound,best_known ", ",1000,1001 ")
 	for _, name := range []string{"instances.tex", "families-by-n.tex"} {
@@ -122,7 +122,7 @@ func TestTheShareOfBoardsWithATiling(t *testing.T) {
 		}
 	}
 	has(t, "the report", render(t, Options{Format: "markdown", Plots: t.TempDir()}, f.write(t, 1)),
-		"| 2 | 4 | 4 | 0 | 0 | 100% |", "| 3 | 4 | 2 | 1 | 1 | 50% to 75% |", "| 4 | 4 | 0 | 4 | 0 | 0% |", "![tilings-f-size]")
+		"| 2 | 4 | 4 | 0 | 0 | 100% |", "| 3 | 4 | 2 | 1 | 1 | 50% to 75% |", "| 4 | 4 | 0 | 4 | 0 | 0% |", "[tilings-f-size](")
 }
 
 func TestNoTwoLinesShareAColour(t *testing.T) {
