@@ -2,6 +2,7 @@ package axis
 
 import (
 	"context"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -37,29 +38,54 @@ func (s Solver) Beams(n int) []puzzle.Solver {
 
 type beams struct {
 	weights weights
-	runs    atomic.Int64 // begun
+	tries   atomic.Int64
 }
 
 // Solve implements puzzle.Solver.
-func (bs *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if len(p.Pieces) > maxBeamPieces || p.Board.Area() < p.Board.Height()*p.Board.Width() {
-		return puzzle.Result{Reason: "gave up: the beam takes only open rectangles with up to 64 pieces", Stats: puzzle.Stats{"work": 0}}, nil
+func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	pieces := len(p.Pieces)
+	if pieces > maxBeamPieces || p.Board.Area() < p.Board.Height()*p.Board.Width() {
+		const reason = "gave up: the beam takes only open rectangles with up to 64 pieces"
+		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0}}, nil
 	}
 	meter, rng := work.NewMeter(ctx, options.MaxWork), rand.New(rand.NewPCG(options.Seed, 3))
 	projections := projectAll(p, meter, options.Memory)
-	b := &beamSearch{meter: meter}
-	maxWidth := work.Budget(options.Memory) / int64(600+16*len(p.Pieces))
-	for meter.Afford(1000, options.Memory) {
-		run := bs.runs.Add(1) - 1
-		b.load(projections[int(run)%len(projections)])
-		w := bs.weights
-		beam.Vary(rng, &w.short, &w.long, &w.variety, &w.behind, &w.event)
-		if rects := b.run(beam.Width(int(run), maxWidth), w); rects != nil {
-			return puzzle.Tiled(p, rects, b.stats())
+	if projections == nil {
+		return puzzle.Stopped(meter.Err(), puzzle.Stats{"work": meter.Work()}), nil
+	}
+	search := beam.Search[state, started]{Meter: meter, MaxWidth: work.Budget(options.Memory) / int64(1000+30*pieces)}
+	var schemes [2]*scheme
+	var store beam.Store[event]
+	return search.Solve(p, &b.tries, func(number, width int) []puzzle.Rect {
+		axis := number % len(projections)
+		along := projections[axis]
+		if schemes[axis] == nil {
+			schemes[axis] = newScheme(along, &store)
+			meter.Spend(500 + 80*pieces + 10*max(along.length, along.breadth))
 		}
-		if !b.narrow && meter.Err() == nil {
-			return puzzle.Result{Reason: "gave up: a beam that kept every state found no tiling", Stats: b.stats()}, nil
+		s := schemes[axis]
+		s.varied, search.Scheme = b.weights, s
+		beam.Vary(rng, &s.varied.short, &s.varied.long, &s.varied.variety, &s.varied.behind, &s.varied.event)
+		root := state{left: 1<<pieces - 1, events: []event{{0, int32(along.breadth)}}}
+		if len(search.Run(root, pieces, width, 0)) < pieces {
+			return nil
+		}
+		return s.finish(search.Paths, across{projection: along, meter: meter})
+	})
+}
+
+// finish gives the second stage a short try on each complete first stage, and returns a tiling or nil.
+func (s *scheme) finish(stages iter.Seq[[]started], second across) []puzzle.Rect {
+	const patience = 1000 // steps for each piece and row
+	starts := make([]start, second.pieces)
+	for stage := range stages {
+		for i, made := range stage {
+			m := s.moves[made.turn][made.piece]
+			starts[i] = start{orientation{length: int(m.length), size: int(m.size)}, int(made.at)}
+		}
+		if rects := second.place(starts, int64(patience*second.pieces*second.length)); rects != nil {
+			return rects
 		}
 	}
-	return puzzle.Stopped(meter.Err(), b.stats()), nil
+	return nil
 }

@@ -11,7 +11,6 @@ package axis
 import (
 	"math/bits"
 
-	"github.com/packlab/packlab/internal/beam"
 	"github.com/packlab/packlab/puzzle/setting"
 )
 
@@ -47,10 +46,10 @@ func (w *weights) settings() []setting.Setting {
 // An evaluator prices the children of one state.
 type evaluator struct {
 	weights
-	log    *beam.LogTable
-	length int
+	log    []float32
+	length int32
 
-	sides            [][2]int16               // by piece
+	sides            [][2]int32               // by piece
 	ofLength, ofSize []uint64                 // sets of pieces
 	sharing          [maxBeamPieces][2]uint64 // the pieces that have each side of a piece
 
@@ -79,7 +78,8 @@ func (e *evaluator) rescale(w weights, left uint64) {
 	e.weights = w
 	e.behind /= mean
 	for i, sides := range e.sides {
-		e.size[i] = float32(w.short*e.log[min(sides[0], sides[1])]) + float32(w.long*float32(max(sides[0], sides[1])))/mean
+		short, long := min(sides[0], sides[1]), max(sides[0], sides[1])
+		e.size[i] = float32(w.short*e.log[short]) + float32(w.long*float32(long))/mean
 	}
 	e.eventCost = float32(w.event*e.log[count]) + float32((w.room+w.step)*logMean)
 }
@@ -102,15 +102,18 @@ func (e *evaluator) enter(events []event, left uint64) {
 // unshared is the cost of a piece's sides that none of some others has.
 func (e *evaluator) unshared(piece int, others uint64) float32 {
 	sharing := &e.sharing[piece&63]
-	return float32(e.variety * float32(bits.TrailingZeros64(sharing[0]&others)>>6+bits.TrailingZeros64(sharing[1]&others)>>6))
+	return float32(e.variety * float32(isEmpty(sharing[0]&others)+isEmpty(sharing[1]&others)))
 }
 
-func (e *evaluator) ofEvent(at int16, left uint64) float32 {
-	room := e.length - int(at)
+// isEmpty returns 1 for the empty set and 0 for any other, without a branch.
+func isEmpty(pieces uint64) int { return bits.TrailingZeros64(pieces) >> 6 }
+
+func (e *evaluator) ofEvent(at int32, left uint64) float32 {
+	room := e.length - at
 	return e.eventCost - float32(e.room*e.log[room]) - float32(e.roomFits*e.fits(e.ofLength[room]&left))
 }
 
-func (e *evaluator) ofStep(step int16, left uint64) float32 {
+func (e *evaluator) ofStep(step int32, left uint64) float32 {
 	return -float32(e.step*e.log[step]) - float32(e.stepFits*e.fits(e.ofLength[step]&left))
 }
 
@@ -123,7 +126,7 @@ func (e *evaluator) ofLaterGap(ev event, later []event, left uint64) float32 {
 }
 
 func (e *evaluator) ofOpenGap(ev event, later []event, left uint64) float32 {
-	cost := float32(e.behind*float32(e.length-int(ev.at))) - float32(e.gap*e.log[ev.gap])
+	cost := float32(e.behind*float32(e.length-ev.at)) - float32(e.gap*e.log[ev.gap])
 	if pieces := e.ofSize[ev.gap] & left; pieces != 0 {
 		cost -= float32(e.gapFits*e.fits(pieces)) + e.closes(ev.at, pieces, later)
 	}
@@ -132,8 +135,8 @@ func (e *evaluator) ofOpenGap(ev event, later []event, left uint64) float32 {
 
 // closes is the gain if one of the pieces that fill a gap would also end at an
 // event, or at the far side.
-func (e *evaluator) closes(at int16, pieces uint64, later []event) float32 {
-	ending := e.ofLength[e.length-int(at)]
+func (e *evaluator) closes(at int32, pieces uint64, later []event) float32 {
+	ending := e.ofLength[e.length-at]
 	for _, ev := range later {
 		ending |= e.ofLength[ev.at-at]
 	}
@@ -143,44 +146,61 @@ func (e *evaluator) closes(at int16, pieces uint64, later []event) float32 {
 	return e.pieceFits
 }
 
-// after prices the state that a move leads to, in which these pieces are left. It
-// also returns the position of its first event, and how many events it has.
-func (e *evaluator) after(m move, left uint64) (cost float32, first, pending int) {
+// after prices the state that a move leads to, in which these pieces are left. It also returns
+// the position of its first event, and how many events it has. A move changes the cost at the
+// two ends of its piece, so the terms of all other events stand as they are:
+//
+//	now         before              later[0]
+//	 |------------|---------:----------|--------|    the axis, with its events
+//	 [======= the piece ====]
+//	 the gap shrinks,       an event is added, or
+//	 or its event is over   the gap of one grows
+func (e *evaluator) after(m move, left uint64) (cost float32, first int32, pending int) {
 	now, later := e.events[0], e.events[1:]
-	cost = e.base - e.size[m.piece&63] - e.unshared(int(m.piece), left)
-	pending = len(e.events)
 	all := left | 1<<(m.piece&63)
+	cost, pending = e.base-e.size[m.piece&63]-e.unshared(int(m.piece), left), len(e.events)
 
-	ending, i := event{now.at + m.length, m.size}, 0
-	for i < len(later) && later[i].at < ending.at {
-		i++
+	end, before := event{now.at + m.length, m.size}, now.at
+	for len(later) > 0 && later[0].at < end.at {
+		before, later = later[0].at, later[1:]
 	}
-	beyond := later[i:]
 	switch {
-	case int(ending.at) == e.length:
-	case len(beyond) > 0 && beyond[0].at == ending.at:
-		ending.gap += beyond[0].gap
-		cost += e.ofLaterGap(ending, beyond[1:], left) - e.ofLaterGap(beyond[0], beyond[1:], all)
-		beyond = beyond[1:]
+	case end.at == e.length: // the far side is no event
+	case len(later) > 0 && later[0].at == end.at:
+		end.gap += later[0].gap
+		cost += e.ofLaterGap(end, later[1:], left) - e.ofLaterGap(later[0], later[1:], all)
+		later = later[1:]
 	default:
+		cost += e.ofNewEvent(before, end, later, left, all)
 		pending++
-		before := e.events[i].at
-		cost += e.ofEvent(ending.at, left) + e.ofStep(ending.at-before, left) + e.ofLaterGap(ending, beyond, left)
-		if len(beyond) > 0 {
-			cost += e.ofStep(beyond[0].at-ending.at, left) - e.ofStep(beyond[0].at-before, all)
-		}
 	}
 
 	if m.size < now.gap {
-		return cost + e.ofOpenGap(event{now.at, now.gap - m.size}, later, left), int(now.at), pending
+		return cost + e.ofOpenGap(event{now.at, now.gap - m.size}, e.events[1:], left), now.at, pending
 	}
-	next := ending
-	if i > 0 {
-		next, beyond = later[0], later[1:]
+	next := end
+	if before != now.at {
+		next, later = e.events[1], e.events[2:]
 	}
-	if int(next.at) == e.length {
-		return cost, e.length, pending - 1
+	return cost + e.ofMovingOn(next, later, left, all), next.at, pending - 1
+}
+
+// ofNewEvent is the change in cost when an event comes between a position and some later events.
+// The move has left one set of pieces, out of all.
+func (e *evaluator) ofNewEvent(before int32, ev event, later []event, left, all uint64) float32 {
+	cost := e.ofEvent(ev.at, left) + e.ofStep(ev.at-before, left) + e.ofLaterGap(ev, later, left)
+	if len(later) > 0 {
+		cost += e.ofStep(later[0].at-ev.at, left) - e.ofStep(later[0].at-before, all)
 	}
-	cost += e.ofOpenGap(next, beyond, left) - e.ofLaterGap(next, beyond, left) - e.ofEvent(now.at, all) - e.ofStep(next.at-now.at, all)
-	return cost, int(next.at), pending - 1
+	return cost
+}
+
+// ofMovingOn is the change in cost when the first gap is full, and that of the next event opens.
+func (e *evaluator) ofMovingOn(next event, later []event, left, all uint64) float32 {
+	if next.at == e.length {
+		return 0
+	}
+	now := e.events[0].at
+	over := e.ofEvent(now, all) + e.ofStep(next.at-now, all)
+	return e.ofOpenGap(next, later, left) - e.ofLaterGap(next, later, left) - over
 }

@@ -14,6 +14,7 @@ type projection struct {
 	open       grid.Grid
 	transposed bool
 	length     int
+	breadth    int
 	shapes     []puzzle.Shape
 	pieces     int
 	maxLines   int // along both axes together; see proof.go
@@ -43,7 +44,7 @@ func project(open grid.Grid, shapes []puzzle.Shape, transposed bool) *projection
 		open = open.Transposed()
 	}
 	p := &projection{
-		open: open, transposed: transposed, length: open.H, shapes: shapes, mirrored: true,
+		open: open, transposed: transposed, length: open.H, breadth: open.W, shapes: shapes, mirrored: true,
 		capacity: make([]int, open.H+1), onOutline: make([]bool, open.H+1),
 		ofLength: make([]uint64, open.H+1), upToLength: make([]uint64, open.H+1),
 	}

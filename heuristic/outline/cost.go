@@ -12,13 +12,11 @@ package outline
 import (
 	"math"
 	"math/bits"
-
-	"github.com/packlab/packlab/internal/beam"
 )
 
 // weights are those of the terms of the cost, which Settings describes.
 type weights struct {
-	edge, well, perimeter, short, long, variety, homeless          float32
+	edge, well, perimeter, short, long, variety, misfit            float32
 	wellWidth, step, wellFits, stepFits, pieceFits, restFits, rest float32
 }
 
@@ -26,7 +24,7 @@ type evaluator struct {
 	weights
 	pieces
 	survey
-	log *beam.LogTable
+	log []float32
 
 	// For the level at hand. Lengths count in the mean side of the pieces that are
 	// left, so that one set of weights suits every scale.
@@ -34,7 +32,7 @@ type evaluator struct {
 	vertexCost    float32
 	mean, logMean float32
 
-	housed set // scratch
+	fitSomewhere set // scratch: the pieces that fit some corner
 }
 
 // rescale prepares for a level, given a sample of the pieces that it has left.
@@ -46,7 +44,8 @@ func (e *evaluator) rescale(left set) {
 	e.mean, e.logMean = float32(total)/float32(2*count), e.log[total/(2*count)]
 	e.vertexCost = float32(e.edge * e.log[count] / 2)
 	for i, sides := range e.sides {
-		e.size[i] = float32(e.short*e.log[min(sides[0], sides[1])]) + float32(e.long*float32(max(sides[0], sides[1])))/e.mean
+		short, long := min(sides[0], sides[1]), max(sides[0], sides[1])
+		e.size[i] = float32(e.short*e.log[short]) + float32(e.long*float32(long))/e.mean
 	}
 }
 
@@ -70,7 +69,7 @@ func (e *evaluator) fits(direction int, length int16, left set) float32 {
 // room and few pieces to try. It reports false if some corner cannot be filled.
 func (e *evaluator) ofRegion(r region, left set) (cost float32, next site, alive bool) {
 	e.take(r)
-	clear(e.housed)
+	clear(e.fitSomewhere)
 	lengths, tightest := e.lengths(left), math.MaxInt
 	for i := range e.corners {
 		c := &e.corners[i]
@@ -91,7 +90,7 @@ func (e *evaluator) ofRegion(r region, left set) (cost float32, next site, alive
 		}
 	}
 	for k, word := range left {
-		cost += float32(e.homeless * float32(bits.OnesCount64(word&^e.housed[k])))
+		cost += float32(e.misfit * float32(bits.OnesCount64(word&^e.fitSomewhere[k])))
 	}
 	return cost, next, true
 }
@@ -103,24 +102,26 @@ func (e *evaluator) ofEdge(c *corner, direction int, left set) float32 {
 	}
 	length, far := c.edge[direction], e.corners[c.other[direction]].convex
 	cost := float32(e.perimeter*float32(length)) / e.mean
-	switch {
-	case c.convex && far:
-		cost += e.well - float32(e.wellWidth*(e.log[length]-e.logMean)) - float32(e.wellFits*e.fits(direction, length, left))
-	case c.convex || far:
-		cost -= float32(e.step*(e.log[length]-e.logMean)) + float32(e.stepFits*e.fits(direction, length, left))
+	if !c.convex && !far {
+		return cost
 	}
-	return cost
+	logLength, fits := e.log[length]-e.logMean, e.fits(direction, length, left)
+	if c.convex && far {
+		return cost + e.well - float32(e.wellWidth*logLength) - float32(e.wellFits*fits)
+	}
+	return cost - float32(e.step*logLength) - float32(e.stepFits*fits)
 }
 
 // fitting counts the orientations that are within the runs from a corner, and adds
-// their pieces to e.housed. It also reports whether some piece would end, both
+// their pieces to e.fitSomewhere. It also reports whether some piece would end, both
 // ways, where an edge or a run does.
 func (e *evaluator) fitting(edge, run [2]int16, left set) (options int, closes bool) {
 	for k, word := range left {
 		high, wide := e.sieve(run[down], k), e.sieve(run[across], k)
-		given, turned := word&high.upTo[down]&wide.upTo[across], word&e.turns[k]&wide.upTo[down]&high.upTo[across]
+		given := word & high.upTo[down] & wide.upTo[across]
+		turned := word & e.turns[k] & wide.upTo[down] & high.upTo[across]
 		options += bits.OnesCount64(given) + bits.OnesCount64(turned)
-		e.housed[k] |= given | turned
+		e.fitSomewhere[k] |= given | turned
 		for _, h := range [...]int16{edge[down], run[down]} {
 			for _, w := range [...]int16{edge[across], run[across]} {
 				// One side of a piece that turns would pass for both sides of a square.
@@ -137,7 +138,8 @@ func (e *evaluator) ofMove(vertices int, run, rest [2]int16, left set) float32 {
 	cost := float32(2 * e.vertexCost * float32(vertices))
 	for direction, length := range rest {
 		if length > 0 {
-			cost -= float32(e.restFits*e.fits(direction, length, left)) + float32(e.rest*(e.log[length]-e.log[run[direction]]))
+			logShare := e.log[length] - e.log[run[direction]]
+			cost -= float32(e.restFits*e.fits(direction, length, left)) + float32(e.rest*logShare)
 		}
 	}
 	return cost

@@ -9,7 +9,7 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-// A beamSearch that keeps every state is exhaustive. So any slip in the geometry, as
+// A beam that keeps every state is exhaustive. So any slip in the geometry, as
 // where two cells touch only at a point, loses a tiling here or makes a false one.
 func TestAWideBeamFindsEveryTinyTiling(t *testing.T) {
 	for seed := range uint64(3000) {
@@ -19,7 +19,8 @@ func TestAWideBeamFindsEveryTinyTiling(t *testing.T) {
 			continue
 		}
 		result, err := New().Solve(t.Context(), p, puzzle.Options{Seed: seed})
-		if found := err == nil && puzzle.Verify(p, result.Solution) == nil; found != (oracle.Count(1) > 0) || found != (result.Status == puzzle.Solved) {
+		found := err == nil && puzzle.Verify(p, result.Solution) == nil
+		if found != (oracle.Count(1) > 0) || found != (result.Status == puzzle.Solved) {
 			t.Fatalf("%v (%s) and error %v on %+v", result.Status, result.Reason, err, oracle)
 		}
 	}

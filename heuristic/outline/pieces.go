@@ -49,7 +49,8 @@ type pieces struct {
 
 func piecesOf(p *puzzle.Puzzle) pieces {
 	words, longest := (len(p.Pieces)+63)/64, max(p.Board.Height(), p.Board.Width())
-	ps := pieces{words: words, turns: make(set, words), twins: make(set, words), sieves: make([]sieve, words*(longest+1))}
+	ps := pieces{words: words, turns: make(set, words), twins: make(set, words)}
+	ps.sieves = make([]sieve, words*(longest+1))
 	for _, shape := range p.Shapes() {
 		for n := range shape.Count {
 			piece := int16(len(ps.sides))
@@ -80,6 +81,11 @@ func piecesOf(p *puzzle.Puzzle) pieces {
 }
 
 func (ps *pieces) sieve(length int16, word int) *sieve { return &ps.sieves[int(length)*ps.words+word] }
+
+// isNext reports whether a piece is in a set, and is the first of its equals there.
+func (ps *pieces) isNext(piece int16, left set) bool {
+	return left.has(piece) && !(ps.twins.has(piece) && left.has(piece-1))
+}
 
 // withSide counts the pieces of a set that can lie just so long in a direction.
 func (ps *pieces) withSide(direction int, length int16, left set) (n int) {

@@ -37,7 +37,11 @@ func regionOf(g grid.Grid, most int) (r region, ok bool) {
 
 // verticesOf returns the vertices of a rectangle in rising order.
 func verticesOf(r puzzle.Rect) [4]vertex {
-	return [4]vertex{vertexAt(r.Row, r.Col, 1), vertexAt(r.Row, r.Col+r.W, -1), vertexAt(r.Row+r.H, r.Col, -1), vertexAt(r.Row+r.H, r.Col+r.W, 1)}
+	top, left, bottom, right := r.Row, r.Col, r.Row+r.H, r.Col+r.W
+	return [4]vertex{
+		vertexAt(top, left, 1), vertexAt(top, right, -1),
+		vertexAt(bottom, left, -1), vertexAt(bottom, right, 1),
+	}
 }
 
 // appendWithout appends to dst what is left of r without a rectangle that it holds.
@@ -133,9 +137,11 @@ func (s *survey) run(c *corner, direction int) int16 {
 // A site is a convex corner, where the next piece goes.
 type site struct{ at, step, run [2]int16 }
 
-// rect returns where a move lays its piece in the site.
-func (s site) rect(m move) puzzle.Rect {
-	return puzzle.Rect{Row: int(s.at[down] + min(0, s.step[down]*m.h)), Col: int(s.at[across] + min(0, s.step[across]*m.w)), H: int(m.h), W: int(m.w)}
+// place returns where a move lays its piece in the site.
+func (s site) place(m move) placement {
+	row := s.at[down] + min(0, s.step[down]*m.h)
+	col := s.at[across] + min(0, s.step[across]*m.w)
+	return placement{row, col, m.h, m.w}
 }
 
 // appendSeenFrom appends the vertices that a piece in the site could reach, moved

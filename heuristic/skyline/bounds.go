@@ -1,6 +1,20 @@
 package skyline
 
-import "github.com/packlab/packlab/internal/sums"
+import (
+	"math"
+
+	"github.com/packlab/packlab/internal/sums"
+)
+
+// isMadeOf reports whether each room and each valley's width is among the given sums of sides.
+func (o skyline) isMadeOf(widths, heights sums.Short) bool {
+	for i := 1; i < len(o)-1; i++ {
+		if !heights.Has(int(o[i].room)) || !widths.Has(int(o[i].width)) && o.isValley(i) {
+			return false
+		}
+	}
+	return true
+}
 
 // largestFit reports whether each of the largest few pieces still fits
 // somewhere. Smaller ones nearly always do, and are not worth the test.
@@ -18,26 +32,26 @@ func (b *box) largestFit(o skyline, stock []shape) bool {
 // wider than itself. Likewise a column takes only pieces that are no higher than
 // its room. The test is made for the narrowest valleys and the lowest columns.
 func (b *box) enoughSmall(o skyline, stock []shape) bool {
-	narrow, low := segment{width: 1 << 14}, segment{room: 1 << 14}
-	var narrowArea, lowArea int32
+	narrow, low := segment{width: math.MaxInt32}, segment{room: math.MaxInt32}
+	var narrowArea, lowArea int64
 	for i := 1; i < len(o)-1; i++ {
 		s := o[i]
 		if depth := s.room - max(o[i-1].room, o[i+1].room); depth > 0 && s.width <= narrow.width {
 			if s.width < narrow.width {
 				narrow, narrowArea = s, 0
 			}
-			narrowArea += int32(depth) * int32(s.width)
+			narrowArea += int64(depth) * int64(s.width)
 		}
 		if 0 < s.room && s.room <= low.room {
 			if s.room < low.room {
 				low, lowArea = s, 0
 			}
-			lowArea += int32(s.room) * int32(s.width)
+			lowArea += int64(s.room) * int64(s.width)
 		}
 	}
 	for i := len(stock) - 1; i >= 0; i-- {
 		l := stock[i]
-		area, w := l.area()*l.count, l.w
+		area, w := l.area()*int64(l.count), l.w
 		if b.turns {
 			w = l.h
 		}

@@ -44,7 +44,7 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 		if len(p.Pieces) > 8 {
 			continue
 		}
-		b := boxOf(p)
+		b := newBox(p)
 		var completes func(o skyline, stock []shape) bool
 		completes = func(o skyline, stock []shape) (can bool) {
 			if len(o) == 1 {
@@ -55,12 +55,13 @@ func TestBoundsPassEveryStateThatCanBeCompleted(t *testing.T) {
 				rest := slices.Clone(stock)
 				rest[i].count--
 				rest = slices.DeleteFunc(rest, func(l shape) bool { return l.count == 0 })
-				for n, w, h := b.orientations(l), l.w, l.h; n > 0; n, w, h = n-1, h, w {
+				for turn := range b.orientations(l) {
+					w, h := turn.sides(l)
 					can = w <= v.width && h <= v.room && completes(o.appendFilled(nil, &v, w, h), rest) || can
 				}
 			}
-			widths, heights := shortSums(stock, b.turns)
-			switch passes := b.largestFit(o, stock) && b.enoughSmall(o, stock) && widths.Has(int(v.width)) && heights.Has(int(v.room)); {
+			passes := b.largestFit(o, stock) && b.enoughSmall(o, stock) && o.isMadeOf(shortSums(stock, b.turns))
+			switch {
 			case can && !passes:
 				t.Fatalf("%+v: skyline %v with %v is cut, but can be completed", oracle, o, stock)
 			case can:
@@ -99,7 +100,8 @@ func partridge(t testing.TB, n int) *puzzle.Puzzle {
 
 func TestPartridgeIsRefuted(t *testing.T) {
 	for n := 2; n <= 6; n++ {
-		if result := solve(t, New(), partridge(t, n), puzzle.Options{}); result.Status != puzzle.Infeasible || result.Reason == "" {
+		result := solve(t, New(), partridge(t, n), puzzle.Options{})
+		if result.Status != puzzle.Infeasible || result.Reason == "" {
 			t.Errorf("partridge %d: %v, %q", n, result.Status, result.Reason)
 		}
 	}

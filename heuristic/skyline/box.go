@@ -9,12 +9,12 @@ import (
 
 // A shape is equal pieces that are still to be placed.
 type shape struct {
-	w, h  int16
-	index int16 // its index in the box; the largest box has room for under 20,000 shapes
+	w, h  int32
+	index int32 // in the box
 	count int32
 }
 
-func (l shape) area() int32 { return int32(l.w) * int32(l.h) }
+func (l shape) area() int64 { return int64(l.w) * int64(l.h) }
 
 // A box is the puzzle as the searches see it: a rectangle to fill.
 type box struct {
@@ -22,13 +22,12 @@ type box struct {
 	shapes        []shape // largest area first; if turns is set, h <= w
 	pieces        int
 	turns         bool
-	tuning        *tuning
 }
 
-func newBox(p *puzzle.Puzzle, t *tuning) *box {
-	b := &box{width: p.Board.Width(), height: p.Board.Height(), pieces: len(p.Pieces), turns: !p.NoRotate, tuning: t}
+func newBox(p *puzzle.Puzzle) *box {
+	b := &box{width: p.Board.Width(), height: p.Board.Height(), pieces: len(p.Pieces), turns: !p.NoRotate}
 	for i, s := range p.Shapes() {
-		b.shapes = append(b.shapes, shape{int16(s.W), int16(s.H), int16(i), int32(s.Count)})
+		b.shapes = append(b.shapes, shape{int32(s.W), int32(s.H), int32(i), int32(s.Count)})
 	}
 	return b
 }
@@ -62,7 +61,7 @@ func (b *box) longestSide() int {
 }
 
 // orientations returns the number of ways in which a piece of l may lie.
-func (b *box) orientations(l shape) int {
+func (b *box) orientations(l shape) move {
 	if b.turns && l.w != l.h {
 		return 2
 	}

@@ -1,9 +1,6 @@
 package skyline
 
-import (
-	"math"
-	"math/rand/v2"
-)
+import "math"
 
 // This file is the beam's guess at how hard a state is to finish. Its unit is
 // one step in the skyline, since each step must one day be levelled by a lucky
@@ -16,19 +13,6 @@ import (
 type factors struct {
 	load, variety, open, room, low, flat, unmatched, tall, slight, narrow, deep, unfilled float32
 }
-
-// varied returns t with each factor scaled at random, by up to 1+spread either way.
-func (t factors) varied(rng *rand.Rand, spread float32) factors {
-	for _, factor := range []*float32{
-		&t.load, &t.variety, &t.open, &t.room, &t.low, &t.flat, &t.unmatched, &t.tall, &t.slight, &t.narrow, &t.deep, &t.unfilled,
-	} {
-		*factor *= jitter(rng, spread) / jitter(rng, spread)
-	}
-	return t
-}
-
-// jitter returns a number between 1 and 1+spread.
-func jitter(rng *rand.Rand, spread float32) float32 { return 1 + float32(spread*rng.Float32()) }
 
 // inUnits converts t for lengths and weights that are not divided by their means.
 func (t factors) inUnits(side, weight float32) factors {
@@ -58,7 +42,7 @@ func newTally(side int, turns bool) tally {
 }
 
 // add counts more pieces, and returns the number of their sides that are new.
-func (t *tally) add(w, h int16, count int32) (fresh int) {
+func (t *tally) add(w, h, count int32) (fresh int) {
 	if t.widths[w] == 0 {
 		fresh++
 	}
@@ -70,8 +54,16 @@ func (t *tally) add(w, h int16, count int32) (fresh int) {
 	return fresh
 }
 
+// addAll fills an empty tally, and returns the number of different sides.
+func (t *tally) addAll(shapes []shape) (sides int) {
+	for _, l := range shapes {
+		sides += t.add(l.w, l.h, l.count)
+	}
+	return sides
+}
+
 // alone returns the number of a piece's sides that no other piece has.
-func (t *tally) alone(w, h int16) (sides int) {
+func (t *tally) alone(w, h int32) (sides int) {
 	if t.widths[w] == 1 {
 		sides++
 	}
@@ -99,36 +91,64 @@ type evaluator struct {
 	tally
 }
 
-func (j *evaluator) skyline(o skyline) (cost float32) {
+func (e *evaluator) ofSkyline(o skyline) (cost float32) {
 	for i := 1; i < len(o); i++ {
 		s, before := o[i], o[i-1].room
-		cost += j.step(s.room - before)
+		cost += e.ofStep(s.room - before)
 		if s.room > 0 {
-			cost += j.segment(s.width, s.room)
+			cost += e.ofSegment(s.width, s.room)
 			if depth := s.room - max(before, o[i+1].room); depth > 0 {
-				cost += j.valley(s.width, depth)
+				cost += e.ofValley(s.width, depth)
 			}
 		}
 	}
 	return cost
 }
 
-func (j *evaluator) step(rise int16) float32 {
+func (e *evaluator) ofStep(rise int32) float32 {
 	height := float32(max(rise, -rise))
-	return 1 + float32(j.tall*height) + j.slight/height
+	return 1 + float32(e.tall*height) + e.slight/height
 }
 
-// segment prices a run of columns that are not yet full.
-func (j *evaluator) segment(width, room int16) float32 {
+// ofSegment prices a run of columns that are not yet full.
+func (e *evaluator) ofSegment(width, room int32) float32 {
 	w, r := float32(width), float32(room)
-	return float32(j.open*w) + (j.low+float32(j.flat*w))/r + j.headroom(room)
+	return float32(e.open*w) + (e.low+float32(e.flat*w))/r + e.ofRoom(room)
 }
 
-// headroom is the larger part of a segment's price, and needs no width.
-func (j *evaluator) headroom(room int16) float32 {
-	return float32(j.unmatched*scarce(j.heights[room])) + float32(j.room*sqrt(float32(room)))
+// ofRoom is the larger part of a segment's price, and needs no width.
+func (e *evaluator) ofRoom(room int32) float32 {
+	return float32(e.unmatched*scarce(e.heights[room])) + float32(e.room*sqrt(float32(room)))
 }
 
-func (j *evaluator) valley(width, depth int16) float32 {
-	return (j.narrow+float32(j.deep*float32(depth)))/float32(width) + float32(j.unfilled*scarce(j.widths[width]))
+func (e *evaluator) ofValley(width, depth int32) float32 {
+	return (e.narrow+float32(e.deep*float32(depth)))/float32(width) + float32(e.unfilled*scarce(e.widths[width]))
+}
+
+// Most pieces meet no edge of their valley exactly, and turn its floor into a stair:
+//
+//	--+            +--       --+            +--
+//	  |            |           +-----+      |
+//	  |            |           |piece|      |
+//	  +------------+           +-----+------+
+//
+// That changes only a few terms of the skyline's cost. The floor has a step, a segment and a
+// valley. The stair has two steps, two segments and a narrower valley.
+func (v *valley) makesStair(w, h int32) bool { return w < v.width && h < v.room && v.room-h != v.left }
+
+func (e *evaluator) ofFloor(v *valley) float32 {
+	depth := v.room - max(v.left, v.right)
+	return e.ofStep(v.room-v.left) + e.ofSegment(v.width, v.room) + e.ofValley(v.width, depth)
+}
+
+func (e *evaluator) ofStair(v *valley, w, h int32) float32 {
+	above, beside := v.room-h, v.width-w
+	steps := e.ofStep(above-v.left) + e.ofStep(h)
+	segments := e.ofSegment(w, above) + e.ofSegment(beside, v.room)
+	return steps + segments + e.ofValley(beside, min(h, v.room-v.right))
+}
+
+// leastOfStair is the part of ofStair that is the same for all pieces.
+func (e *evaluator) leastOfStair(v *valley) float32 {
+	return 2 + float32(e.open*float32(v.width)) + e.ofRoom(v.room)
 }

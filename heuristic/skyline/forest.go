@@ -7,7 +7,7 @@ import (
 )
 
 // A size is a width and a height, in that order.
-type size [2]int16
+type size [2]int32
 
 func (s size) turned() size { return size{s[1], s[0]} }
 
@@ -59,7 +59,7 @@ func newForest(b *box) *forest {
 }
 
 // otherSide returns the side of block i that is not the given one.
-func (f *forest) otherSide(i int32, side int16) int16 {
+func (f *forest) otherSide(i int32, side int32) int32 {
 	return f.blocks[i].size[0] + f.blocks[i].size[1] - side
 }
 

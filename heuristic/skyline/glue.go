@@ -1,6 +1,7 @@
 package skyline
 
 import (
+	"context"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -36,15 +37,32 @@ const (
 // joins says which blocks a glue search makes. Pieces agree in pairs by accident
 // far more often than in pinwheels, so a mixed search is no match for a pure one
 // on a puzzle that needs only one kind.
-type joins struct{ pairs, wheels bool }
+type joins struct {
+	name          string
+	pairs, wheels bool
+}
+
+// joinsFor returns the kinds of search that could make one block of so many pieces.
+func joinsFor(pieces int) []joins {
+	kinds := []joins{{"pairs", true, false}, {"pairs_and_wheels", true, true}}
+	if pieces%4 == 1 { // each pinwheel leaves four blocks fewer
+		kinds = append(kinds, joins{"wheels", false, true})
+	}
+	return kinds
+}
+
+// A glueSolver runs one glue search.
+type glueSolver struct {
+	energies
+	joins
+}
 
 type glue struct {
+	glueSolver
 	*box
 	*forest
-	joins
-	meter *work.Meter
 	rng   *rand.Rand
-	log   *beam.LogTable
+	log   []float32
 	nodes int64
 
 	// reward is the energy released for each loose block fewer. It is steered to
@@ -57,32 +75,39 @@ type glue struct {
 	wheelBonus float32
 }
 
-func newGlue(b *box, kinds joins, meter *work.Meter, rng *rand.Rand) *glue {
-	meter.Spend(20*b.longestSide() + 100*b.pieces)
-	return &glue{box: b, forest: newForest(b), joins: kinds, meter: meter, rng: rng, log: beam.Logs(), reward: -2}
+// Solve implements puzzle.Solver. It runs until it has a tiling or is stopped.
+func (s glueSolver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	meter, b := work.NewMeter(ctx, options.MaxWork), newBox(p)
+	side := b.longestSide()
+	if !meter.Afford(int64(200*b.pieces+100*side), options.Memory) || !meter.Spend(20*side+100*b.pieces) {
+		return puzzle.Stopped(meter.Err(), puzzle.Stats{"work": meter.Work()}), nil
+	}
+	g := &glue{glueSolver: s, box: b, forest: newForest(b), log: beam.Logs(side), reward: -2}
+	g.rng = rand.New(rand.NewPCG(options.Seed, 5))
+	for len(g.loose) > 1 && meter.Spend(g.round()) {
+	}
+	stats := puzzle.Stats{"work": meter.Work(), "nodes": g.nodes}
+	if len(g.loose) > 1 {
+		return puzzle.Stopped(meter.Err(), stats), nil
+	}
+	return puzzle.Tiled(p, g.appendPieces(nil, g.loose[0], puzzle.Rect{H: b.height, W: b.width}), stats)
 }
 
-// run goes on for about so many steps, and returns a tiling or nil.
-func (g *glue) run(steps int64) []puzzle.Rect {
-	deadline := g.meter.Steps() + steps
-	for draw := g.rng.Uint64(); len(g.loose) > 1; {
-		if g.remaining <= 0 {
-			g.beginEpisode()
-		}
-		steps := 0
-		for i := 0; i < steerEvery && len(g.loose) > 1; i++ {
-			draw += 1 + wheelTries
-			steps += g.move(draw)
-			g.nodes++
-		}
-		g.remaining -= int64(steps)
-		g.reward += float32(steerRate * (float32(len(g.loose))/float32(g.pieces) - g.target))
-		g.reward = min(g.reward, maxReward)
-		if len(g.loose) > 1 && (!g.meter.Spend(steps) || g.meter.Steps() > deadline) {
-			return nil
-		}
+// round makes some moves and corrects the reward. It returns the steps that it took.
+func (g *glue) round() (steps int) {
+	if g.remaining <= 0 {
+		g.beginEpisode()
 	}
-	return g.appendPieces(nil, g.loose[0], puzzle.Rect{H: g.height, W: g.width})
+	draw := g.rng.Uint64()
+	for i := 0; i < steerEvery && len(g.loose) > 1; i++ {
+		draw += 1 + wheelTries
+		steps += g.move(draw)
+		g.nodes++
+	}
+	g.remaining -= int64(steps)
+	g.reward += float32(steerRate * (float32(len(g.loose))/float32(g.pieces) - g.target))
+	g.reward = min(g.reward, maxReward)
+	return steps
 }
 
 // beginEpisode draws new aims. Half the episodes are short, a quarter twice as
@@ -108,7 +133,7 @@ func (g *glue) move(draw uint64) (steps int) {
 	random := memo.Mix(draw)
 	i := pick(g.loose, random)
 	// A move is made if it costs less than heat, which is exponentially distributed.
-	heat := float32(g.tuning.temperature * (g.log[1024] - g.log[1+random>>16&1023]))
+	heat := float32(g.temperature * (g.log[1024] - g.log[1+random>>16&1023]))
 	if random>>26&3 == 0 {
 		if b := &g.blocks[i]; b.count > 0 && g.splitCost(b) < heat {
 			g.split(i)
@@ -160,7 +185,8 @@ func (g *glue) tryPair(i int32, axis int, random uint64, heat float32) bool {
 		return false
 	}
 	gain := g.energy(first) + g.energy(g.blocks[j].size) - g.energy(whole) - g.log[whole[axis]]
-	if g.unpaired(axis, whole[axis], 0)-g.unpaired(axis, first[axis], 1)-g.unpaired(axis, second, 1)-gain-g.reward >= heat {
+	unpaired := g.unpaired(axis, whole[axis], 0) - g.unpaired(axis, first[axis], 1) - g.unpaired(axis, second, 1)
+	if unpaired-gain-g.reward >= heat {
 		return false
 	}
 	g.join(block{size: whole, first: first, parts: [5]int32{i, j}, count: 2, gain: gain})
@@ -216,14 +242,14 @@ func (g *glue) fits(s size) bool {
 // energy takes all scales of a block to be equally likely, and slender blocks less so.
 func (g *glue) energy(s size) float32 {
 	w, h := g.log[s[0]], g.log[s[1]]
-	return w + h + float32(g.tuning.slender*(w-h)*(w-h))
+	return w + h + float32(g.slender*(w-h)*(w-h))
 }
 
 // unpaired is the energy of a side if just so many loose blocks have it: 0 before
 // its block enters, 1 after. Such a block has no partner along that side.
-func (g *glue) unpaired(axis int, side int16, blocks int) float32 {
+func (g *glue) unpaired(axis int, side int32, blocks int) float32 {
 	if len(g.with[axis][side]) != blocks || int(side) == g.width || int(side) == g.height {
 		return 0
 	}
-	return float32(g.tuning.unpaired * max(0, g.log[side]-1))
+	return float32(g.energies.unpaired * max(0, g.log[side]-1))
 }

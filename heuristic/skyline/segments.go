@@ -1,21 +1,18 @@
 package skyline
 
-import "github.com/packlab/packlab/puzzle"
+import (
+	"math"
+
+	"github.com/packlab/packlab/puzzle"
+)
 
 // A segment is a run of columns that all have the same room left above them.
-type segment struct{ width, room int16 }
+type segment struct{ width, room int32 }
 
 // A skyline is the outline of a partly filled box, from left to right.
 // Neighbours differ in room. The first and last segments are the walls: they
 // have no room, and start with no width. A full box is a single segment.
 type skyline []segment
-
-// A move lays a piece w wide and h high in the left corner of a valley.
-type move struct{ x, room, w, h int16 }
-
-func (m move) rect() puzzle.Rect {
-	return puzzle.Rect{Row: int(m.room - m.h), Col: int(m.x), H: int(m.h), W: int(m.w)}
-}
 
 // A valley is a segment with more room than both its neighbours. In every
 // tiling some piece stands in its left corner, within its width, so to try all
@@ -23,19 +20,19 @@ func (m move) rect() puzzle.Rect {
 type valley struct {
 	segment
 	index       int
-	x           int16
-	left, right int16 // the room of its neighbours
+	x           int32
+	left, right int32 // the room of its neighbours
 }
 
 func emptySkyline(width, height int) skyline {
-	return skyline{{}, {int16(width), int16(height)}, {}}
+	return skyline{{}, {int32(width), int32(height)}, {}}
 }
 
 // tightest returns the valley with the least width or room, which has the
 // fewest ways to be filled.
 func (o skyline) tightest() valley {
 	var v valley
-	least, x := int16(puzzle.MaxGrid+1), o[0].width
+	least, x := int32(math.MaxInt32), o[0].width
 	for i := 1; i < len(o)-1; i++ {
 		if s := o[i]; min(s.width, s.room) < least && o.isValley(i) {
 			least, v = min(s.width, s.room), valley{s, i, x, o[i-1].room, o[i+1].room}
@@ -47,10 +44,13 @@ func (o skyline) tightest() valley {
 
 func (o skyline) isValley(i int) bool { return o[i].room > max(o[i-1].room, o[i+1].room) }
 
-func (v *valley) move(w, h int16) move { return move{v.x, v.room, w, h} }
+// rect returns where a piece lies in the left corner of v. The box fills from its last row up.
+func (v *valley) rect(w, h int32) puzzle.Rect {
+	return puzzle.Rect{Row: int(v.room - h), Col: int(v.x), H: int(h), W: int(w)}
+}
 
 // appendFilled appends to dst what o becomes when a piece is laid in v.
-func (o skyline) appendFilled(dst skyline, v *valley, w, h int16) skyline {
+func (o skyline) appendFilled(dst skyline, v *valley, w, h int32) skyline {
 	dst = append(dst, o[:v.index]...).extend(segment{w, v.room - h})
 	if w < v.width {
 		dst = append(dst, segment{v.width - w, v.room})
@@ -67,8 +67,8 @@ func (o skyline) extend(s segment) skyline {
 }
 
 // holds reports whether a rectangle fits anywhere above the skyline.
-func (o skyline) holds(w, h int16) bool {
-	var run int16
+func (o skyline) holds(w, h int32) bool {
+	var run int32
 	for _, s := range o {
 		run += s.width
 		if s.room < h {

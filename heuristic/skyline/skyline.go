@@ -15,13 +15,13 @@ import (
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
-	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Solver is the skyline strategy.
 type Solver struct {
 	Beam, Glue, Exact bool // which searches run
-	tuning            tuning
+	beam              beamSolver
+	energies          energies
 }
 
 // Takes implements puzzle.Flexible.
@@ -31,39 +31,43 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
 // one rectangle, and otherwise runs until it decides or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	if _, ok := grid.From(p.Board).Rectangle(); !ok {
-		return gaveUp("the open cells do not form one rectangle"), nil
+		const reason = "gave up: the open cells do not form one rectangle"
+		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0, "nodes": 0}}, nil
 	}
-	if !s.Exact {
-		return reduce.Scaled(ctx, heuristics(s), p, options)
-	}
-	return reduce.Scaled(ctx, portfolio.Solver{
-		{Name: "skyline", Solver: heuristics(s), Seeded: true, Share: 7, Lead: 200, Memory: 1},
-		{Name: "axis", Parts: axis.Searches, Share: 1, Memory: 1},
-	}, p, options)
+	return reduce.Scaled(ctx, s.methods(p), p, options)
 }
 
-func gaveUp(reason string) puzzle.Result {
-	return puzzle.Result{Reason: "gave up: " + reason, Stats: puzzle.Stats{"work": 0, "nodes": 0}}
+// methods returns the searches that suit p. The beam and the glue need all pieces to turn, or none.
+func (s Solver) methods(p *puzzle.Puzzle) (methods portfolio.Solver) {
+	var shares int64
+	add := func(m portfolio.Method) { methods, shares = append(methods, m), shares+m.Share }
+	if s.Beam && len(p.Upright) == 0 {
+		lead := int64(400 + 2*len(p.Pieces)) // easy boards are done before another search has started
+		add(portfolio.Method{Name: "beam", Solver: s.beam, Share: 16, Lead: lead, Memory: 4, Seeded: true})
+	}
+	if share := glueShare(newBox(p)); s.Glue && len(p.Upright) == 0 && share > 0 {
+		for _, kinds := range joinsFor(len(p.Pieces)) {
+			solver := glueSolver{s.energies, kinds}
+			add(portfolio.Method{Name: kinds.name, Solver: solver, Share: share, Memory: 1, Seeded: true})
+		}
+	}
+	if s.Exact {
+		add(portfolio.Method{Name: "axis", Parts: axis.Searches, Share: max(shares/7, 1), Memory: 4})
+	}
+	return methods
 }
 
-// heuristics are the beam and the glue, on a board that is all open.
-type heuristics Solver
-
-func (s heuristics) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if len(p.Upright) > 0 {
-		return gaveUp("some pieces may turn and others not"), nil
+// glueShare is the time for each glue search, beside 16 for the beam. It is large where few pieces share a
+// side. There equal sides are evidence of a cut, and tilings are too rare for the beam to chance on one.
+func glueShare(b *box) int64 {
+	sides := newTally(b.longestSide(), b.turns)
+	switch uses := float64(2*b.pieces) / float64(sides.addAll(b.shapes)); {
+	case uses < 2.4:
+		return 12
+	case uses < 4:
+		return 3
+	case uses < 8:
+		return 1
 	}
-	// The least is a narrow beam, the glue's forests and their tables of sides.
-	if stop := work.Afford(int64(400*(len(p.Pieces)+p.Board.Height()+p.Board.Width())), options.Memory); stop != nil {
-		return puzzle.Stopped(stop, puzzle.Stats{"work": 0}), nil
-	}
-	meter := work.NewMeter(ctx, options.MaxWork)
-	t := newSchedule(Solver(s), newBox(p, &s.tuning), meter, options)
-	if t.idle() {
-		return gaveUp("no search that suits these pieces is switched on"), nil
-	}
-	if rects := t.run(); rects != nil {
-		return puzzle.Tiled(p, rects, t.stats())
-	}
-	return puzzle.Stopped(meter.Err(), t.stats()), nil
+	return 0
 }

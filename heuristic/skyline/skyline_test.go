@@ -34,10 +34,6 @@ func solve(t testing.TB, solver Solver, p *puzzle.Puzzle, options puzzle.Options
 	return result
 }
 
-func boxOf(p *puzzle.Puzzle) *box {
-	return newBox(p, new(New().tuning))
-}
-
 // A dissection is a kind of puzzle made by cutting pieces, larger ones more often,
 // in two or, with the chance wheels, into a pinwheel of five.
 type dissection struct {
@@ -118,8 +114,10 @@ func TestOnlyOneOpenRectangleIsSearched(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result := solve(t, New(), &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 2, W: 1}}}, puzzle.Options{})
-		if result.Status != want || result.Stop != nil || want == puzzle.Unknown && !strings.Contains(result.Reason, "rectangle") {
+		p := &puzzle.Puzzle{Board: board, Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 2, W: 1}}}
+		result := solve(t, New(), p, puzzle.Options{})
+		saysWhy := want == puzzle.Solved || strings.Contains(result.Reason, "rectangle")
+		if result.Status != want || result.Stop != nil || !saysWhy {
 			t.Errorf("%s: %v, %q; want %v", drawing, result.Status, result.Reason, want)
 		}
 	}
@@ -146,7 +144,8 @@ func TestScaleChangesNoCounter(t *testing.T) {
 
 func TestMostPieces(t *testing.T) {
 	pieces := slices.Repeat([]puzzle.Piece{{H: 1, W: 2}, {H: 3, W: 2}}, puzzle.MaxPieces/2)
-	if result := solve(t, New(), open(t, 500, 800, pieces), puzzle.Options{MaxWork: 500_000}); result.Status != puzzle.Solved {
+	result := solve(t, New(), open(t, 500, 800, pieces), puzzle.Options{MaxWork: 500_000})
+	if result.Status != puzzle.Solved {
 		t.Error(result.Reason)
 	}
 }
@@ -161,12 +160,14 @@ func TestBudgets(t *testing.T) {
 	if result := solve(t, New(), p, puzzle.Options{Memory: 1000}); !errors.Is(result.Stop, puzzle.ErrMemory) {
 		t.Errorf("with 1000 bytes: %+v", result)
 	}
-	if result := solve(t, with("beam=off,glue=off,exact=off"), p, puzzle.Options{}); result.Status != puzzle.Unknown || result.Stop != nil {
+	result := solve(t, with("beam=off,glue=off,exact=off"), p, puzzle.Options{})
+	if result.Status != puzzle.Unknown || result.Stop != nil {
 		t.Errorf("with every search off: %+v", result)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
-	if result, err := New().Solve(ctx, p, puzzle.Options{}); err != nil || !errors.Is(result.Stop, context.Canceled) {
+	result, err := New().Solve(ctx, p, puzzle.Options{})
+	if err != nil || !errors.Is(result.Stop, context.Canceled) {
 		t.Errorf("cancelled: %+v, %v", result, err)
 	}
 }
