@@ -1,15 +1,14 @@
-// Package certificate checks proofs that a puzzle has no tiling, as puzzle.Verify
-// checks tilings. It shares no code with any solver, and searches nothing.
+// Package certificate checks proofs that a puzzle has no tiling, and that no strip or box
+// beats a bound, as puzzle.Verify checks tilings. It shares no code with any solver, and
+// searches nothing.
 //
-// A certificate is a tree of cases, written in JSON as a list of steps. A split
-// makes two cases, by how many pieces lie in some class of placements, and every
-// other step ends a case with an argument in whole numbers. The shortest says that
-// the areas do not agree:
+// A certificate is a tree of cases, written in JSON as a list of steps. The shortest says
+// that the areas do not agree:
 //
 //	{"version":1,"steps":[{"rule":"area"}]}
 //
-// docs/certificates.md specifies the format. To check a step costs about one pass
-// over the board for each size of piece.
+// Version 1 reasons by the cell, and suits exact tilings. Version 2 reasons in coordinates,
+// and suits packing with waste at any scale. docs/certificates.md specifies both.
 package certificate
 
 import (
@@ -18,23 +17,23 @@ import (
 	"fmt"
 
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/certificate/cases"
 )
 
 // MaxBytes is the length of the longest certificate.
 const MaxBytes = 64 << 20
 
-const (
-	// maxCost bounds the passes of inner loops that a certificate may ask for.
-	maxCost = 10_000_000_000
-	// maxCells bounds the cells of all colourings of one step together.
-	maxCells = puzzle.MaxGrid * puzzle.MaxGrid
-	// maxTotals bounds the totals that all steps of the rule sums may make.
-	maxTotals = 1 << 20
-)
+// maxCost bounds the passes of inner loops that a certificate may ask for.
+const maxCost = 10_000_000_000
 
 // ErrLimit is wrapped by the error for a certificate that is too long, or too
 // costly to check. It may be a sound proof all the same.
 var ErrLimit = errors.New("past a limit")
+
+var (
+	errOpen     = errors.New("the steps end while a case is open")
+	errComplete = errors.New("the proof is complete before it")
+)
 
 // Check returns nil if certificate proves that p has no tiling, and otherwise its
 // first fault. Messages count steps from 1. If ctx ends first, the error wraps its cause.
@@ -42,79 +41,65 @@ func Check(ctx context.Context, p *puzzle.Puzzle, certificate []byte) error {
 	if err := p.Validate(); err != nil {
 		return err
 	}
-	if len(certificate) > MaxBytes {
-		return fmt.Errorf("%w: it has more than %d bytes", ErrLimit, MaxBytes)
+	switch version, err := open(certificate); {
+	case err != nil:
+		return err
+	case version == 1:
+		return checkCells(ctx, p, certificate)
 	}
-	// The first reading only adds up the cost, so that what is malformed or too
-	// costly is refused before any work is done.
-	c := newChecker(ctx, p)
-	if err := walk(certificate, c.charge); err != nil {
+	r, err := replayAll(ctx, p, certificate)
+	if err != nil {
 		return err
 	}
-	return walk(certificate, c.check)
+	return r.covers(cases.Size{H: int64(p.Board.Height()), W: int64(p.Board.Width())})
 }
 
-// A bound is one case of a split. With sign 1, at least count pieces lie in the
-// class, and with sign -1, at most.
-type bound struct {
-	class       class
-	sign, count int64
-}
-
-// walk calls visit for each step that ends a case, with the bounds that make up
-// that case, outermost first. It fails unless the steps are exactly one tree.
-func walk(certificate []byte, visit func(*step, []bound) error) error {
-	var path []bound
-	done := false
-	err := read(certificate, func(s *step) error {
-		switch {
-		case done:
-			return errors.New("the proof is complete before it")
-		case s.rule == "split":
-			path = append(path, bound{s.class, -1, s.most})
-			return nil
-		case s.rule == "colouring" && len(s.multipliers) != len(path):
-			return fmt.Errorf("it has %d multipliers for %d bounds", len(s.multipliers), len(path))
+// CheckBound is Check for the claim that no packing of p, which is a strip or a box,
+// has a height or an area below bound.
+func CheckBound(ctx context.Context, p *puzzle.Puzzle, bound int, certificate []byte) error {
+	if p.Board.Height() > 0 {
+		return errors.New("a bound is of a strip or a box, and the puzzle has a board")
+	}
+	if _, err := p.Unsized(""); err != nil {
+		return err
+	}
+	if bound < 0 || int64(bound) > cases.MaxArea {
+		return fmt.Errorf("%w: a bound is from 0 to %d", ErrLimit, int64(cases.MaxArea))
+	}
+	switch version, err := open(certificate); {
+	case err != nil:
+		return err
+	case version == 1 && (p.Width == 0 || bound < 2):
+		return errors.New("version 1 proves only a bound of a strip, from 2 up")
+	case version == 1:
+		lower, err := p.In(bound-1, p.Width)
+		if err != nil {
+			return fmt.Errorf("%w: %w", ErrLimit, err)
 		}
-		if err := visit(s, path); err != nil {
+		return checkCells(ctx, lower, certificate)
+	}
+	r, err := replayAll(ctx, p, certificate)
+	if err != nil {
+		return err
+	}
+	for size := range r.all.Below(int64(bound), int64(p.Width)) {
+		if err := r.covers(size); err != nil {
 			return err
 		}
-		for len(path) > 0 && path[len(path)-1].sign == 1 {
-			path = path[:len(path)-1]
-		}
-		done = len(path) == 0
-		if !done {
-			last := &path[len(path)-1]
-			last.sign, last.count = 1, last.count+1
-		}
-		return nil
-	})
-	if err == nil && !done {
-		return errors.New("the steps end while a case is open")
 	}
-	return err
+	return nil
 }
 
-// charge adds a bound on the cost of checking s. No term can pass 2^57.
-func (c *checker) charge(s *step, path []bound) error {
-	cells, sizes := int64(c.height*c.width), int64(len(c.sizes))
-	switch s.rule {
-	case "nowhere":
-		c.cost += 4*cells + int64(len(c.kinds))
-	case "colouring":
-		c.cost += (sizes + 1) * (cells + 20)
-		for i := 0; i < len(path) && c.cost <= maxCost; i++ {
-			k := path[i].class
-			members := k.rows.count(c.height) * k.cols.count(c.width)
-			c.cost += sizes + 20 + min(sizes, k.heights.count(c.height+1)*k.widths.count(c.width+1))*(int64(c.height)+members)
-		}
-	case "sums":
-		if int64(len(s.colourings))*cells > maxCells {
-			return fmt.Errorf("%w: its colourings have more than %d cells in all", ErrLimit, maxCells)
-		}
-		c.cost += (sizes + 1) * (cells + 20) * int64(40+10*len(s.colourings))
+// open returns the version of a certificate that is not too long.
+func open(certificate []byte) (version int64, err error) {
+	if len(certificate) > MaxBytes {
+		return 0, fmt.Errorf("%w: it has more than %d bytes", ErrLimit, MaxBytes)
 	}
-	if c.cost > maxCost {
+	return versionOf(certificate)
+}
+
+func afford(cost int64) error {
+	if cost > maxCost {
 		return fmt.Errorf("%w: the steps up to here cost more than %d operations", ErrLimit, int64(maxCost))
 	}
 	return nil
