@@ -52,6 +52,10 @@ type MinimizeResult struct {
 // Minimize looks for the lowest strip or the smallest box that holds the pieces of p.
 // It has a packing almost at once, and returns the best so far when a budget runs out
 // or ctx ends. An error means a bad puzzle, bad options or a broken solver.
+//
+// With Options.Certify, the result has a Certificate that has passed certificate.CheckBound
+// for its Bound, or says in Uncertified why it has none. The search then leaves a quarter
+// of the time and the work to that. Short of an optimum, Bound is the highest that is certified.
 func Minimize(ctx context.Context, p *puzzle.Puzzle, options MinimizeOptions) (MinimizeResult, error) {
 	c, err := options.begin(ctx)
 	defer c.end()
@@ -74,7 +78,15 @@ func Minimize(ctx context.Context, p *puzzle.Puzzle, options MinimizeOptions) (M
 	if !ok {
 		minimizer = minimize.With(c.solver, p, !options.Unaided)
 	}
-	result, err := minimize.Run(c.ctx, minimizer, p, c.budget, progress)
+	search := c
+	if options.Certify {
+		search = c.reserving()
+		defer search.end()
+	}
+	result, err := minimize.Run(search.ctx, minimizer, p, search.budget, progress)
+	if err == nil && options.Certify {
+		err = c.certifyBound(p, &result)
+	}
 	if err != nil {
 		return MinimizeResult{}, err
 	}

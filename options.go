@@ -27,8 +27,8 @@ type Options struct {
 	MaxWork int64         // the limit on the strategy's "work" counter; 0 is none
 	Memory  int64         // the strategy's budget in bytes; 0 is 2 GiB
 
-	// Certify has Solve look for a certificate of an Infeasible result, with what is
-	// left of the budget. Nothing else takes notice of it.
+	// Certify has Solve look for a certificate of an Infeasible result, and Minimize for
+	// one of its bound, within the same budget. Nothing else takes notice of it.
 	Certify bool
 }
 

@@ -9,13 +9,10 @@ package packlab
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
-	"github.com/packlab/packlab/certify"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
-	"github.com/packlab/packlab/puzzle/certificate"
 )
 
 // ErrWrong is wrapped by the error of a solver whose answer fails verification.
@@ -44,21 +41,4 @@ func Solve(ctx context.Context, p *puzzle.Puzzle, options Options) (puzzle.Resul
 	}
 	result.Stop, result.Elapsed = stop(result.Stop), time.Since(c.start)
 	return result, nil
-}
-
-// certify adds a certificate to an Infeasible result, or the reason why there is none.
-// It fails only if it finds that the solver was wrong.
-func (c call) certify(p *puzzle.Puzzle, result *puzzle.Result) error {
-	if result.Certificate != nil && certificate.Check(c.ctx, p, result.Certificate) == nil {
-		return nil
-	}
-	text, spent, err := certify.Prove(c.ctx, p, *result, reduce.Remaining(c.budget, result.Stats))
-	if errors.Is(err, certify.ErrTiled) {
-		return reduce.Wrong(err)
-	}
-	result.Certificate, result.Stats = text, result.Stats.Add(puzzle.Stats{"certify_work": spent})
-	if err != nil {
-		result.Uncertified = err.Error()
-	}
-	return nil
 }

@@ -54,6 +54,7 @@ echo 'pieces: 1x1 2x2 3x3 4x4 5x5 6x6' | packlab minimize --objective area --for
 	}
 	f.input.addFlags(cmd)
 	addSearchFlags(cmd, &f.options)
+	cmd.Flags().BoolVar(&f.options.Certify, "certify", false, "add a proof of the bound that verify can check")
 	addChoiceFlag(cmd, &f.objective, "objective", "what to make small (default height, or area for a puzzle without a width)", string(packlab.Height), string(packlab.Area))
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json", "svg")
 	return cmd
@@ -62,6 +63,9 @@ echo 'pieces: 1x1 2x2 3x3 4x4 5x5 6x6' | packlab minimize --objective area --for
 func (f *minimizeFlags) run(cmd *cobra.Command, files []string) error {
 	if err := checkSearchFlags(f.options); err != nil {
 		return err
+	}
+	if f.options.Certify && f.format == "svg" {
+		return errCertifiedPicture
 	}
 	out := newAnswerWriter(cmd, f.format, f.options.Strategy)
 	for p, err := range f.input.puzzles(cmd, files) {

@@ -14,6 +14,8 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
+var errCertifiedPicture = errors.New("--certify needs --format text or json: a picture cannot hold a certificate")
+
 // solveFlags are the flags of solve.
 type solveFlags struct {
 	input   puzzleInput
@@ -55,7 +57,7 @@ func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
 		return errors.New("--limit must be at least 1")
 	}
 	if f.options.Certify && f.format == "svg" {
-		return errors.New("--certify needs --format text or json: a picture cannot hold a certificate")
+		return errCertifiedPicture
 	}
 	if err := checkSearchFlags(f.options); err != nil {
 		return err

@@ -58,7 +58,8 @@ func TestTheProgrammeBeatsTheFunctions(t *testing.T) {
 			items = append(items, Item{1 + rng.IntN(2), []puzzle.Piece{{H: 1 + rng.IntN(100), W: 15 + rng.IntN(60)}}})
 		}
 		meter := work.NewMeter(t.Context(), 0)
-		alone, functions := rowBound(items, width, 0, meter), functionBound(items, width, meter)
+		alone, _ := rowBound(items, width, 0, meter)
+		functions, _ := functionBound(items, width, meter)
 		if alone < functions {
 			t.Errorf("seed %d: the programme gives %d, and the functions %d", seed, alone, functions)
 		}

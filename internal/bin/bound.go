@@ -51,11 +51,25 @@ func Height(items []Item, width, known int, meter *work.Meter) int {
 	for _, item := range items {
 		known = max(known, min(item.Sizes[0].H, item.Sizes[len(item.Sizes)-1].H))
 	}
-	return rowBound(items, width, max(known, functionBound(items, width, meter)), meter)
+	bound, _ := functionBound(items, width, meter)
+	bound, _ = rowBound(items, width, max(known, bound), meter)
+	return bound
 }
 
-// functionBound returns the best bound that a dual feasible function gives.
-func functionBound(items []Item, width int, meter *work.Meter) (bound int) {
+// Weights give each size of an item its weight.
+type Weights func(Item, puzzle.Piece) int
+
+// Overweight returns weights by which the items need more rows than a bin has, or nil.
+func Overweight(items []Item, height, width int, meter *work.Meter) Weights {
+	if bound, f := functionBound(items, width, meter); bound > height {
+		return func(_ Item, size puzzle.Piece) int { return f(size.W) }
+	}
+	_, weights := rowBound(items, width, height, meter)
+	return weights
+}
+
+// functionBound returns the best bound that a dual feasible function gives, and that function.
+func functionBound(items []Item, width int, meter *work.Meter) (bound int, best func(int) int) {
 	widths := make([]int, 0, len(items))
 	for _, item := range items {
 		for _, size := range item.Sizes {
@@ -74,9 +88,11 @@ func functionBound(items []Item, width int, meter *work.Meter) (bound int) {
 			}
 			total += item.Count * least
 		}
-		bound = max(bound, ceilDiv(total, f(width)))
+		if rows := ceilDiv(total, f(width)); rows > bound {
+			bound, best = rows, f
+		}
 	}
-	return bound
+	return bound, best
 }
 
 // dualFeasible returns functions f such that, whenever some sides add up to at most

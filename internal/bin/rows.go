@@ -13,6 +13,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -29,11 +30,11 @@ const (
 	mostTable  = 1 << 20
 )
 
-// rowBound returns the programme's bound, or known if that is no lower.
-func rowBound(items []Item, width, known int, meter *work.Meter) int {
+// rowBound returns the programme's bound and its weights, or known and nil if that is no lower.
+func rowBound(items []Item, width, known int, meter *work.Meter) (bound int, weights Weights) {
 	k := newKnapsack(items, width)
 	if k == nil {
-		return known
+		return known, nil
 	}
 	m, area := len(k.groups), 0
 	for _, g := range k.groups {
@@ -69,7 +70,9 @@ func rowBound(items []Item, width, known int, meter *work.Meter) int {
 		if capacity == 0 {
 			break
 		}
-		known = max(known, ceilDiv(total, capacity))
+		if bound := ceilDiv(total, capacity); bound > known {
+			known, weights = bound, k.weights(slices.Clone(whole))
+		}
 
 		clear(direction)
 		gain := -1.0
@@ -83,7 +86,18 @@ func rowBound(items []Item, width, known int, meter *work.Meter) int {
 			break
 		}
 	}
-	return known
+	return known, weights
+}
+
+// weights returns those of a price for each group.
+func (k *knapsack) weights(prices []int) Weights {
+	return func(item Item, size puzzle.Piece) int { return prices[k.index[item.widths()]] * size.W }
+}
+
+// widths returns those of the item's group.
+func (item Item) widths() [2]int {
+	a, b := item.Sizes[0].W, item.Sizes[len(item.Sizes)-1].W
+	return [2]int{min(a, b), max(a, b)}
 }
 
 // pivot brings a way to fill a row into the basis, in place of the first whose use
@@ -118,6 +132,7 @@ func pivot(inverse [][]float64, uses, direction []float64) bool {
 // A knapsack finds the heaviest row by dynamic programming.
 type knapsack struct {
 	groups []group
+	index  map[[2]int]int // of each group, by its widths
 	stages []stage
 	best   []int   // the heaviest row of each width
 	taken  []uint8 // by stage and width: 0 for no bar, or 1 + which of its widths
@@ -132,16 +147,16 @@ type stage struct {
 
 // newKnapsack returns nil if the programme is too large.
 func newKnapsack(items []Item, width int) *knapsack {
-	k, index := &knapsack{}, map[[2]int]int{}
+	k := &knapsack{index: map[[2]int]int{}}
 	for _, item := range items {
 		a, b := item.Sizes[0], item.Sizes[len(item.Sizes)-1]
-		widths := [2]int{min(a.W, b.W), max(a.W, b.W)}
-		i, seen := index[widths]
+		widths := item.widths()
+		i, seen := k.index[widths]
 		if !seen {
 			if len(k.groups) == mostGroups {
 				return nil
 			}
-			i, index[widths], k.groups = len(k.groups), len(k.groups), append(k.groups, group{widths: widths})
+			i, k.index[widths], k.groups = len(k.groups), len(k.groups), append(k.groups, group{widths: widths})
 		}
 		k.groups[i].count += item.Count
 		k.groups[i].area += item.Count * min(a.H*a.W, b.H*b.W)

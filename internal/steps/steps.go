@@ -73,3 +73,20 @@ func appendList[T int | int64](text []byte, numbers []T) []byte {
 	}
 	return append(text, ']')
 }
+
+// Lines are steps of version 2, each followed by a comma.
+type Lines []byte
+
+// With appends a step.
+func (l Lines) With(rule string, numbers ...int64) Lines {
+	l = append(append(append(l, `["`...), rule...), '"')
+	for _, n := range numbers {
+		l = strconv.AppendInt(append(l, ','), n, 10)
+	}
+	return append(l, "],"...)
+}
+
+// Certificate returns the whole text.
+func (l Lines) Certificate() []byte {
+	return slices.Concat([]byte(`{"version":2,"steps":[`), bytes.TrimSuffix(l, []byte{','}), []byte(`]}`))
+}

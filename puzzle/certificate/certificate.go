@@ -28,7 +28,7 @@ const maxCost = 10_000_000_000
 
 // ErrLimit is wrapped by the error for a certificate that is too long, or too
 // costly to check. It may be a sound proof all the same.
-var ErrLimit = errors.New("past a limit")
+var ErrLimit = cases.ErrLimit
 
 var (
 	errOpen     = errors.New("the steps end while a case is open")

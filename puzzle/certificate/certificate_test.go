@@ -118,7 +118,7 @@ func TestMalformedCertificatesAreRefused(t *testing.T) {
 		``:                                     "expected { after 0 bytes",
 		`null`:                                 "expected {",
 		`{"steps":[` + area + `]}`:             "the keys version and steps",
-		`{"version":2,"steps":[]}`:             "version 2 is not known",
+		`{"version":3,"steps":[]}`:             "version 3 is not known",
 		`{"version":1,"version":1}`:            "comes twice",
 		`{"Version":1}`:                        "no key of a certificate",
 		withSteps(area) + `{}`:                 "expected the end",

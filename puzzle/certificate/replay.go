@@ -14,11 +14,8 @@ import (
 	"github.com/packlab/packlab/puzzle/certificate/cases"
 )
 
-// These bound the memory.
-const (
-	maxPairs = 1 << 21 // in a list of the knapsack
-	maxHeld  = 1 << 21 // the open cases times the parts of the bin
-)
+// maxHeld bounds the open cases times the parts of their bin, and so the memory.
+const maxHeld = 1 << 21
 
 // A line is a step of version 2: a rule, and its numbers.
 type line struct {
@@ -67,9 +64,9 @@ type replay struct {
 
 // replayAll returns the first fault of the steps, whatever they are meant to prove.
 func replayAll(ctx context.Context, p *puzzle.Puzzle, certificate []byte) (*replay, error) {
-	all, few := cases.Of(p)
-	if !few {
-		return nil, fmt.Errorf("%w: the puzzle has more than %d pieces and blocks", ErrLimit, cases.MaxParts)
+	all, err := cases.Of(p)
+	if err != nil {
+		return nil, err
 	}
 	r := &replay{ctx: ctx, all: all}
 	if err := read(certificate, (*reader).line, r.step); err != nil {
@@ -178,12 +175,7 @@ func (r *replay) charge(now state, l line) error {
 	return r.spend(r.parts * r.parts)
 }
 
-func (r *replay) chargeList(pairs int) error {
-	if pairs > maxPairs {
-		return fmt.Errorf("%w: its knapsack has more than %d pairs", ErrLimit, maxPairs)
-	}
-	return r.spend(10 * int64(pairs))
-}
+func (r *replay) chargeList(pairs int) error { return r.spend(10 * int64(pairs)) }
 
 func (r *replay) spend(cost int64) error {
 	r.cost += cost

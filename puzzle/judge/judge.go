@@ -50,7 +50,7 @@ func Answer(ctx context.Context, p *puzzle.Puzzle, a puzzle.Answer) (Verdict, er
 		if p.Board.Height() > 0 {
 			return tiling(p, a)
 		}
-		return packing(p, a)
+		return packing(ctx, p, a)
 	}
 	return Verdict{}, nil
 }
@@ -87,7 +87,7 @@ func tiling(p *puzzle.Puzzle, a puzzle.Answer) (Verdict, error) {
 }
 
 // packing judges a solution of a strip or a box, in the rectangle that the answer names.
-func packing(p *puzzle.Puzzle, a puzzle.Answer) (Verdict, error) {
+func packing(ctx context.Context, p *puzzle.Puzzle, a puzzle.Answer) (Verdict, error) {
 	v := Verdict{Status: puzzle.Solved, Height: a.Height, Width: cmp.Or(a.Width, p.Width), Bound: a.Bound}
 	objective := "height"
 	v.Value = v.Height
@@ -103,6 +103,13 @@ func packing(p *puzzle.Puzzle, a puzzle.Answer) (Verdict, error) {
 	if a.Optimal {
 		v.Bound = v.Value
 	}
+	if a.Certificate == nil {
+		return v, nil
+	}
+	if err := certificate.CheckBound(ctx, p, v.Bound, a.Certificate); err != nil {
+		return v, fmt.Errorf("certificate: %w", err)
+	}
+	v.Certified = true
 	return v, nil
 }
 

@@ -99,7 +99,7 @@ func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 		fromRight.Put(m.w - col)
 		s.cost += 10
 	}
-	edges, few := [2]sums.Set{slices.Clone(cuts), fromRight}, m.isSmall()
+	edges, few := [2]sums.Set{slices.Clone(cuts), fromRight}, bin.FewSums(m.items, m.w)
 	var normal [2]sums.Set
 	for i, item := range m.items {
 		// With many items, one set of sums serves all.
@@ -113,7 +113,7 @@ func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 				if few && j == i {
 					other.Count--
 				}
-				m.addWidths(normal[side], other, s.meter)
+				other.AddWidths(normal[side], m.w, s.meter)
 			}
 		}
 		for j, size := range item.Sizes {

@@ -14,7 +14,6 @@ package cumulative
 // Each rule is applied along both axes, until none changes anything.
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/packlab/packlab/internal/bin"
@@ -39,26 +38,6 @@ func (m model) transposed() model {
 		}
 	}
 	return t
-}
-
-// widthSums returns the sums, up to the bin's width, of the widths of all items but
-// the skipped one, which may be -1.
-func (m model) widthSums(skipped int, meter *work.Meter) sums.Set {
-	set := sums.New(m.w)
-	for i, item := range m.items {
-		if i != skipped {
-			m.addWidths(set, item, meter)
-		}
-	}
-	return set
-}
-
-func (m model) addWidths(set sums.Set, item bin.Item, meter *work.Meter) {
-	a, b := item.Sizes[0].W, item.Sizes[len(item.Sizes)-1].W
-	count := min(item.Count, m.w/min(a, b))
-	if meter.Spend(5 + 3*count*len(set)) {
-		set.Add(count, a, b)
-	}
 }
 
 // A place is where a piece of some item lies, and in which of its sizes.
@@ -90,7 +69,7 @@ func reduced(p bin.Problem, lift bool, meter *work.Meter) (r *reduction, refuted
 	for calm := 0; calm < 2 && meter.Err() == nil || r.flipped; calm++ {
 		lifted := false
 		if lift {
-			lifted = r.lift(meter)
+			r.w, lifted = bin.Lift(r.items, r.w, meter)
 		}
 		removed, fit := r.removeWidest()
 		if !fit {
@@ -116,47 +95,6 @@ func (r *reduction) divide() {
 			item.Sizes[i] = puzzle.Piece{H: size.H / r.unit.H, W: size.W / r.unit.W}
 		}
 	}
-}
-
-// isSmall reports whether it is worth finding, for each item, the sums of all others.
-func (m model) isSmall() bool {
-	return m.w <= 1<<24 && len(m.items)*len(m.items)*sums.Words(m.w) <= 1<<21
-}
-
-// lift narrows the bin and widens the pieces, and reports whether any side changed.
-// Whatever fitted side by side still does, and that is all that a packing needs
-// (Fekete and Schepers, 2004).
-func (r *reduction) lift(meter *work.Meter) (changed bool) {
-	if len(r.items) == 0 || !r.isSmall() {
-		return false
-	}
-	if all := r.widthSums(-1, meter); meter.Err() == nil && !all.Has(r.w) {
-		r.w, changed = all.Floor(r.w), true
-	}
-	order := make([]int, len(r.items))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.items[b].Sizes[0].W, r.items[a].Sizes[0].W) })
-	for _, i := range order {
-		item, others := r.items[i], r.widthSums(i, meter)
-		for j := range item.Sizes {
-			beside, size := others, &item.Sizes[j]
-			if len(item.Sizes) > 1 { // copies may also lie the other way
-				beside = slices.Clone(others)
-				r.addWidths(beside, bin.Item{Count: item.Count - 1, Sizes: item.Sizes[1-j:][:1]}, meter)
-			}
-			gain := r.w
-			for copies := 1; copies <= min(item.Count, r.w/size.W) && gain > 0; copies++ {
-				room := r.w - copies*size.W
-				gain = min(gain, (room-beside.Floor(room))/copies)
-			}
-			if gain > 0 && meter.Err() == nil {
-				size.W, changed = size.W+gain, true
-			}
-		}
-	}
-	return changed
 }
 
 // removeWidest takes out the pieces that are as wide as the bin however they lie,

@@ -28,6 +28,9 @@ const (
 	MaxParts = 200_000
 )
 
+// ErrLimit is wrapped by the error for what is too large to check.
+var ErrLimit = errors.New("past a limit")
+
 // A Size is a way for a piece to lie.
 type Size struct{ H, W int64 }
 
@@ -52,9 +55,8 @@ type Bin struct {
 	Blocks []Block
 }
 
-// Of returns the pieces and the blocks of p, in the largest bin. It reports false if
-// they are more than MaxParts.
-func Of(p *puzzle.Puzzle) (*Bin, bool) {
+// Of returns the pieces and the blocks of p, in the largest bin.
+func Of(p *puzzle.Puzzle) (*Bin, error) {
 	b := &Bin{Size: Size{MaxLength, MaxLength}}
 	for i, piece := range p.Pieces {
 		sizes := []Size{{int64(piece.H), int64(piece.W)}, {int64(piece.W), int64(piece.H)}}
@@ -70,7 +72,7 @@ func Of(p *puzzle.Puzzle) (*Bin, bool) {
 		}
 	}
 	height, width := p.Board.Height(), p.Board.Width()
-	for row := 0; row < height && p.Board.Area() < height*width && b.Parts() <= MaxParts; row++ {
+	for row := 0; row < height && p.Board.Area() < height*width && len(b.Blocks) <= MaxParts; row++ {
 		for col := range width {
 			switch {
 			case p.Board.Open(row, col):
@@ -81,7 +83,10 @@ func Of(p *puzzle.Puzzle) (*Bin, bool) {
 			}
 		}
 	}
-	return b.Resized(b.Size), b.Parts() <= MaxParts
+	if len(b.Kinds)+len(b.Blocks) > MaxParts {
+		return nil, fmt.Errorf("%w: the puzzle has more than %d pieces and blocks", ErrLimit, MaxParts)
+	}
+	return b.Resized(b.Size), nil
 }
 
 // Resized returns the bin of a size that is no larger than b's, with b's pieces and blocks.
@@ -222,7 +227,7 @@ func (b *Bin) Scaled(weights []int64, spend func(pairs int) error) (*Bin, error)
 		}
 	}
 	if row.heaviest() > MaxLength {
-		return nil, fmt.Errorf("a row can weigh %d, which is more than %d", row.heaviest(), int64(MaxLength))
+		return nil, fmt.Errorf("%w: a row can weigh more than %d", ErrLimit, int64(MaxLength))
 	}
 	return tidy(Size{b.H, row.heaviest()}, kinds, nil), nil
 }

@@ -49,7 +49,7 @@ func (b *Bin) Columns(kind int) (*Columns, error) {
 	case kind >= len(b.Kinds):
 		return nil, fmt.Errorf("there is no kind %d", kind)
 	case b.H > MaxArea/b.W:
-		return nil, fmt.Errorf("the bin has more than %d cells", int64(MaxArea))
+		return nil, fmt.Errorf("%w: the bin has more than %d cells", ErrLimit, int64(MaxArea))
 	}
 	c := &Columns{bin: b}
 	for i, k := range b.Kinds {

@@ -1,6 +1,12 @@
 package cases
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
+
+// maxPairs bounds the memory of a knapsack.
+const maxPairs = 1 << 21
 
 // A pair is the width and the weight of some pieces that lie side by side.
 type pair struct{ width, weight int64 }
@@ -25,6 +31,9 @@ func (k *knapsack) add(choices []pair, count int, spend func(pairs int) error) e
 		for i, choice := range choices {
 			k.scratch[i] = k.merge(k.scratch[i][:0], next, choice)
 			next = k.scratch[i]
+		}
+		if len(next) > maxPairs {
+			return fmt.Errorf("%w: its knapsack has more than %d pairs", ErrLimit, maxPairs)
 		}
 		if slices.Equal(next, k.pairs) {
 			return spend(len(next)) // more of them would change nothing either

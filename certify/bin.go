@@ -1,0 +1,177 @@
+package certify
+
+// This file rules out one bin after another, in the steps of version 2. It tries weights
+// first, then tightens the bin, and then has weights and a search along each axis take turns.
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/packlab/packlab/internal/bin"
+	"github.com/packlab/packlab/internal/steps"
+	"github.com/packlab/packlab/internal/sums"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/certificate"
+	"github.com/packlab/packlab/puzzle/certificate/cases"
+	"github.com/packlab/packlab/puzzle/work"
+)
+
+var errTooLong = fmt.Errorf("%w: the proof has more than %d bytes", certificate.ErrLimit, certificate.MaxBytes)
+
+// bins lists the sizes that are to be ruled out for some pieces and blocks.
+type bins func(all *cases.Bin, meter *work.Meter) iter.Seq[cases.Size]
+
+func oneBin(size cases.Size) bins {
+	return func(*cases.Bin, *work.Meter) iter.Seq[cases.Size] { return slices.Values([]cases.Size{size}) }
+}
+
+// byCoordinates returns a certificate that the pieces of p fit none of some bins.
+func byCoordinates(ctx context.Context, p *puzzle.Puzzle, sizes bins, memory int64) ([]byte, error) {
+	all, err := cases.Of(p)
+	if err != nil {
+		return nil, err
+	}
+	meter := work.NewMeter(ctx, 0)
+	var lines steps.Lines
+	for size := range sizes(all, meter) {
+		proof, err := refuteBin(ctx, all.Resized(size), meter, memory)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines.With("bin", size.H, size.W), proof...)
+		if len(lines) > certificate.MaxBytes {
+			return nil, errTooLong
+		}
+	}
+	return lines.Certificate(), nil
+}
+
+// A view is a bin, and the steps that have led to it.
+type view struct {
+	*cases.Bin
+	lines steps.Lines
+}
+
+func (v view) then(b *cases.Bin, rule string, numbers ...int64) view {
+	return view{b, slices.Clip(v.lines).With(rule, numbers...)}
+}
+
+func (v view) transposed() view { return v.then(v.Transposed(), "transpose") }
+
+func (v view) end() steps.Lines { return v.then(nil, "end").lines }
+
+func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int64) (steps.Lines, error) {
+	if !meter.Afford(1000*int64(b.Parts()), memory) || !meter.Spend(500*b.Parts()) {
+		return nil, meter.Err()
+	}
+	v := view{Bin: b}
+	if proof := v.outweigh(meter); proof != nil {
+		return proof, nil
+	}
+	if len(v.Blocks) == 0 {
+		v = v.tightened(meter)
+	}
+	switch {
+	case v.Impossible():
+		return v.end(), nil
+	case meter.Err() != nil:
+		return nil, meter.Err()
+	}
+	views := [2]view{v, v.transposed()}
+	weights := func(ctx context.Context) ([]byte, error) {
+		meter := work.NewMeter(ctx, 0)
+		if proof := views[0].outweigh(meter); proof != nil {
+			return proof, nil
+		}
+		return views[1].outweigh(meter), meter.Err()
+	}
+	along := func(v view) func(context.Context) ([]byte, error) {
+		return func(ctx context.Context) ([]byte, error) { return search(v, work.NewMeter(ctx, 0), memory/2+1) }
+	}
+	return first(ctx, member(along(views[0]), 1, 0), member(along(views[1]), 1, 0), member(weights, 2, 0))
+}
+
+// items returns the kinds as package bin has them.
+func items(b *cases.Bin) []bin.Item {
+	items := make([]bin.Item, len(b.Kinds))
+	for i, k := range b.Kinds {
+		items[i].Count = k.Count
+		for _, size := range k.Sizes {
+			items[i].Sizes = append(items[i].Sizes, puzzle.Piece{H: int(size.H), W: int(size.W)})
+		}
+	}
+	return items
+}
+
+// scaled returns v with the given weights in place of its items' widths.
+func (v view) scaled(items []bin.Item, weight bin.Weights, meter *work.Meter) (view, error) {
+	var weights []int64
+	for _, item := range items {
+		for _, size := range item.Sizes {
+			weights = append(weights, int64(weight(item, size)))
+		}
+	}
+	b, err := v.Scaled(weights, func(pairs int) error {
+		meter.Spend(20 + 8*pairs)
+		return meter.Err()
+	})
+	return v.then(b, "scale", weights...), err
+}
+
+// outweigh returns a proof that the pieces weigh more than the rows can hold, or nil.
+func (v view) outweigh(meter *work.Meter) steps.Lines {
+	if v.Impossible() {
+		return v.end()
+	}
+	if len(v.Blocks) > 0 {
+		v = v.then(v.Released(), "release")
+	}
+	items := items(v.Bin)
+	weights := bin.Overweight(items, int(v.H), int(v.W), meter)
+	if weights == nil {
+		return nil
+	}
+	if v, err := v.scaled(items, weights, meter); err == nil && v.Impossible() {
+		return v.end()
+	}
+	return nil
+}
+
+// tightened lifts and peels along both axes for as long as that changes anything. The bin
+// that it returns has a packing only if v's has.
+func (v view) tightened(meter *work.Meter) view {
+	tightest := v
+	for calm := 0; calm < 2 && !tightest.Impossible() && meter.Spend(1000*len(v.Kinds)); calm++ {
+		if lifted, changed := v.lifted(meter); changed {
+			v, tightest, calm = lifted, lifted, -1
+		}
+		if peeled, _ := v.Peeled(); peeled.H < v.H && !v.Impossible() {
+			v = v.then(peeled, "peel")
+			tightest, calm = v, -1
+		}
+		v = v.transposed()
+	}
+	return tightest
+}
+
+// lifted divides the widths by their common factor, and lifts them.
+func (v view) lifted(meter *work.Meter) (_ view, changed bool) {
+	items, unit := items(v.Bin), 0
+	for _, item := range items {
+		for _, size := range item.Sizes {
+			unit = sums.GCD(unit, size.W)
+		}
+	}
+	for _, item := range items {
+		for i := range item.Sizes {
+			item.Sizes[i].W /= unit
+		}
+	}
+	if _, changed := bin.Lift(items, int(v.W)/max(unit, 1), meter); !changed && unit <= 1 {
+		return v, false
+	}
+	lifted, err := v.scaled(items, func(_ bin.Item, size puzzle.Piece) int { return size.W }, meter)
+	return lifted, err == nil
+}

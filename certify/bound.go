@@ -1,0 +1,110 @@
+package certify
+
+// This file proves bounds: that a strip is too low, or that all boxes below some area are too small.
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math"
+
+	"github.com/packlab/packlab/internal/bin"
+	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/certificate"
+	"github.com/packlab/packlab/puzzle/certificate/cases"
+	"github.com/packlab/packlab/puzzle/work"
+)
+
+// A Proof is a bound, and its certificate.
+type Proof struct {
+	Bound       int
+	Certificate []byte
+}
+
+// Bound proves that no packing of a strip or a box is below a bound. p is as puzzle.Unsized
+// returns it. It also returns the work that it took, and its errors are those of Prove.
+func Bound(ctx context.Context, p *puzzle.Puzzle, bound int, options puzzle.Options) (Proof, int64, error) {
+	searching, pool := work.NewPool(ctx, options.MaxWork)
+	text, err := refuteBelow(searching, p, bound, options)
+	if err == nil {
+		err = certificate.CheckBound(ctx, p, bound, text)
+	}
+	if err != nil {
+		return Proof{}, pool.Work(), err
+	}
+	return Proof{bound, text}, pool.Work(), nil
+}
+
+// UpTo is Bound for a caller that would rather have a lower bound than none. With an error it
+// returns the best that it has proved, if any. It bisects, with more work in each round.
+func UpTo(ctx context.Context, p *puzzle.Puzzle, bound int, options puzzle.Options) (best Proof, _ int64, _ error) {
+	const firstEffort = 20_000
+	ctx, pool := work.NewPool(ctx, options.MaxWork)
+	low := min(bound, byArea(p))
+	options.MaxWork = 0
+	best, _, err := Bound(ctx, p, low, options)
+	for options.MaxWork = firstEffort; err == nil && low < bound; options.MaxWork *= 4 {
+		for try, high := bound, bound; low < high && err == nil; try = (low + high + 1) / 2 {
+			proof, _, failure := Bound(ctx, p, try, options)
+			switch {
+			case failure == nil:
+				best, low = proof, try
+			case errors.Is(failure, ErrTiled) || ctx.Err() != nil:
+				err = failure
+			case !errors.Is(failure, work.ErrWork): // more work would not help
+				bound, high = try-1, try-1
+			default:
+				high, err = try-1, pool.Err()
+			}
+		}
+	}
+	return best, pool.Work(), err
+}
+
+// byArea returns the bound that the pieces' area gives.
+func byArea(p *puzzle.Puzzle) int {
+	width := max(p.Width, 1)
+	return (-p.Spare() + width - 1) / width
+}
+
+// refuteBelow returns what should be a certificate of a bound.
+func refuteBelow(ctx context.Context, p *puzzle.Puzzle, bound int, options puzzle.Options) ([]byte, error) {
+	if p.Width > 0 {
+		if lower, err := p.In(bound-1, p.Width); err == nil && !lower.Board.Vast() && plainly(lower) == nil {
+			return refute(ctx, lower, puzzle.Result{}, options)
+		}
+	}
+	return byCoordinates(ctx, p, func(all *cases.Bin, meter *work.Meter) iter.Seq[cases.Size] {
+		below := all.Below(int64(bound), int64(p.Width))
+		longest := int(math.Sqrt(float64(bound))) + 1 // of the shorter sides
+		if p.Width > 0 || len(all.Blocks) > 0 || !bin.FewSums(items(all), longest) {
+			return below
+		}
+		return widened(below, all, longest, meter)
+	}, options.Memory)
+}
+
+// widened returns fewer and larger boxes that cover the given ones. The shorter side of each
+// grows to just below the next sum of the pieces' sides, which gives the pieces no more room.
+func widened(boxes iter.Seq[cases.Size], all *cases.Bin, longest int, meter *work.Meter) iter.Seq[cases.Size] {
+	widths := bin.WidthSums(items(all), -1, longest, meter)
+	heights := bin.WidthSums(items(all.Transposed()), -1, longest, meter)
+	return func(yield func(cases.Size) bool) {
+		var tall, wide cases.Size // the latest box of either kind
+		for box := range boxes {
+			side, sums, latest := &box.W, widths, &tall
+			if box.H < box.W {
+				side, sums, latest = &box.H, heights, &wide
+			}
+			if box.H <= latest.H && box.W <= latest.W {
+				continue
+			}
+			for int(*side) < longest && !sums.Has(int(*side)+1) && meter.Err() == nil {
+				*side++
+			}
+			if *latest = box; !yield(box) {
+				return
+			}
+		}
+	}
+}

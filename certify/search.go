@@ -1,0 +1,186 @@
+package certify
+
+// This file searches for a tree of cases. It is the method of exact/axis/cumulative, but the
+// checker's own rules do all the reasoning, so only the choices are made here: which range
+// to split and where, when to stack the cores, and which bar to lay.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/packlab/packlab/internal/steps"
+	"github.com/packlab/packlab/puzzle/certificate"
+	"github.com/packlab/packlab/puzzle/certificate/cases"
+	"github.com/packlab/packlab/puzzle/work"
+)
+
+type searcher struct {
+	lines         steps.Lines
+	meter         *work.Meter
+	parts, memory int64
+
+	// stacked is the number of bars that were laid to close the last case by rows, or 0 if it
+	// was closed in another way. The splits to blame for such a case may lie far up the tree.
+	stacked int
+	lays    int // that the stacking at hand may still take
+}
+
+// search returns a proof for a bin that is not impossible as it is.
+func search(v view, meter *work.Meter, memory int64) (steps.Lines, error) {
+	if len(v.Kinds) == 0 {
+		return nil, ErrTiled
+	}
+	s := searcher{meter: meter, parts: int64(v.Parts()), memory: memory}
+	if s.spend(1, int(s.parts*s.parts)); meter.Err() != nil {
+		return nil, meter.Err()
+	}
+	kind := mirrored(v.Bin)
+	root, err := v.Columns(kind)
+	if err != nil {
+		return nil, err
+	}
+	s.lines = v.then(nil, "columns", int64(kind)).lines
+	if s.columns(root, 1); meter.Err() != nil {
+		return nil, meter.Err()
+	}
+	return s.lines, nil
+}
+
+// mirrored returns the kind that is to keep left: the largest that has room to move.
+func mirrored(b *cases.Bin) (kind int) {
+	most := 0.0
+	for i, k := range b.Kinds {
+		size := k.Sizes[len(k.Sizes)-1]
+		if area := float64(size.H) * float64(min(size.W, b.W-size.W)); area > most {
+			kind, most = i, area
+		}
+	}
+	return kind
+}
+
+// spend pays for a case at some depth, and reports whether to go on.
+func (s *searcher) spend(depth, steps int) bool {
+	const partBytes = 2 * 100 // in the two cases of a split
+	if len(s.lines) > certificate.MaxBytes {
+		s.meter.Stop(errTooLong)
+	}
+	return s.meter.Afford(int64(depth)*s.parts*partBytes+2*int64(len(s.lines)), s.memory) && s.meter.Spend(steps)
+}
+
+// columns closes a case, unless the meter stops. A packing stops it too.
+func (s *searcher) columns(c *cases.Columns, depth int) {
+	s.stacked = 0
+	if !s.spend(depth, 200+(c.Rounds+1)*len(c.Pieces)*(15+len(c.Profile))) {
+		return
+	}
+	if c.Impossible() {
+		s.lines = s.lines.With("end")
+		return
+	}
+	i, mark := widestPlay(c), len(s.lines)
+	if i < 0 {
+		if !s.stack(c, depth, mark, -1) {
+			s.meter.Stop(ErrTiled)
+		}
+		return
+	}
+	var one, other *cases.Columns
+	if c.Pieces[i].Turning {
+		one, other, _ = c.Turn(i)
+		s.lines = s.lines.With("turn", int64(i))
+	} else {
+		col := border(c, &c.Pieces[i])
+		one, other, _ = c.Split(i, col)
+		s.lines = s.lines.With("split", int64(i), col)
+	}
+	s.columns(one, depth+1)
+	if s.stacked > 0 && s.stack(c, depth, mark, 4*s.stacked+20) {
+		return
+	}
+	s.columns(other, depth+1)
+}
+
+// widestPlay returns the piece to branch on, or -1 if all is decided. That is the largest,
+// once its area is scaled by the square of the part that is not yet core.
+func widestPlay(c *cases.Columns) int {
+	best, most := -1, 0.0
+	for i := range c.Pieces {
+		p := &c.Pieces[i]
+		play := float64(min(p.Last-p.First, p.W))
+		if p.Turning {
+			play = float64(p.W)
+		}
+		if score := float64(p.H) / float64(p.W) * play * play; score > most {
+			best, most = i, score
+		}
+	}
+	return best
+}
+
+// border returns the first start of the second half of a piece's range. It seeks even
+// halves, and a border at which the piece's ends are in crowded columns.
+func border(c *cases.Columns, p *cases.Piece) (best int64) {
+	free := func(col int64) int64 {
+		return c.Profile[slices.IndexFunc(c.Profile, func(s cases.Stretch) bool { return s.Col > col })-1].Free
+	}
+	most := 0.0
+	consider := func(col int64) {
+		if col <= p.First || col > p.Last {
+			return
+		}
+		if score := float64(col-p.First) * float64(p.Last-col+1) / float64(free(col-1)+free(col+p.W-1)+1); score > most {
+			best, most = col, score
+		}
+	}
+	consider((p.First + p.Last + 1) / 2)
+	for _, s := range c.Profile {
+		for _, col := range [...]int64{s.Col, s.Col + 1, s.Col - p.W, s.Col - p.W + 1} {
+			consider(col)
+		}
+	}
+	return best
+}
+
+// stack reports whether the cores of c cannot be stacked, as shown by laying at most so many
+// bars, or any number if that is negative. If so, that proof replaces the lines from mark on.
+func (s *searcher) stack(c *cases.Columns, depth, mark, lays int) bool {
+	rows, _ := c.Rows()
+	start := len(s.lines)
+	s.lines, s.lays = s.lines.With("rows"), lays
+	if !s.rows(rows, depth) {
+		s.lines, s.stacked = s.lines[:start], 0
+		return false
+	}
+	s.lines, s.stacked = slices.Delete(s.lines, mark, start), 1+lays-s.lays
+	return true
+}
+
+func (s *searcher) rows(r *cases.Rows, depth int) (closed bool) {
+	if !s.spend(depth, 200+len(r.Bars)*(30+2*int(s.parts))) {
+		return false
+	}
+	if r.Impossible() {
+		s.lines = s.lines.With("end")
+		return true
+	}
+	if len(r.Bars) == 0 || s.lays == 0 {
+		return false
+	}
+	piece := nextBar(r.Bars).Piece
+	laid, lower, _ := r.Lay(piece)
+	s.lines, s.lays = s.lines.With("lay", int64(piece)), s.lays-1
+	return s.rows(laid, depth+1) && s.rows(lower, depth+1)
+}
+
+// nextBar returns the bar to lay. Of those that meet the bar which could end first, it is
+// one with the first row, and of those the largest. So no bar has room above it.
+func nextBar(bars []cases.Bar) cases.Bar {
+	soonest := slices.MinFunc(bars, func(a, b cases.Bar) int { return cmp.Compare(a.Row+a.H, b.Row+b.H) })
+	next := soonest
+	for _, b := range bars {
+		if b.Meets(soonest.Block) && (b.Row < next.Row || b.Row == next.Row && b.H*b.W > next.H*next.W) {
+			next = b
+		}
+	}
+	return next
+}
