@@ -1,10 +1,12 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 )
 
 // A Point is a run's best packing and bound from some moment on. In JSON it is [seconds, value, bound].
@@ -18,10 +20,27 @@ func (p Point) MarshalJSON() ([]byte, error) {
 	return json.Marshal([]any{math.Floor(p.Seconds*1e6) / 1e6, p.Value, p.Bound})
 }
 
-// UnmarshalJSON is the inverse of MarshalJSON.
+// UnmarshalJSON is the inverse of MarshalJSON. It splits the list itself: a folder may have millions.
 func (p *Point) UnmarshalJSON(data []byte) error {
-	return json.Unmarshal(data, &[...]any{&p.Seconds, &p.Value, &p.Bound})
+	var numbers [3]float64
+	rest := bytes.TrimSuffix(bytes.TrimPrefix(data, []byte("[")), []byte("]"))
+	for i := range numbers {
+		var field []byte
+		field, rest, _ = bytes.Cut(rest, []byte(","))
+		if field = bytes.TrimSpace(field); i > 0 && string(field) == "null" {
+			continue
+		}
+		number, err := strconv.ParseFloat(string(field), 64)
+		if err != nil || i > 0 && number != float64(int(number)) {
+			return errTrace
+		}
+		numbers[i] = number
+	}
+	*p = Point{numbers[0], int(numbers[1]), int(numbers[2])}
+	return nil
 }
+
+var errTrace = errors.New("a trace is a list of [seconds, value, bound], in order of time and with nothing negative")
 
 // A Trace is the improvements of a run, in order: values fall and bounds rise.
 type Trace []Point
@@ -58,7 +77,7 @@ func (t Trace) Add(p Point) Trace {
 func (t Trace) check() error {
 	for i, p := range t {
 		if p.Seconds < 0 || min(p.Value, p.Bound) < 0 || i > 0 && p.Seconds < t[i-1].Seconds {
-			return errors.New("a trace is a list of [seconds, value, bound], in order of time and with nothing negative")
+			return errTrace
 		}
 	}
 	return nil
