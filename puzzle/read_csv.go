@@ -1,8 +1,8 @@
 package puzzle
 
 import (
+	"cmp"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -90,32 +90,44 @@ func trimCells(cells []string) []string {
 	return cells
 }
 
-// records returns the rows in lines, and the lines that only continue a quoted cell.
-func (h *header) records(lines []textLine) (rows []tableRow, continued []textLine, err error) {
-	r, next := h.newReader(lines...), 0
-	for {
+// records returns the rows in lines.
+func (h *header) records(lines []textLine) (rows []tableRow, err error) {
+	for r := h.newReader(lines...); ; {
 		cells, err := r.Read()
 		if err == io.EOF {
-			return rows, append(continued, lines[next:]...), nil
+			return rows, nil
 		} else if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		start, _ := r.FieldPos(0)
-		continued, next = append(continued, lines[next:start-1]...), start
-		if slices.ContainsFunc(trimCells(cells), func(cell string) bool { return cell != "" }) {
-			rows = append(rows, tableRow{lines[start-1], cells})
+		row := tableRow{lines[start-1], cells}
+		if slices.ContainsFunc(cells, h.swallowsRow) {
+			return nil, scan.Errorf(row.number, "a quote opens in %v, and takes in the rows below", row.textLine)
+		}
+		if strings.Join(trimCells(cells), "") != "" {
+			rows = append(rows, row)
 		}
 	}
+}
+
+// swallowsRow reports whether a cell has several lines, of which one has two numbers as a piece does.
+func (h *header) swallowsRow(cell string) bool {
+	if !strings.Contains(cell, "\n") {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(cell, "\n"), func(text string) bool {
+		cells := h.split(textLine{text: text})
+		return len(slices.DeleteFunc(cells, func(c string) bool { return !scan.IsNumber(c) })) >= 2
+	})
 }
 
 // readCSV reads the table that has the given header among its lines.
 func (d *draft) readCSV(lines []textLine, h header) error {
 	d.start = lines[h.index].number
-	titles := lines[:h.index]
-	body := slices.DeleteFunc(slices.Clone(lines[h.index+1:]), func(l textLine) bool { return l.trimmed() == "```" })
-	rows, continued, err := h.records(body)
+	isFence := func(l textLine) bool { return l.trimmed() == "```" }
+	rows, err := h.records(slices.DeleteFunc(lines[h.index+1:], isFence))
 	if err != nil {
-		return scan.At(d.start, err)
+		return err
 	}
 	if len(rows) == 0 {
 		return scan.Errorf(d.start, "no piece follows the header")
@@ -127,36 +139,20 @@ func (d *draft) readCSV(lines []textLine, h header) error {
 	if err != nil {
 		return scan.At(d.start, err)
 	}
-	if err := d.checkUnread(h, meant, titles, continued); err != nil {
-		return err
+	for _, title := range lines[:h.index] {
+		if isRow(h.split(title), meant) {
+			return scan.Errorf(title.number, "%v looks like a piece, but stands above the header", title)
+		}
 	}
 	for _, row := range rows {
-		if err := h.checkCells(row, meant); err != nil {
+		if err := cmp.Or(h.checkCells(row, meant), d.addRow(row.cells, meant)); err != nil {
 			return scan.At(row.number, err)
-		}
-		if err := d.addRow(row.cells, meant); err != nil {
-			return scan.At(row.number, err)
-		}
-	}
-	return nil
-}
-
-// checkUnread makes sure that no piece or rule is lost with the lines that are no rows.
-func (d *draft) checkUnread(h header, meant []role, titles, continued []textLine) error {
-	for _, l := range titles {
-		if isRow(h.split(l), meant) {
-			return scan.Errorf(l.number, "%v looks like a piece, but stands above the header; --board gives a board", l)
-		}
-	}
-	for _, l := range continued {
-		if isRow(h.split(l), meant) {
-			return scan.Errorf(l.number, "%v looks like a piece, but lies within quotes that open above it", l)
 		}
 	}
 	if d.options.Width > 0 {
-		return refuseRules(withoutComments(titles))
+		return refuseRules(lines[:h.index])
 	}
-	return refuseRules(withoutComments(titles), "height", "width")
+	return refuseRules(lines[:h.index], "height", "width")
 }
 
 // roles returns the role of each column.
@@ -270,7 +266,8 @@ func (h *header) checkLayout(meant []role, l *layout) error {
 func (h *header) checkCells(row tableRow, meant []role) error {
 	extra := row.cells[min(len(h.cells), len(row.cells)):]
 	// In 1,200,600,2, under Width,Height,Qty,Note, only the empty note is left over.
-	slipped := strings.Join(extra, "") != "" || len(extra) > 0 && h.delimiter == ',' && meant[len(meant)-1] == roleIgnored
+	endsInNote := h.delimiter == ',' && meant[len(meant)-1] == roleIgnored
+	slipped := strings.Join(extra, "") != "" || len(extra) > 0 && endsInNote
 	if slipped || h.delimiter == ' ' && len(row.cells) < len(h.cells) {
 		return fmt.Errorf("%v has %d cells, and the header has %d; write numbers in plain digits, with no "+
 			"thousands separator and in a unit that needs no fraction, and put text in quotes",
@@ -278,7 +275,7 @@ func (h *header) checkCells(row tableRow, meant []role) error {
 	}
 	for column, r := range meant {
 		if r != roleIgnored && (column >= len(row.cells) || row.cells[column] == "") {
-			return errors.New("every row is a piece, but " + row.String() + " has nothing under " + h.quote(column))
+			return fmt.Errorf("every row is a piece, but %v has nothing under %s", row.textLine, h.quote(column))
 		}
 	}
 	return nil

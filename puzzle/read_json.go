@@ -241,7 +241,8 @@ func (d *draft) readSize(piece *writtenPiece) error {
 		case piece.w == "":
 			piece.w = string(d.Take().Text)
 		default:
-			return scan.Errorf(line, `piece %d has more than two sides; copies are {"size": [2, 3], "count": 4}`, number)
+			const copies = `{"size": [2, 3], "count": 4}`
+			return scan.Errorf(line, "piece %d has more than two sides; copies are written %s", number, copies)
 		}
 		return nil
 	})

@@ -3,6 +3,7 @@ package puzzle
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -164,8 +165,13 @@ func isRow(cells []string, meant []role) bool {
 	return scan.IsNumber(pick(cells, meant, roleWidth)) && scan.IsNumber(pick(cells, meant, roleHeight))
 }
 
+var totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|summe|gesamt)\W*$`)
+
 // addRow adds the piece in a row of a table.
 func (d *draft) addRow(cells []string, meant []role) error {
+	if i := slices.IndexFunc(cells, totalLabel.MatchString); i >= 0 {
+		return fmt.Errorf("every row is a piece, but this one says %s; delete it, or rename it", scan.Quote(cells[i]))
+	}
 	piece := writtenPiece{h: pick(cells, meant, roleHeight), w: pick(cells, meant, roleWidth), count: "1"}
 	if slices.Contains(meant, roleCopies) {
 		piece.count = pick(cells, meant, roleCopies)

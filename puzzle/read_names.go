@@ -202,9 +202,9 @@ func refuseRule(title textLine, wanted ...string) error {
 	return scan.Errorf(title.number, "%v looks like a rule, and is not read as one; %s", title, ruleHints[n.meaning])
 }
 
-// refuseRules is refuseRule for each title.
+// refuseRules is refuseRule for each title that is no comment.
 func refuseRules(titles []textLine, wanted ...string) error {
-	for _, title := range titles {
+	for _, title := range withoutComments(titles) {
 		if err := refuseRule(title, wanted...); err != nil {
 			return err
 		}

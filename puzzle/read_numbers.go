@@ -177,7 +177,8 @@ func (d *draft) recognise(titles []textLine, rows []tableRow) (*layout, error) {
 	if len(titles) > 0 && !slices.ContainsFunc(rows, func(row tableRow) bool { return len(row.cells) > 1 }) {
 		return nil, noForm(titles[0])
 	}
-	line, reason := rows[0].number, fmt.Errorf("these numbers are in none of the layouts %s", strings.Join(Layouts(), ", "))
+	line := rows[0].number
+	reason := fmt.Errorf("these numbers are in none of the layouts %s", strings.Join(Layouts(), ", "))
 	for _, l := range layouts {
 		if !beginsLike(rows, l) {
 			continue

@@ -179,8 +179,11 @@ func (d *draft) refuseSetting() error {
 	word, line := string(d.Peek().Text), d.Take().Line
 	rest, _ := d.PeekLine()
 	text := textLine{line, word + rest}
-	return cmp.Or(refuseRule(text, "board", "height", "width"), scan.Errorf(line,
-		`expected "pieces:", a piece such as 1x2, or one of the settings waste, rotate, height and width, found %v`, text))
+	const wanted = `"pieces:", a piece such as 1x2, or one of the settings waste, rotate, height and width`
+	if err := refuseRule(text, "board", "height", "width"); err != nil {
+		return err
+	}
+	return scan.Errorf(line, "expected %s, found %v", wanted, text)
 }
 
 // readTypedPiece reads a word such as 1x2*3, and the rules that follow it.
