@@ -111,7 +111,8 @@ func (a *assembly) checkOutline() error {
 		for side, neighbour := range piece.Sides {
 			facing := a.facing(int32(i), side)
 			if neighbour == None && a.spots[i].reach(facing) != a.frame.reach[facing] {
-				return fmt.Errorf("the outline is no rectangle: piece %v has no neighbour %s, yet piece %v lies beyond that edge",
+				return fmt.Errorf("the outline is no rectangle: piece %v has no neighbour %s, "+
+					"yet piece %v lies beyond that edge",
 					piece.ID, a.sideName(side), a.id(a.frame.furthest[facing]))
 			}
 		}

@@ -138,7 +138,8 @@ func (t *table) lay(group []int32, m move) (err error) {
 		case t.laid[piece]:
 			others := t.mentionsOf(piece)
 			other := others[slices.IndexFunc(others, func(l link) bool { return t.laid[l.piece] })]
-			err = fmt.Errorf("the links form a loop: pieces %v and %v put the lost piece %v in different spots", t.id(other.piece), t.id(by), t.id(piece))
+			err = fmt.Errorf("the links form a loop: pieces %v and %v put the lost piece %v in different spots",
+				t.id(other.piece), t.id(by), t.id(piece))
 		case taken:
 			err = fmt.Errorf("two pieces in one spot: the links put both %v and %v there", t.id(occupant), t.id(piece))
 		default:

@@ -135,7 +135,8 @@ func (a *assembly) backSide(i int32, side int) (int, error) {
 	case i == j:
 		return 0, fmt.Errorf("the links form a loop: piece %v has itself %s", a.id(i), a.sideName(side))
 	case back < 0:
-		return 0, fmt.Errorf("a one-way link: piece %v has %v %s, but piece %[2]v does not have %[1]v", a.id(i), a.id(j), a.sideName(side))
+		return 0, fmt.Errorf("a one-way link: piece %v has %v %s, but piece %[2]v does not have %[1]v",
+			a.id(i), a.id(j), a.sideName(side))
 	case a.links[j][back] != i:
 		return 0, fmt.Errorf("a one-way link: piece %v has %v %s, but piece %[2]v has %[4]v %s",
 			a.id(i), a.id(j), a.sideName(side), a.pieces[j].Sides[back], a.sideName(back))
@@ -178,7 +179,8 @@ func (a *assembly) walk() error {
 				}
 				// Each link is checked from both ends, which also checks the turns.
 				if a.spots[j] != a.beside(i, side) {
-					return fmt.Errorf("the links form a loop: piece %v has %v %s, but other links put piece %[2]v elsewhere", a.id(i), a.id(j), a.sideName(side))
+					return fmt.Errorf("the links form a loop: piece %v has %v %s, "+
+						"but other links put piece %[2]v elsewhere", a.id(i), a.id(j), a.sideName(side))
 				}
 			}
 		}

@@ -95,7 +95,8 @@ func (t *tally) add(label []byte) error {
 		return fmt.Errorf("%s is no label; one is letters and then a number, such as B12", scan.Quote(string(label)))
 	}
 	if row > t.rows || col < 1 || col > t.cols {
-		return fmt.Errorf("label %s is out of range; the labels run from A1 to %s", scan.Quote(string(label)), Label(t.rows-1, t.cols-1))
+		return fmt.Errorf("label %s is out of range; the labels run from A1 to %s",
+			scan.Quote(string(label)), Label(t.rows-1, t.cols-1))
 	}
 	bit := (row-1)*t.cols + col - 1
 	if t.has(bit) {

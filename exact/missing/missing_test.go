@@ -50,7 +50,8 @@ func TestTheOriginalExamples(t *testing.T) {
 }
 
 func TestLabel(t *testing.T) {
-	for row, want := range map[int]string{0: "A14", 3: "D14", 25: "Z14", 26: "AA14", 27: "AB14", 701: "ZZ14", 702: "AAA14"} {
+	labels := map[int]string{0: "A14", 3: "D14", 25: "Z14", 26: "AA14", 27: "AB14", 701: "ZZ14", 702: "AAA14"}
+	for row, want := range labels {
 		if got := missing.Label(row, 13); got != want {
 			t.Errorf("row %d is %s, want %s", row, got, want)
 		}
@@ -87,7 +88,8 @@ func TestSizes(t *testing.T) {
 			t.Errorf("%v was taken", size)
 		}
 	}
-	if _, err := missing.Read(missing.MaxPieces, 1, strings.NewReader(missing.Label(missing.MaxPieces-1, 0)), ""); err != nil {
+	last := strings.NewReader(missing.Label(missing.MaxPieces-1, 0))
+	if _, err := missing.Read(missing.MaxPieces, 1, last, ""); err != nil {
 		t.Error(err)
 	}
 }
