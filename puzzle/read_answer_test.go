@@ -9,7 +9,8 @@ import (
 )
 
 var answerSamples = map[string]string{
-	"\ufeff[[0,0,1],\r\n [2,0,0],] // mine\n[]":                          "{ solved [{0 0 true} {2 0 false}]};{ solved []};",
+	"\ufeff[[0,0,1],\r\n [2,0,0],] // mine\n[]": "" +
+		"{ solved [{0 0 true} {2 0 false}]};{ solved []};",
 	`{"name":"a","solution":[[1,2,0]],"stats":{"nodes":1}}`:              "{a solved [{1 2 false}]};",
 	`[{"status":"unknown","solution":null}, {"solution":[(0,0,0)]}]`:     "{ unknown []};{ solved [{0 0 false}]};",
 	"a: infeasible: no room\n\nb: solved\n┌──┐\n│ 1│\n└──┘\n[[0,0,0]]\n": "{a infeasible []};{b solved [{0 0 false}]};",
@@ -27,8 +28,9 @@ var answerSamples = map[string]string{
 	`{"bound":9,"bound":1,"solution":[]}`: "f:1: bound is given twice",
 	`{"placements":[[0,0,0]]}`:            `f:1: the answer has no solution; did you mean "solution" for "placements"?`,
 
-	"a: solved: 3 x 4, optimal\n[]\nsolved\n[]\nsolved: 5 x 6, bound 4\n[]": "{a solved []}3 4 0 true;{ solved []};{ solved []}5 6 4 false;",
-	`{"certificate": {"A": ["\u00e9", 1.0]} , "status":"infeasible"}`:       `{ infeasible []}{"A": ["\u00e9", 1.0]};`,
+	"a: solved: 3 x 4, optimal\n[]\nsolved\n[]\nsolved: 5 x 6, bound 4\n[]": "" +
+		"{a solved []}3 4 0 true;{ solved []};{ solved []}5 6 4 false;",
+	`{"certificate": {"A": ["\u00e9", 1.0]} , "status":"infeasible"}`: `{ infeasible []}{"A": ["\u00e9", 1.0]};`,
 
 	"":                  "f:1: expected an answer such as [[0,0,1], [2,0,0]], found none",
 	"\n[[0,0,2]]":       "f:2: placement 1 is not [row, col, turned] with turned 0 or 1",
@@ -61,7 +63,8 @@ func TestReadAnswers(t *testing.T) {
 }
 
 func TestLargeCertificateIsKeptWhole(t *testing.T) {
-	certificate := `{"cells":"` + strings.Repeat("01", 1<<17) + `","weights":[` + strings.Repeat("-12,\n", 1<<17) + "3]}"
+	cells, weights := strings.Repeat("01", 1<<17), strings.Repeat("-12,\n", 1<<17)
+	certificate := `{"cells":"` + cells + `","weights":[` + weights + "3]}"
 	answer := `{"status":"infeasible","certificate":` + certificate + "}\n"
 	if got := readAnswers(answer + answer); got != strings.Repeat("{ infeasible []}"+certificate+";", 2) {
 		t.Errorf("got %d bytes for two certificates of %d", len(got), len(certificate))

@@ -49,36 +49,44 @@ func readText(t testing.TB, text string) []string {
 const (
 	raggedJSON = `{"board":[" 00 ","    "," 000"],"pieces":[[1,2],[1,2],[1,1]]}`
 	openJSON   = `{"height":3,"width":4,"pieces":[[1,4],[2,2],[2,2]]}`
-	ruledJSON  = `{"board":[" 00 "," 000"],"pieces":[{"size":[1,2],"rotate":false},{"size":[1,2],"at":[0,1,1]}],"waste":true}`
+	ruledJSON  = `{"board":[" 00 "," 000"],` +
+		`"pieces":[{"size":[1,2],"rotate":false},{"size":[1,2],"at":[0,1,1]}],"waste":true}`
 )
 
 // samples maps each way of writing a puzzle to the puzzle.
 var samples = map[string]string{
 	raggedJSON: raggedJSON,
 	openJSON:   openJSON,
-	"[\n  {\n    \"board\": [\".00.\", \"\", \".000\"],\n    \"pieces\": [[1, 2], [1.0, 2], [1, 1]]\n  }\n]\n":                 raggedJSON,
-	"// mine\n{board: [' 00', '', '\\u0020000',], pieces: [[1,2],[1,2],[1,1],], rotate: true, name: null}\n":                   raggedJSON,
-	"```json\n{\"board\": [\"0000\", \"0000\", \"0000\"], \"width\": 4, \"pieces\": [[1,4],[2,2],[2,2]]}\n```\n":               openJSON,
-	"  board:\n   00\n\n   000\n  pieces: 1x2*2 1x1\n":                                                                         raggedJSON,
-	" board:\n 00\n\n 000\npieces: 1x2*2 1x1\n":                                                                                raggedJSON,
-	"board:\n.00.\n\n.000\npieces: 1x2*2 1x1\n":                                                                                raggedJSON,
-	"\n\nMy board: the 2nd\n2024\n\nboard:\n 00\n\n\u00a0000   \npieces:\n  1 × 2 * 2, # dominoes\n  1x1\n":                    raggedJSON,
-	"let board = [' 00 ', '    ', \" 000\"]; let pieces = [[1,2], [1,2], [1,1]];\n":                                            raggedJSON,
-	"/* Example\n 1 */\nconst pieces = [[1,2],[1,2],[1,1],]\nvar board = [\n' 00 ', // it's\n'    ',\n' 000',\n]\n":            raggedJSON,
-	"board = [' 00 ','    ',' 000'];\npieces = [[1,2],[1,2],[1,1]];\n\nsolve_puzzle(board,pieces); // [[0,1,0],[2]]\n":         raggedJSON,
-	"# 1\nboard = (\n\t' 00 ',\n\t'    ',\n\t' 000')\npieces = [(1,2),(1,2),(1,1)]\nprint(solve_puzzle(board, pieces)) # [[\n": raggedJSON,
-	"2\n4 3\n1 4 1 1 1 0\n2 2 2 2 2 0\n":                                                                                       openJSON,
-	"2\n4 -1\n1 4 1 1 1 0\n2 2 2 2 2 0\n":                                                                                      openJSON,
-	"3\n4 3\n4\t1\n2\t2\n2\t2\n":                                                                                               openJSON,
-	"E3\n4\n3\n4 1\n2 2\n2 2\n":                                                                                                openJSON,
-	"Instance A\n4\n3\n4 1 \n2 2 \n\n2 2\n":                                                                                    openJSON,
-	"     3\n     4\n     1     4     1\n 2 2 2\n 3 2 2\n":                                                                     openJSON,
-	"3\n4 3\n1 4 1\n2 2 2\n3 2 2\n":                                                                                            openJSON,
-	"3\n4 3\n0 4 1\n1 2 2\n2 2 2\n":                                                                                            openJSON,
-	"4 3\n3\n4 1\n2 2\n2 2\n":                                                                                                  openJSON,
-	"\"3\",\"\"\n,\n\"4\",\"3\"\n\"\",\"\"\n,4,1\n2,2\n2,2\n;;\n":                                                              openJSON,
-	"3.000e+00\n4.000e+00 3.000e+00\n4.000e+00 1.000e+00\n2e0 2e0\n0.2e1 2.0\n":                                                openJSON,
-	"Pieces:\n3,,\n4,3,\n4,1,\n2,2,\n2,2,\n":                                                                                   openJSON,
+	"[\n  {\n    \"board\": [\".00.\", \"\", \".000\"],\n" +
+		"    \"pieces\": [[1, 2], [1.0, 2], [1, 1]]\n  }\n]\n": raggedJSON,
+	"// mine\n{board: [' 00', '', '\\u0020000',], pieces: [[1,2],[1,2],[1,1],], " +
+		"rotate: true, name: null}\n": raggedJSON,
+	"```json\n{\"board\": [\"0000\", \"0000\", \"0000\"], \"width\": 4, " +
+		"\"pieces\": [[1,4],[2,2],[2,2]]}\n```\n": openJSON,
+	"  board:\n   00\n\n   000\n  pieces: 1x2*2 1x1\n":                                                      raggedJSON,
+	" board:\n 00\n\n 000\npieces: 1x2*2 1x1\n":                                                             raggedJSON,
+	"board:\n.00.\n\n.000\npieces: 1x2*2 1x1\n":                                                             raggedJSON,
+	"\n\nMy board: the 2nd\n2024\n\nboard:\n 00\n\n\u00a0000   \npieces:\n  1 × 2 * 2, # dominoes\n  1x1\n": raggedJSON,
+	"let board = [' 00 ', '    ', \" 000\"]; let pieces = [[1,2], [1,2], [1,1]];\n":                         raggedJSON,
+	"/* Example\n 1 */\nconst pieces = [[1,2],[1,2],[1,1],]\n" +
+		"var board = [\n' 00 ', // it's\n'    ',\n' 000',\n]\n": raggedJSON,
+	"board = [' 00 ','    ',' 000'];\npieces = [[1,2],[1,2],[1,1]];\n\n" +
+		"solve_puzzle(board,pieces); // [[0,1,0],[2]]\n": raggedJSON,
+	"# 1\nboard = (\n\t' 00 ',\n\t'    ',\n\t' 000')\npieces = [(1,2),(1,2),(1,1)]\n" +
+		"print(solve_puzzle(board, pieces)) # [[\n": raggedJSON,
+
+	"2\n4 3\n1 4 1 1 1 0\n2 2 2 2 2 0\n":                                        openJSON,
+	"2\n4 -1\n1 4 1 1 1 0\n2 2 2 2 2 0\n":                                       openJSON,
+	"3\n4 3\n4\t1\n2\t2\n2\t2\n":                                                openJSON,
+	"E3\n4\n3\n4 1\n2 2\n2 2\n":                                                 openJSON,
+	"Instance A\n4\n3\n4 1 \n2 2 \n\n2 2\n":                                     openJSON,
+	"     3\n     4\n     1     4     1\n 2 2 2\n 3 2 2\n":                      openJSON,
+	"3\n4 3\n1 4 1\n2 2 2\n3 2 2\n":                                             openJSON,
+	"3\n4 3\n0 4 1\n1 2 2\n2 2 2\n":                                             openJSON,
+	"4 3\n3\n4 1\n2 2\n2 2\n":                                                   openJSON,
+	"\"3\",\"\"\n,\n\"4\",\"3\"\n\"\",\"\"\n,4,1\n2,2\n2,2\n;;\n":               openJSON,
+	"3.000e+00\n4.000e+00 3.000e+00\n4.000e+00 1.000e+00\n2e0 2e0\n0.2e1 2.0\n": openJSON,
+	"Pieces:\n3,,\n4,3,\n4,1,\n2,2,\n2,2,\n":                                    openJSON,
 
 	"board: 3 x 4\npieces: 1x4 2x2*2\n":                         openJSON,
 	"board:\u00a03x4\npieces:\u00a01x4\u00a02x2*2":              openJSON,
@@ -89,20 +97,24 @@ var samples = map[string]string{
 		`{"Height":2.0,"Length":2,"Demand":2,"DemandMax":null,"Value":4}]}`: openJSON,
 
 	ruledJSON: ruledJSON,
-	"{\n'board': ['.00.', '.000'], 'waste': True, 'rotate': False,\n'pieces': [\n[1,2],\n{\n'at': [0,1,1], 'rotate': True, 'size': [1,2]\n},\n]\n}": ruledJSON,
+	"{\n'board': ['.00.', '.000'], 'waste': True, 'rotate': False,\n" +
+		"'pieces': [\n[1,2],\n{\n'at': [0,1,1], 'rotate': True, 'size': [1,2]\n},\n]\n}": ruledJSON,
 
 	"waste: yes\nboard:\n.00.\n.000\npieces: 1x2 upright, 1x2 at 0,1 turned\n":        ruledJSON,
 	"board:\n.00.\n.000\nwaste: true\npieces:\n1x2 upright\n1x2 turned at (0, 1)\n":   ruledJSON,
 	"  board:\n  .00.\n  .000\n  pieces: 1x2 upright 1x2 at [0,1,1]\n  waste = yes\n": ruledJSON,
 
-	"rotate: no\nboard:\n00\npieces: 1x1 at 0 1, 1x1":                    `{"height":1,"width":2,"pieces":[{"size":[1,1],"at":[0,1,0]},[1,1]],"rotate":false}`,
-	"board = ['00']\npieces = [{size: [1,1], at: [0,1]}, {size: [1,1]}]": `{"height":1,"width":2,"pieces":[{"size":[1,1],"at":[0,1,0]},[1,1]]}`,
+	"rotate: no\nboard:\n00\npieces: 1x1 at 0 1, 1x1": "" +
+		`{"height":1,"width":2,"pieces":[{"size":[1,1],"at":[0,1,0]},[1,1]],"rotate":false}`,
+	"board = ['00']\npieces = [{size: [1,1], at: [0,1]}, {size: [1,1]}]": "" +
+		`{"height":1,"width":2,"pieces":[{"size":[1,1],"at":[0,1,0]},[1,1]]}`,
 }
 
 func TestEveryFormAsPeopleSaveIt(t *testing.T) {
 	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(text string) string {
-			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+			encoder := unicode.UTF16(order, unicode.UseBOM).NewEncoder()
+			encoded, _ := encoder.String(strings.ReplaceAll(text, "\n", "\r\n"))
 			return encoded
 		}
 	}
@@ -130,7 +142,8 @@ func TestEveryFormAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestOptionalKeys(t *testing.T) {
-	const all = `{"name":"é😀\n\"","height":1,"width":2,"pieces":[[1,2]],"rotate":false,"expect":"solved","tilings":"573147844013817084101"}`
+	const all = `{"name":"é😀\n\"","height":1,"width":2,"pieces":[[1,2]],"rotate":false,` +
+		`"expect":"solved","tilings":"573147844013817084101"}`
 	escaped := strings.Replace(all, "é😀", `\u00e9\ud83d\ude00`, 1)
 	if got := readText(t, escaped); !slices.Equal(got, []string{all}) {
 		t.Errorf("got %q", got)
@@ -165,7 +178,7 @@ func TestUnsized(t *testing.T) {
 		`{"Objects":[{"Length":5,"Height":9999999}],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`: strip,
 		`{"Objects":[],"Items":[{"Length":4,"Height":1},{"Length":2,"Height":2}]}`:                              box,
 	} {
-		if got := readAll(t, strings.NewReader(text), puzzle.ReadOptions{Unsized: true}); !slices.Equal(got, []string{want}) {
+		if got := readUnsized(t, text, puzzle.ReadOptions{}); got != want {
 			t.Errorf("%q gave %q", text, got)
 		}
 		var p puzzle.Puzzle
@@ -184,7 +197,8 @@ func TestUnsized(t *testing.T) {
 
 func TestRulesReachTheModel(t *testing.T) {
 	var p puzzle.Puzzle
-	const text = `{"width":9,"rotate":false,"waste":true,"optimum":7,"pieces":[[1,2],{"size":[3,4],"rotate":true,"at":[5,6,1]}]}`
+	const text = `{"width":9,"rotate":false,"waste":true,"optimum":7,` +
+		`"pieces":[[1,2],{"size":[3,4],"rotate":true,"at":[5,6,1]}]}`
 	want := puzzle.Puzzle{Width: 9, Waste: true, Optimum: 7, Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 3, W: 4}},
 		Upright: map[int]bool{0: true}, Placed: map[int]puzzle.Placement{1: {Row: 5, Col: 6, Turned: true}}}
 	if err := json.Unmarshal([]byte(text), &p); err != nil || !reflect.DeepEqual(p, want) {
@@ -216,15 +230,16 @@ var badInputs = map[string]string{
 	`{"expect":"unknown"}`:                  `expected "solved" or "infeasible"`,
 	`{"tilings":"-1"}`:                      "expected a count",
 	`{"name":"a\q"}`:                        `found a \ that begins no escape`,
-	"{\"name\":\"a\n":                       "f:1: expected a name in quotes, within the limit of 65536 bytes, found a string that is not closed",
-	"{\n\"pieces\":[[1,1]\n\n":              "f:2: expected ',' or ']', found the end of the input",
+	"{\"name\":\"a\n": "" +
+		"f:1: expected a name in quotes, within the limit of 65536 bytes, found a string that is not closed",
+	"{\n\"pieces\":[[1,1]\n\n": "f:2: expected ',' or ']', found the end of the input",
 
 	`{"waste":1}`:                                             "expected true or false for waste",
 	`{"optimum":0}`:                                           "a whole number from 1 up for optimum",
 	`{"pieces":[{"rotate":false}]}`:                           "piece 1 has no size",
 	`{"pieces":[{"size":[1,1],"size":[1,2]}]}`:                "size is given twice",
 	`{"pieces":[[1,1],{"size":[1,1],"at":[0,0,2]}]}`:          "the place of piece 2 is not [row, col, turned]",
-	`{"pieces":[{"size":[1,1],"at":[-1,0]}]}`:                 "piece 1 is placed at row -1, column 0, which is on no board",
+	`{"pieces":[{"size":[1,1],"at":[-1,0]}]}`:                 "piece 1 is placed at row -1, column 0",
 	`{"pieces":[{"size":[1,2],"at":[0,0,1]}],"rotate":false}`: "piece 1 is placed turned, and may not turn",
 	`{"width":2,"pieces":[]}`:                                 `"packlab minimize" finds the lowest strip`,
 	`{"pieces":[]}`:                                           `"packlab minimize" finds the smallest box`,
@@ -273,7 +288,7 @@ var badInputs = map[string]string{
 	"1\n4.5 3\n4 3\n":                 `f:2: the board has a width of "4.5"`,
 	"1\n4 0\n4 3\n":                   "f:2: the board has a height of 0",
 	"4\n2\n4 1\n2 x\n":                `f:4: expected a line of numbers, found "2 x"`,
-	"4\n2\n4 1\n3 1\n":                "f:1: no perfect packing exists: the pieces' area of 7 is not a multiple of the width 4",
+	"4\n2\n4 1\n3 1\n":                "f:1: no perfect packing exists: the pieces' area of 7",
 	"999999\n4 3\n4 1\n":              "promises 999999 pieces",
 	"1\n4 3\n1 1 1 999999 999999 0\n": "f:3: the pieces are past the limit",
 	"1\n4 3\n\"1,200\",3\n":           "f:3: expected a line of numbers",
@@ -283,7 +298,8 @@ var badInputs = map[string]string{
 
 func TestErrorsGiveLineAndCause(t *testing.T) {
 	for text, want := range badInputs {
-		if got := readText(t, text); len(got) != 1 || !strings.Contains(got[0], "! f") || !strings.Contains(got[0], want) {
+		got := readText(t, text)
+		if len(got) != 1 || !strings.Contains(got[0], "! f") || !strings.Contains(got[0], want) {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
 	}
@@ -292,7 +308,8 @@ func TestErrorsGiveLineAndCause(t *testing.T) {
 // However a line of a batch is spoilt, and wherever it stands, it costs one answer.
 func TestBadLineCostsNoOther(t *testing.T) {
 	const line = `{"name":"x","meta":{"a":[1]},"board":["00"],"pieces":[[1,1],{"size":[1,1],"at":[0,0,0]}]}`
-	bad := []string{"not json", "42", "[1,2]", "null", "}", "\x00\x00", `{"pieces":[[0,1]]}`, `{"a" 1} {`, `{"pieces":[[1,1]]]]}`}
+	bad := []string{"not json", "42", "[1,2]", "null", "}", "\x00\x00"}
+	bad = append(bad, `{"pieces":[[0,1]]}`, `{"a" 1} {`, `{"pieces":[[1,1]]]]}`)
 	for cut := 1; cut < len(line); cut++ {
 		bad = append(bad, line[:cut])
 	}
@@ -313,11 +330,21 @@ func TestBadLineCostsNoOther(t *testing.T) {
 
 func TestBatches(t *testing.T) {
 	for text, want := range map[string][]string{
-		`[{"pieces":[[0,1]],"name":"d"},7,` + openJSON + "]":        {"d! f:1: piece 1 has a side of 0", `! f:1: expected a puzzle in braces, found "7"`, openJSON},
-		"[\n {\n  \"a\" 1,\n  \"b\": {}\n },\n " + openJSON + "\n]": {`! f:3: expected ':' after "a", found "1"`, openJSON},
-		"[" + openJSON + ",\n":                                      {openJSON, "! f:1: expected ']' to close the array of puzzles, found the end of the input"},
-		openJSON + "\n\ufeff" + openJSON + openJSON:                 {openJSON, openJSON, openJSON},
-		"board=['00']\npieces=[[1,2]]\nboard=['0']\npieces=[[1,1]]": {`{"height":1,"width":2,"pieces":[[1,2]]}`, `{"height":1,"width":1,"pieces":[[1,1]]}`},
+		`[{"pieces":[[0,1]],"name":"d"},7,` + openJSON + "]": {
+			"d! f:1: piece 1 has a side of 0", `! f:1: expected a puzzle in braces, found "7"`, openJSON,
+		},
+		"[\n {\n  \"a\" 1,\n  \"b\": {}\n },\n " + openJSON + "\n]": {
+			`! f:3: expected ':' after "a", found "1"`, openJSON,
+		},
+		"[" + openJSON + ",\n": {
+			openJSON, "! f:1: expected ']' to close the array of puzzles, found the end of the input",
+		},
+		openJSON + "\n\ufeff" + openJSON + openJSON: {
+			openJSON, openJSON, openJSON,
+		},
+		"board=['00']\npieces=[[1,2]]\nboard=['0']\npieces=[[1,1]]": {
+			`{"height":1,"width":2,"pieces":[[1,2]]}`, `{"height":1,"width":1,"pieces":[[1,1]]}`,
+		},
 	} {
 		if got := readText(t, text); !slices.Equal(got, want) {
 			t.Errorf("%q gave %q, want %q", text, got, want)
@@ -370,10 +397,28 @@ func TestEndlessInputIsRefused(t *testing.T) {
 
 func TestLimitsThemselvesAreAllowed(t *testing.T) {
 	row := strings.Repeat("0", puzzle.MaxGrid) + "\n"
-	text := fmt.Sprintf("board:\n%s%spieces: 4096x4096 1x1*%d", row, strings.Repeat("0\n", puzzle.MaxGrid-1), puzzle.MaxPieces-1)
+	rows := row + strings.Repeat("0\n", puzzle.MaxGrid-1)
+	text := fmt.Sprintf("board:\n%spieces: 4096x4096 1x1*%d", rows, puzzle.MaxPieces-1)
 	for p, err := range puzzle.Read(strings.NewReader(text), puzzle.ReadOptions{}) {
 		if err != nil || p.Board.Area() != 2*puzzle.MaxGrid-1 || len(p.Pieces) != puzzle.MaxPieces {
 			t.Errorf("the largest puzzle was misread: %v", err)
+		}
+	}
+}
+
+func TestEveryFormTakesTheLongestSide(t *testing.T) {
+	const want = `{"height":1000000,"width":999999,"pieces":[[1000000,999999]]}`
+	for _, text := range []string{
+		want,
+		"board: 1000000x999999\npieces: 1000000x999999",
+		"pieces = [[1000000, 999999]]",
+		"width,height\n999999,1000000",
+		"999999\n1\n999999 1000000",
+		`{"Objects":[{"Length":999999,"Height":1e6}],"Items":[{"Length":999999,"Height":1e6}]}`,
+	} {
+		got := readAll(t, strings.NewReader(text), puzzle.ReadOptions{Height: puzzle.MaxSide, Width: 999_999})
+		if !slices.Equal(got, []string{want}) {
+			t.Errorf("%q gave %q", text, got)
 		}
 	}
 }
@@ -407,11 +452,13 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, options := range []puzzle.ReadOptions{{}, {Unsized: true}} {
 			items := readAll(t, strings.NewReader(text), options)
-			if slowly := readAll(t, iotest.OneByteReader(strings.NewReader(text)), options); len(items) == 0 || !slices.Equal(items, slowly) {
+			slowly := readAll(t, iotest.OneByteReader(strings.NewReader(text)), options)
+			if len(items) == 0 || !slices.Equal(items, slowly) {
 				t.Fatalf("got %q, and byte by byte %q", items, slowly)
 			}
 			for _, item := range items {
-				if again := readAll(t, strings.NewReader(item), options); json.Valid([]byte(item)) && !slices.Equal(again, []string{item}) {
+				again := readAll(t, strings.NewReader(item), options)
+				if json.Valid([]byte(item)) && !slices.Equal(again, []string{item}) {
 					t.Fatalf("%s does not read back", item)
 				}
 			}

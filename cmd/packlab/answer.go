@@ -77,12 +77,14 @@ type answerWriter struct {
 }
 
 func newAnswerWriter(cmd *cobra.Command, format, strategy string) *answerWriter {
-	return &answerWriter{cmd: cmd, format: format, strategy: strategy, text: textOptions(terminalWidth(cmd.OutOrStdout()))}
+	text := textOptions(terminalWidth(cmd.OutOrStdout()))
+	return &answerWriter{cmd: cmd, format: format, strategy: strategy, text: text}
 }
 
 // textOptions suit a terminal of the given width, or a file if that is 0.
 func textOptions(width int) puzzle.TextOptions {
-	return puzzle.TextOptions{Width: width, Color: width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	colour := width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return puzzle.TextOptions{Width: width, Color: colour}
 }
 
 // fail reports a puzzle that could not be read or tried.
@@ -103,7 +105,8 @@ func (w *answerWriter) fail(name string, err error) error {
 func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64) error {
 	w.status = w.status.worse(exitFor(result.Status))
 	if result.Status == puzzle.Solved {
-		result.Solution = append(puzzle.Solution{}, result.Solution...) // a sheet keeps it, and JSON needs [] for no pieces
+		// A sheet keeps the solution, and JSON needs [] for no pieces.
+		result.Solution = append(puzzle.Solution{}, result.Solution...)
 	}
 	if result.Status == puzzle.Unknown && (w.cmd.Context().Err() != nil || errors.Is(result.Stop, context.Canceled)) {
 		result.Reason = errInterrupted.Error()
@@ -113,8 +116,11 @@ func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64
 	}
 	switch w.format {
 	case "json":
-		return writeJSON(w.cmd, answer{p.Name, result.Status.String(), w.box, result.Solution, result.Reason, w.strategy, result.Elapsed.Seconds(), result.Stats,
-			witnessOf(result), result.Uncertified, result.Certificate})
+		return writeJSON(w.cmd, answer{
+			Name: p.Name, Status: result.Status.String(), box: w.box, Solution: result.Solution, Reason: result.Reason,
+			Strategy: w.strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats,
+			Witness: witnessOf(result), Uncertified: result.Uncertified, Certificate: result.Certificate,
+		})
 	case "svg":
 		if len(w.pictures) == mostPictures {
 			return cmp.Or(puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...),
@@ -196,9 +202,9 @@ func (w *answerWriter) close() error {
 // checkExpected warns if a puzzle's file says something else than that it has from
 // least to most tilings. most is nil if nothing bounds their number.
 func checkExpected(cmd *cobra.Command, p *puzzle.Puzzle, least, most *big.Int) {
-	says := ""
+	says, hasSome, hasNone := "", least.Sign() > 0, most != nil && most.Sign() == 0
 	switch {
-	case p.Expect == puzzle.Infeasible && least.Sign() > 0, p.Expect == puzzle.Solved && most != nil && most.Sign() == 0:
+	case p.Expect == puzzle.Infeasible && hasSome, p.Expect == puzzle.Solved && hasNone:
 		says = fmt.Sprintf(`"expect": %q`, p.Expect)
 	case p.Tilings != nil && (p.Tilings.Cmp(least) < 0 || most != nil && p.Tilings.Cmp(most) > 0):
 		says = fmt.Sprintf(`"tilings": %v`, p.Tilings)

@@ -25,8 +25,10 @@ func addSearchFlags(cmd *cobra.Command, o *packlab.Options) {
 	flags.IntVar(&o.Threads, "threads", 0, "cores to use (default all)")
 	flags.Var((*byteSize)(&o.Memory), "memory", "memory for the search, such as 512MiB")
 	flags.Uint64Var(&o.Seed, "seed", 1, "source of random choices")
-	flags.Int64Var(&o.MaxWork, "max-work", 0, "limit on the strategy's work counter, the same on every machine (default none)")
-	flags.StringVar(&o.Strategy, "strategy", "auto", `how to search, as NAME or NAME:SETTING=VALUE,...; see "packlab strategies"`)
+	flags.Int64Var(&o.MaxWork, "max-work", 0,
+		"limit on the strategy's work counter, the same on every machine (default none)")
+	flags.StringVar(&o.Strategy, "strategy", "auto",
+		`how to search, as NAME or NAME:SETTING=VALUE,...; see "packlab strategies"`)
 	completeFlag(cmd, "strategy", completeStrategy)
 }
 

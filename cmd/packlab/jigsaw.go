@@ -49,7 +49,8 @@ echo '["12 N 13 N N", "13 12 N N N"]' | packlab jigsaw --rotated`,
 			return writeJigsaw(cmd.OutOrStdout(), grid)
 		},
 	}
-	cmd.Flags().BoolVar(&options.Rotated, "rotated", false, "each record lists its neighbours clockwise from an unknown side")
+	cmd.Flags().BoolVar(&options.Rotated, "rotated", false,
+		"each record lists its neighbours clockwise from an unknown side")
 	addChoiceFlag(cmd, &format, "format", "how to write the answer", "text", "json")
 	return cmd
 }

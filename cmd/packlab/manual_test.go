@@ -25,7 +25,8 @@ func readPage(t *testing.T, name string) string {
 func blocksOf(t *testing.T, name, language string) []string {
 	t.Helper()
 	var blocks []string
-	for _, match := range regexp.MustCompile("(?s)```(?:"+language+")\n(.*?)```").FindAllStringSubmatch(readPage(t, name), -1) {
+	fenced := regexp.MustCompile("(?s)```(?:" + language + ")\n(.*?)```")
+	for _, match := range fenced.FindAllStringSubmatch(readPage(t, name), -1) {
 		blocks = append(blocks, match[1])
 	}
 	if blocks == nil {
@@ -39,7 +40,9 @@ func TestManualSessionsPrintWhatTheyShow(t *testing.T) {
 		t.Skip("the sessions need sh")
 	}
 	dir := withSamples(t)
-	for _, name := range []string{"../README.md", "solving.md", "certificates.md", "waste.md", "jigsaw.md", "exact-cover.md"} {
+	for _, name := range []string{
+		"../README.md", "formats.md", "solving.md", "certificates.md", "waste.md", "jigsaw.md", "exact-cover.md",
+	} {
 		for _, block := range blocksOf(t, name, "console") {
 			for _, session := range strings.Split("\n"+strings.TrimSuffix(block, "\n"), "\n$ ")[1:] {
 				line, want, _ := strings.Cut(session+"\n", "\n")
@@ -55,8 +58,13 @@ func TestManualSessionsPrintWhatTheyShow(t *testing.T) {
 
 func TestManualPuzzlesAreRead(t *testing.T) {
 	for _, block := range blocksOf(t, "formats.md", "json|js|text") {
+		want := `"count":"4"`
+		if strings.Contains(block, "waste") {
+			want = `"count":"18"`
+		}
 		var out strings.Builder
-		if run(t.Context(), []string{"count", "--format", "json"}, strings.NewReader(block), &out, &out); strings.Contains(block, "pieces") && !strings.Contains(out.String(), `"count":"4"`) {
+		run(t.Context(), []string{"count", "--format", "json"}, strings.NewReader(block), &out, &out)
+		if !strings.Contains(out.String(), want) {
 			t.Errorf("%sgave %s", block, &out)
 		}
 	}

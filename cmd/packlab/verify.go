@@ -193,6 +193,8 @@ func (v *verifier) judge(p *puzzle.Puzzle, a puzzle.Answer) (string, error) {
 			fault, board.Height(), board.Width())
 	case fault != nil:
 		return "", fault
+	case verdict.Status == puzzle.Unknown && a.Solution != nil:
+		return "", fmt.Errorf(`the status of this solution is %s, and not "solved"`, scan.Quote(a.Status))
 	case verdict.Status != puzzle.Solved && !verdict.Certified:
 		return "", fmt.Errorf("the answer is %s and gives no tiling to check", scan.Quote(a.Status))
 	case verdict.Status == puzzle.Solved && board.Height() > 0 && hasBound:
