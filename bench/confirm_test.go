@@ -24,14 +24,14 @@ func TestSecondOpinionsAreGotOnceAndKept(t *testing.T) {
 	l := newLab(t, "strategies = 'x'\nopinion_timeout = '1m'\nboards = [{file = ['none.json', 'none.dlx']}]"+outside("x", "dlx", "say", `{"status":"infeasible"}`))
 	l.write("none.json", `{"board": [" 0 ", "000"], "pieces": [[1, 2], [1, 2]]}`)
 	l.write("none.dlx", "a b c\na b\nb c\n")
-	l.start("--dry-run").ends(0, "worst-case time: 20s\nsecond opinions may add: 4m0s")
+	l.start("--dry-run").ends(0, "worst-case time: 20s\nsecond opinions may add: 8m0s")
 	l.start("--shard", "1/2").ends(0, "off the clock: 1")
 	l.start("--shard", "2/2", "--out", "apart").ends(0, "off the clock: 1")
 	l.launch("mybench", "report", "out", "apart", "--format", "csv").ends(0, "\n,x,2,2,2,0,2,")
 
 	// As in a folder of the first release, or after an interruption.
 	l.check(os.RemoveAll(l.path("out/opinions")))
-	l.launch("mybench", "report", "out").ends(0, "No second opinion is on record")
+	l.launch("mybench", "report", "out").ends(0, "A second opinion is still to be got")
 	l.mockCluster("echo 7")("--tasks=2").ends(0, "second opinions to get: 1", "tasks 1-2 of 2")
 	l.start().ends(0, "out: 1\n", "off the clock: 2", "2/2")
 
@@ -47,7 +47,7 @@ func TestASecondOpinionExposesALieAndSoDoesTheReplay(t *testing.T) {
 		"waste": {outside("x", "json", "say", `{"status":"infeasible"}`) + "takes = 'waste'", "waste.json"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			strategy, table := entrant(t, c.solver)
+			strategy, table := competitor(t, c.solver)
 			l := newLab(t, "opinion_timeout = '1m'\nstrategies = '"+strategy+"'\nboards = [{file = '"+c.file+"'}]"+table)
 			l.write("c.dlx", "a b\na\nb\n")
 			l.write("waste.json", `{"height": 2, "width": 2, "pieces": [[1, 2]], "waste": true}`)

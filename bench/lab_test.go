@@ -42,9 +42,9 @@ func outside(name, input string, args ...string) string {
 	return fmt.Sprintf("\n[[external]]\nname = %q\ninput = %q\ncommand = %s\n", name, input, command)
 }
 
-// entrant takes a strategy's name, or the table of an outside solver called x. It skips
+// competitor takes a strategy's name, or the table of an outside solver called x. It skips
 // the test if that is a SAT solver that is not installed.
-func entrant(t *testing.T, solver string) (strategy, table string) {
+func competitor(t *testing.T, solver string) (strategy, table string) {
 	for _, program := range []string{"cadical", "minisat", "picosat"} {
 		if _, err := exec.LookPath(program); err != nil && strings.Contains(solver, program) {
 			t.Skip(err)

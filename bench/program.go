@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/process"
+	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/runner"
 	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
@@ -91,7 +93,7 @@ func (p *program) load(ctx context.Context, strategy string) (*experiment.Experi
 	if p.Jobs < 1 || p.Jobs > 4096 {
 		return nil, errors.New("--jobs is from 1 to 4096")
 	}
-	options := experiment.Options{Quick: p.quick, Strategy: strategy, Warn: p.Warn}
+	options := experiment.Options{Quick: p.quick, Strategy: strategy, Stored: p.stored, Warn: p.Warn}
 	for _, own := range p.extra {
 		options.Extra = append(options.Extra, experiment.Solver(own))
 	}
@@ -104,7 +106,20 @@ func (p *program) load(ctx context.Context, strategy string) (*experiment.Experi
 	return experiment.Load(ctx, p.file, options)
 }
 
+// stored returns the strategies in the folder of an experiment. A folder that cannot be read has none.
+func (p *program) stored(experiment string) []record.Strategy {
+	manifest, _ := record.ReadManifest(cmp.Or(p.Out, folderOf(experiment)))
+	if manifest == nil {
+		return nil
+	}
+	return manifest.Strategies
+}
+
 var unsafeInPath = regexp.MustCompile(`^\.|[^\pL\pM\pN._+-]`)
+
+func folderOf(name string) string {
+	return filepath.Join(defaultOut, unsafeInPath.ReplaceAllString(name, "_"))
+}
 
 // chooseFolder identifies the build, and names the folder unless the user has. The
 // suffix follows the experiment's name.
@@ -113,10 +128,9 @@ func (p *program) chooseFolder(e *experiment.Experiment, suffix string) (err err
 	if err != nil || p.Out != "" {
 		return err
 	}
-	name := unsafeInPath.ReplaceAllString(e.Manifest.Name+suffix, "_")
 	if p.file == "" { // so that a first look works again after every rebuild
-		name += "-" + p.Build.ID
+		suffix += "-" + p.Build.ID
 	}
-	p.Out = filepath.Join(defaultOut, name)
+	p.Out = folderOf(e.Manifest.Name + suffix)
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"math/big"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -72,7 +73,8 @@ const (
 type goSolver string
 
 func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
-	if p.Expect != puzzle.Unknown || p.Tilings != nil || p.Optimum != 0 || !slices.Contains([]string{"", "warm-up", record.Hash(p)}, p.Name) {
+	anonymous := regexp.MustCompile(`^(|warm-up|[0-9a-f]{16})$`).MatchString(p.Name)
+	if p.Expect != puzzle.Unknown || p.Tilings != nil || p.Optimum != 0 || !anonymous {
 		panic("the puzzle gives its verdict away")
 	}
 	if p.Spare() != 0 || p.Waste || len(p.Upright)+len(p.Placed) > 0 {

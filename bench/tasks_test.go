@@ -48,13 +48,13 @@ func TestTasksOnBothKindsOfInstance(t *testing.T) {
 		"count built-in":         {task: record.Count, solver: "auto", boards: aztec, want: record.Counted, detail: "8"},
 		"count built-in cover":   {task: record.Count, solver: "dlx", boards: unknown, want: record.Counted, detail: "2", kept: "banner"},
 		"count zero":             {task: record.Count, solver: "sat", boards: none, want: record.Counted, detail: "0"},
-		"count past 64 bits":     {task: record.Count, solver: says(`{"status":"counted","count":18446744073709551617}`), boards: unknown, want: record.Counted, detail: "18446744073709551617", kept: "617"},
+		"count past 64 bits":     {task: record.Count, solver: says(`{"status":"counted","count":18446744073709551617}`), boards: unknown + "\nsolutions = '18446744073709551617'", want: record.Counted, detail: "18446744073709551617"},
 		"count runs out of time": {task: record.Count, solver: "dlx", boards: "family = 'queens'\nsize = 30", timeout: "50ms", want: record.Timeout},
 		"count go":               {task: record.Count, solver: "go-dial", boards: aztec, want: record.Counted, detail: "8"},
 		"count go lies":          {task: record.Count, solver: "go-dial:mode=liar", boards: aztec, want: record.Wrong, detail: "counted 9, but the count is known to be 8", kept: "banner"},
 		"count by pattern":       {task: record.Count, solver: dlx("count-covers") + pattern, boards: queens, want: record.Counted, detail: "4"},
 		"count encoded puzzle":   {task: record.Count, solver: dlx("count-covers") + pattern, boards: aztec, want: record.Counted, detail: "8"},
-		"count on trust":         {task: record.Count, solver: dlx("mutter", "007 solutions") + pattern, boards: unknown, want: record.Counted, detail: "7", kept: "007"},
+		"count on trust":         {task: record.Count, solver: dlx("mutter", "002 solutions") + pattern, boards: unknown, want: record.Counted, detail: "2", kept: "002"},
 		"count is no number":     {task: record.Count, solver: says("many solutions") + pattern, boards: queens, want: record.Crash, detail: "many", kept: "many"},
 		"count so far":           {task: record.Count, solver: dlx("progress") + pattern, boards: queens, timeout: "500ms", want: record.Timeout},
 		"count as a number":      {task: record.Count, solver: says(`{"status":"counted","count":4}`), boards: queens, want: record.Counted, detail: "4"},
@@ -64,7 +64,7 @@ func TestTasksOnBothKindsOfInstance(t *testing.T) {
 		"count invents":          {task: record.Count, solver: says(`{"status":"counted","count":"1"}`), boards: "family = 'mutilated'", want: record.Wrong, detail: "known to be 0", kept: "counted"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			strategy, table := entrant(t, c.solver)
+			strategy, table := competitor(t, c.solver)
 			l := newLab(t, fmt.Sprintf("task = %q\ntimeout = %q\nstrategies = %q\n[[boards]]\n%s\n%s",
 				cmp.Or(c.task, record.Solve), cmp.Or(c.timeout, "1m"), strategy, c.boards, table))
 			l.write("c.dlx", "a b\na\nb\na b\n")

@@ -88,7 +88,7 @@ func TestVerdicts(t *testing.T) {
 		"picosat gives up":       {solver: sat("picosat", "-l", "1"), board: mutilated, want: record.Unknown},
 	} {
 		t.Run(name, func(t *testing.T) {
-			strategy, table := entrant(t, c.solver)
+			strategy, table := competitor(t, c.solver)
 			l := newLab(t, fmt.Sprintf("timeout = %q\nmemory = '160MiB'\nstrategies = %q\n[[boards]]\nfile = 'b.json'\n%s",
 				cmp.Or(c.timeout, "1m"), strategy, table))
 			l.write("b.json", cmp.Or(c.board, tileable))

@@ -34,7 +34,7 @@ const (
 // An Experiment is ready to run.
 type Experiment struct {
 	Manifest record.Manifest // but for the jobs, the build and the machine
-	Task     task.Task
+	Task     *task.Task
 	Problems []record.Problem    // one for each of the manifest's instances
 	Specs    map[string]gen.Spec // by name, what each seeded board was made from
 	Dir      string              // the folder that its paths start from
@@ -51,7 +51,9 @@ type Options struct {
 	Quick bool     // take its small version
 	// Strategy, if it is not empty, is run in place of the file's strategies.
 	Strategy string
-	Warn     func(string)
+	// Stored, if not nil, returns the strategies in the folder of the experiment of that name.
+	Stored func(name string) []record.Strategy
+	Warn   func(string)
 }
 
 // A Solver is a Go solver that a program adds.
@@ -124,13 +126,16 @@ func (e *Experiment) resolve(ctx context.Context, f file, options Options) (err 
 	if e.Task, err = task.Find(m.Task); err != nil {
 		return err
 	}
-	m.Limits = record.Limits{Threads: int(f.Threads), Timeout: time.Duration(f.Timeout).Seconds(), Memory: int64(f.Memory), MaxWork: int64(f.MaxWork)}
+	m.Threads, m.Timeout = int(f.Threads), time.Duration(f.Timeout).Seconds()
+	m.Memory, m.MaxWork = int64(f.Memory), int64(f.MaxWork)
 	e.OpinionTimeout = cmp.Or(time.Duration(f.OpinionTimeout), max(time.Duration(f.Timeout), leastOpinionTime))
 	for _, seed := range f.Seeds.list {
 		m.Seeds = append(m.Seeds, uint64(seed))
 	}
 	if seed := m.Seeds[0]; f.Seeds.bare && seed > 1 {
-		options.Warn(fmt.Sprintf("seeds = %d is the one seed %d, and not so many; write [%d] for that, or list them all, as in [1, 2, 3]", seed, seed, seed))
+		const warning = "seeds = %d is the one seed %[1]d, and not so many; " +
+			"write [%[1]d] for that, or list them all, as in [1, 2, 3]"
+		options.Warn(fmt.Sprintf(warning, seed))
 	}
 	if err := e.addStrategies(ctx, f, options); err != nil {
 		return err
@@ -158,7 +163,8 @@ func (e *Experiment) Only(problems []record.Problem, strategies ...record.Strate
 
 // Trial returns a run under the experiment's task and limits.
 func (e *Experiment) Trial(p record.Problem, s record.Strategy, seed uint64) trial.Trial {
-	return trial.Trial{Task: e.Manifest.Task, Problem: p, Strategy: s, Seed: seed, Limits: e.Manifest.Limits, Dir: e.Dir}
+	m := &e.Manifest
+	return trial.Trial{Task: m.Task, Problem: p, Strategy: s, Seed: seed, Limits: m.Limits, Dir: e.Dir}
 }
 
 // path returns where a path in the file leads.

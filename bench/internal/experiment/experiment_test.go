@@ -350,7 +350,7 @@ func TestErrorsOfTasksSettingsAndTypes(t *testing.T) {
 		counting + plain + "input = 'cnf'":                                "several models",
 		counting + plain + "answer = '('":                                 "answer: error parsing",
 		counting + plain + "answer = 'x'":                                 "one group",
-		plain + "answer = '(x)'":                                          "no solution that could be verified",
+		plain + "answer = '(x)'":                                          "no solution to verify",
 		plain + "takes = 'holes'":                                         "lists some of",
 		strings.Replace(plain, "ragged", "queens", 1):                     `without input = "dlx"`,
 		"strategies = 'dlx:branch={first'" + someBoards:                   "in pairs",

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/encode"
@@ -33,6 +34,7 @@ type external struct {
 	Takes    list[string]           `toml:"takes"` // the rules that a reader of JSON knows
 	Skip     list[string]           `toml:"skip"`  // the families that it is not given
 	OwnClock bool                   `toml:"own_clock"`
+	Wraps    string                 `toml:"wraps"`   // the built-in strategy that it runs
 	Probe    command                `toml:"probe"`   // succeeds if the solver is installed
 	Version  command                `toml:"version"` // prints which release it is
 	Install  string                 `toml:"install"` // tells a user who lacks it what to do
@@ -63,22 +65,49 @@ var rules = []record.Feature{record.Waste, record.Upright, record.Placed}
 func (e *Experiment) resolveOutside(ctx context.Context, s *solver) (err error) {
 	x := *s.external
 	x.Input = strings.ToLower(cmp.Or(x.Input, "json"))
-	s.plain = record.Strategy{Base: x.Name, Input: x.Input, Encoding: x.Encoding, Command: x.Command, Answer: x.Answer, OwnClock: x.OwnClock, Skips: x.Skip}
+	s.plain = record.Strategy{
+		Base: x.Name, Input: x.Input, Encoding: x.Encoding, Command: x.Command,
+		Answer: x.Answer, OwnClock: x.OwnClock, Skips: x.Skip, Wraps: x.Wraps,
+	}
+	if _, err := packlab.NewSolver(cmp.Or(x.Wraps, "auto")); err != nil || strings.Contains(x.Wraps, ":") {
+		return fmt.Errorf("wraps is the bare name of a built-in strategy, and not %q", x.Wraps)
+	}
 	if s.settings, err = declare(x.Settings); err != nil {
 		return err
 	}
-	if err := cmp.Or(x.checkCommand(), x.checkInput(ctx), x.checkAnswer(), e.Task.CheckOutside(s.plain)); err != nil {
+	err = cmp.Or(x.checkCommand(), x.checkInput(ctx), x.checkAnswer(), e.Task.CheckOutside(s.plain))
+	if err != nil {
 		return err
 	}
-	if x.Input == "json" {
-		unknown := slices.DeleteFunc(slices.Clone(rules), func(rule record.Feature) bool { return slices.Contains(x.Takes, string(rule)) })
-		s.plain.Lacks = append(unknown, record.Covers)
+	switch x.Input {
+	case "json":
+		taken := func(rule record.Feature) bool { return slices.Contains(x.Takes, string(rule)) }
+		s.plain.Lacks = append(slices.DeleteFunc(slices.Clone(rules), taken), record.Covers)
+	case "cnf":
+		s.plain.Lacks = []record.Feature{record.Screened}
 	}
 	s.plain.Digest, s.plain.Skipped, err = e.locate(ctx, x)
 	if err == nil && s.plain.Skipped == "" {
 		s.plain.Version, err = e.version(ctx, x)
 	}
 	return err
+}
+
+var (
+	packlabCommand = regexp.MustCompile(`\bpacklab[\w.-]*\s+(solve|count|cover|minimize)\b`)
+	strategyFlag   = regexp.MustCompile(`--strategy[= ]+['"]?(\w+)`)
+)
+
+// wrappedBy returns the strategy that a command plainly has a packlab run, or "".
+func wrappedBy(command []string) string {
+	line := strings.Join(command, " ")
+	if !packlabCommand.MatchString(line) {
+		return ""
+	}
+	if named := strategyFlag.FindStringSubmatch(line); named != nil {
+		return named[1]
+	}
+	return "auto"
 }
 
 // version returns the first line that a solver's version command prints. Without one, a program

@@ -1,15 +1,12 @@
 package experiment
 
 import (
-	"slices"
 	"time"
 
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/bench/internal/trial"
 )
-
-// Referees are the strategies that give second opinions, in the order in which they are asked.
-var Referees = []string{"auto", "dlx"}
 
 // A referee gets at least this much by default, however little the experiment's runs do.
 const (
@@ -17,24 +14,21 @@ const (
 	leastOpinionMemory = 256 << 20
 )
 
-// NextOpinion returns the run to make next about a solver's claim on p, after the
-// opinions that were given. It returns false if nobody is left to ask. A referee runs
-// apart like any strategy, since it may crash or hang as well.
-func (e *Experiment) NextOpinion(p record.Problem, solver string, given []record.Run) (trial.Trial, bool) {
-	limits := record.Limits{Threads: e.Manifest.Threads, Timeout: e.OpinionTimeout.Seconds(), Memory: max(e.Manifest.Memory, leastOpinionMemory)}
-	for _, name := range Referees {
-		i := slices.IndexFunc(given, func(run record.Run) bool { return run.Strategy == name })
-		// A solver cannot second itself, but anyone's certificate is proof.
-		certify := name == solver && name == Referees[0] && e.Manifest.Task == record.Solve && p.Kind == record.Puzzle
-		switch {
-		case name == solver && !certify:
-		case i < 0, given[i].Status == record.Timeout && given[i].Timeout < limits.Timeout:
-			t := e.Trial(p, record.Strategy{Name: name, Base: name}, 1)
-			t.Limits, t.Certify = limits, certify
-			return t, true
-		case given[i].Status == record.Timeout && !certify: // and the later referees are slower
-			return trial.Trial{}, false
-		}
+// NextOpinion returns the run to make next about the doubted ones among the judged
+// runs on p. It returns false if nobody is left to ask.
+func (e *Experiment) NextOpinion(p record.Problem, runs, doubted []*task.Witness) (trial.Trial, bool) {
+	referee, ok := e.Task.NextReferee(p.Instance, runs, doubted, e.OpinionTimeout.Seconds())
+	t := e.Opinion(p, referee)
+	if referee.Narrow {
+		t.Below = task.HighestBound(doubted)
 	}
-	return trial.Trial{}, false
+	return t, ok
+}
+
+// Opinion returns a referee's run on p. It runs apart like any strategy, since it may crash or hang as well.
+func (e *Experiment) Opinion(p record.Problem, referee task.Referee) trial.Trial {
+	t := e.Trial(p, referee.Setup(), 1)
+	t.Certify, t.Limits.Timeout = referee.Certify, e.OpinionTimeout.Seconds()
+	t.Limits.Memory, t.Limits.MaxWork = max(t.Limits.Memory, leastOpinionMemory), 0
+	return t
 }

@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/task"
-	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
@@ -36,7 +34,9 @@ func (s *solver) variant(name string) (record.Strategy, error) {
 	if err != nil {
 		return strategy, fmt.Errorf("strategy %s: %w", strategy.Base, err)
 	}
-	strategy.Name, strategy.Declared = name, describe(s.settings)
+	// The settings of auto's members would swamp the manifest.
+	idle := func(d setting.Setting) bool { return d.Member() != "" && given[d.Name] == "" }
+	strategy.Name, strategy.Declared = name, describe(slices.DeleteFunc(slices.Clone(s.settings), idle))
 	if len(given) > 0 {
 		strategy.Settings = given
 	}
@@ -49,14 +49,35 @@ func (s *solver) variant(name string) (record.Strategy, error) {
 	for i, arg := range strategy.Command {
 		strategy.Command[i] = fill.Replace(arg)
 	}
+	strategy.Wraps = cmp.Or(strategy.Wraps, wrappedBy(strategy.Command))
 	return strategy, nil
+}
+
+// Effective returns a name that a sweep or a search has put together, without the settings that the others make idle.
+func (e *Experiment) Effective(name string) string {
+	s := e.solverOf(name)
+	if s == nil || s.external != nil {
+		return name
+	}
+	text := strings.TrimPrefix(name, s.plain.Base)
+	effective, err := setting.Effective(s.settings, text)
+	if _, idle := setting.Parse(s.settings, text); err != nil || idle == nil {
+		return name
+	}
+	return record.JoinName(s.plain.Base, effective)
+}
+
+// Settings returns all that one of the experiment's strategies offers, those of its members too.
+func (e *Experiment) Settings(s record.Strategy) []record.Setting {
+	return describe(e.solverOf(s.Name).settings)
 }
 
 // Strategy returns a variant of one of the experiment's solvers, or of a built-in one.
 func (e *Experiment) Strategy(ctx context.Context, name string) (record.Strategy, error) {
 	s := e.solverOf(name)
 	if s == nil {
-		return record.Strategy{}, fmt.Errorf("no strategy is called %q; there are %s", name, strings.Join(e.solverNames(), ", "))
+		known := strings.Join(e.solverNames(), ", ")
+		return record.Strategy{}, fmt.Errorf("no strategy is called %q; there are %s", name, known)
 	}
 	if s.external != nil && !s.resolved {
 		if err := e.resolveOutside(ctx, s); err != nil {
@@ -71,7 +92,8 @@ func (e *Experiment) Strategy(ctx context.Context, name string) (record.Strategy
 // A solver's own name may have colons.
 func (e *Experiment) solverOf(name string) (found *solver) {
 	for _, s := range e.solvers {
-		if base := s.plain.Base; strings.HasPrefix(name+":", base+":") && (found == nil || len(base) > len(found.plain.Base)) {
+		base := s.plain.Base
+		if strings.HasPrefix(name+":", base+":") && (found == nil || len(base) > len(found.plain.Base)) {
 			found = s
 		}
 	}
@@ -86,19 +108,22 @@ func (e *Experiment) solverNames() (names []string) {
 }
 
 func (e *Experiment) addSolvers(extra []Solver, outside []external) error {
+	ours := map[reflect.Type]string{}
 	for _, strategy := range packlab.Strategies() {
 		builtIn, err := packlab.NewSolver(strategy.Name)
 		if err != nil {
 			return err
 		}
 		e.solvers = append(e.solvers, e.goSolver(record.Strategy{Base: strategy.Name}, builtIn))
+		ours[structOf(builtIn)] = strategy.Name
 	}
 	var others []*solver
 	for _, own := range extra {
 		if own.Solver == nil {
 			return fmt.Errorf("strategy %q has no Solver", own.Name)
 		}
-		others = append(others, e.goSolver(record.Strategy{Base: own.Name, Program: filepath.Base(os.Args[0])}, own.Solver))
+		plain := record.Strategy{Base: own.Name, Program: filepath.Base(os.Args[0]), Wraps: ours[structOf(own.Solver)]}
+		others = append(others, e.goSolver(plain, own.Solver))
 	}
 	for i, x := range outside {
 		if x.Name == "" {
@@ -121,7 +146,35 @@ func (e *Experiment) addSolvers(extra []Solver, outside []external) error {
 
 func (e *Experiment) goSolver(plain record.Strategy, s puzzle.Solver) *solver {
 	plain.Lacks = e.Task.Lacks(s)
+	if plain.Base != "auto" { // whose first step the screening is; another would be credited without being called
+		plain.Lacks = append(plain.Lacks, record.Screened)
+	}
 	return &solver{plain: plain, settings: setting.Of(s)}
+}
+
+// structOf returns a solver's type, or the one that it points to.
+func structOf(s puzzle.Solver) reflect.Type {
+	t := reflect.TypeOf(s)
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+// listed returns a strategy of the experiment's file. One with a setting that has gone is an
+// error, unless the folder already has it. It is then skipped, and its runs stay.
+func (e *Experiment) listed(ctx context.Context, name string, options Options) (record.Strategy, error) {
+	strategy, err := e.Strategy(ctx, name)
+	if s := e.solverOf(name); err == nil || s == nil || !s.builtIn() || options.Stored == nil {
+		return strategy, err
+	}
+	for _, old := range options.Stored(e.Manifest.Name) {
+		if record.Canonical(old.Name) == record.Canonical(name) {
+			old.Skipped = fmt.Sprintf("%s gets no more runs (%v)", name, err)
+			return old, nil
+		}
+	}
+	return strategy, err
 }
 
 func (e *Experiment) addStrategies(ctx context.Context, f file, options Options) error {
@@ -132,20 +185,20 @@ func (e *Experiment) addStrategies(ctx context.Context, f file, options Options)
 	if err != nil {
 		return err
 	}
-	listed, warned := map[string]string{}, map[string]bool{}
+	first, warned := map[string]string{}, map[string]bool{}
 	for _, name := range names {
-		strategy, err := e.Strategy(ctx, name)
+		strategy, err := e.listed(ctx, name, options)
 		if err != nil {
 			return err
 		}
-		if first, again := listed[record.Canonical(name)]; again {
-			options.Warn(fmt.Sprintf("%q is the same strategy as %q, and runs once", name, first))
+		if earlier, again := first[record.Canonical(name)]; again {
+			options.Warn(fmt.Sprintf("%q is the same strategy as %q, and runs once", name, earlier))
 			continue
 		}
 		if strategy.Skipped != "" && !warned[strategy.Base] {
 			options.Warn(fmt.Sprintf("skipping %q: %s", strategy.Base, strategy.Skipped))
 		}
-		listed[record.Canonical(name)], warned[strategy.Base] = name, true
+		first[record.Canonical(name)], warned[strategy.Base] = name, strategy.Skipped != ""
 		e.Manifest.Strategies = append(e.Manifest.Strategies, strategy)
 	}
 	for _, s := range e.solvers {
@@ -153,7 +206,8 @@ func (e *Experiment) addStrategies(ctx context.Context, f file, options Options)
 			options.Warn(fmt.Sprintf("[[external]] %q is not among the strategies, and will not run", s.external.Name))
 		}
 	}
-	if !slices.ContainsFunc(e.Manifest.Strategies, func(s record.Strategy) bool { return s.Skipped == "" }) {
+	present := func(s record.Strategy) bool { return s.Skipped == "" || s.Command == nil }
+	if !slices.ContainsFunc(e.Manifest.Strategies, present) {
 		return errors.New("none of the strategies is installed")
 	}
 	return nil
@@ -172,88 +226,19 @@ func (e *Experiment) spellOut(written []string) (names []string, err error) {
 				return nil, err
 			}
 		}
-		names = append(names, expanded...)
+		met := map[string]bool{}
+		for _, one := range expanded {
+			effective := one
+			if len(expanded) > 1 {
+				effective = e.Effective(one)
+			}
+			if identity := record.Canonical(effective); effective == one || !met[identity] {
+				names, met[identity] = append(names, effective), true
+			}
+		}
 		if len(names) > maxStrategies {
 			return nil, errTooManyStrategies
 		}
 	}
 	return names, nil
-}
-
-// match sees which strategies can take which instances. One that can take none is
-// an error if the user listed it, and is otherwise dropped.
-func (e *Experiment) match(ctx context.Context, listed bool, warn func(string)) error {
-	var kept []record.Strategy
-	seen := map[string]bool{}
-	for _, s := range e.Manifest.Strategies {
-		taken, lacked := e.share(s)
-		switch {
-		case s.Skipped != "":
-		case len(taken) == 0 && !listed && s.Input == "":
-			continue
-		case len(taken) == 0 && len(lacked) == 0:
-			return fmt.Errorf("%s skips every family", s.Base)
-		case len(taken) == 0:
-			return fmt.Errorf("%s cannot %s", s.Base, e.inability(s, lacked))
-		case len(lacked) > 0 && !seen[s.Base]:
-			warn(fmt.Sprintf("%s is run on only some of the boards, as it cannot %s", s.Base, e.inability(s, lacked)))
-		}
-		for _, family := range s.Skips {
-			if !seen[s.Base] && !slices.ContainsFunc(e.Problems, func(p record.Problem) bool { return p.Family == family }) {
-				warn(fmt.Sprintf("%s skips the family %q, which the experiment does not have", s.Base, family))
-			}
-		}
-		if err := e.rehearse(ctx, s, taken); err != nil {
-			return err
-		}
-		kept, seen[s.Base] = append(kept, s), true
-	}
-	e.Manifest.Strategies = kept
-	return nil
-}
-
-// share returns the kinds of the instances that s takes, and the features that keep it from others.
-func (e *Experiment) share(s record.Strategy) (taken []record.Kind, lacked []record.Feature) {
-	for _, instance := range e.Manifest.Instances {
-		if s.Takes(instance) && !slices.Contains(taken, instance.Kind) {
-			taken = append(taken, instance.Kind)
-		}
-		for _, feature := range instance.Features() {
-			if slices.Contains(s.Lacks, feature) && !slices.Contains(lacked, feature) && !slices.Contains(s.Skips, instance.Family) {
-				lacked = append(lacked, feature)
-			}
-		}
-	}
-	return taken, lacked
-}
-
-// inability completes "it cannot".
-func (e *Experiment) inability(s record.Strategy, lacked []record.Feature) string {
-	switch feature := lacked[0]; {
-	case feature == record.Covers && s.Input != "":
-		return `read exact-cover problems without input = "dlx"`
-	case feature == record.Covers:
-		return fmt.Sprintf("do the task %s on exact-cover problems", e.Manifest.Task)
-	case feature == record.Puzzles:
-		return fmt.Sprintf("do the task %s on puzzles", e.Manifest.Task)
-	case s.Input == "":
-		return fmt.Sprintf("do the task %s on puzzles with %s", e.Manifest.Task, feature)
-	default:
-		return fmt.Sprintf("be given the rule %q until its table has takes = [%q]", feature, feature)
-	}
-}
-
-// rehearse gives a built-in strategy a moment on a small problem, to meet any
-// refusal of its options now, and not once for each board.
-func (e *Experiment) rehearse(ctx context.Context, s record.Strategy, kinds []record.Kind) error {
-	if !e.solverOf(s.Name).builtIn() {
-		return nil
-	}
-	for _, kind := range kinds {
-		options := packlab.Options{Strategy: s.Name, Threads: 1, MaxWork: e.Manifest.MaxWork, Timeout: time.Millisecond}
-		if _, err := e.Task.Ask(ctx, trial.Sample(e.Manifest.Task, kind), task.Options{Options: options}); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -1,10 +1,12 @@
 package mutate
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
 )
@@ -17,32 +19,35 @@ type Bench struct {
 
 func (b Bench) strategy() record.Strategy { return b.Manifest.Strategies[0] }
 
-// pose returns a subject as the task asks it. It returns false for a strip that some
-// piece no longer fits, since that is refuted before most solvers see it.
+// pose returns a subject as the task asks it. It returns false for one that the strategy
+// would not be given, and for a strip that some piece no longer fits.
 func (b Bench) pose(s subject, name string) (record.Problem, bool) {
 	p, err := b.Task.Pose(s.problem(name))
-	return p, err == nil && p.Expect != puzzle.Infeasible
+	return p, err == nil && p.Expect != puzzle.Infeasible && b.strategy().Takes(p.Instance)
 }
 
-// referee gets second opinions on a task until one decides. It returns the last, if there is any.
-func (b Bench) referee(ctx context.Context, task record.Task, p record.Problem) (run record.Run, err error) {
-	var given []record.Run
-	for !run.Status.Decided() {
-		t, ok := b.NextOpinion(p, b.strategy().Base, given)
+// confirm gets second opinions on a claim until it is backed or wrong, or nobody is left. It
+// returns the judged run, and adds to p what the opinions have found.
+func (b Bench) confirm(ctx context.Context, p *record.Problem, run record.Run) (*task.Witness, error) {
+	claim := &task.Witness{Run: run, By: new(b.strategy()), Label: run.Strategy}
+	runs := []*task.Witness{claim}
+	for !claim.Backed && claim.Status != record.Wrong {
+		next, ok := b.NextOpinion(*p, runs, runs[:1])
 		if !ok {
 			break
 		}
-		t.Task = task
-		results, err := b.Pool.Results(ctx, t)
+		results, err := b.Pool.Results(ctx, next)
 		if err != nil {
-			return record.Run{}, err
+			return nil, err
 		}
-		run, given = results[0].Run, append(given, results[0].Run)
-		if t.Certify && run.Status == record.Infeasible && !run.Certified {
-			run = record.Run{} // it is only the strategy's own word again
-		}
+		runs = append(runs, new(task.Opinion(results[0].Run)))
+		b.Task.Judge(p.Instance, runs...)
 	}
-	return run, nil
+	found := b.Task.Judge(p.Instance, runs[1:]...)
+	if p.Best, p.Bound = found.Best, task.HighestBound(runs[1:]); found.Best == 0 {
+		p.Expect, p.Count = cmp.Or(found.Verdict, p.Expect), cmp.Or(found.Answer, p.Count)
+	}
+	return claim, nil
 }
 
 // draftOf returns a puzzle with a tiling, if a referee finds one.
@@ -50,6 +55,12 @@ func (b Bench) draftOf(ctx context.Context, p record.Problem) (draft, error) {
 	if p.Expect == puzzle.Infeasible || b.Manifest.Task.Minimizes() {
 		return newDraft(p.Puzzle, nil), nil
 	}
-	run, err := b.referee(ctx, record.Solve, p)
-	return newDraft(p.Puzzle, run.Solution), err
+	referee := task.Referee{Strategy: "auto"}
+	if b.strategy().Base == referee.Strategy { // whose fault is being looked for
+		referee.Strategy = "dlx"
+	}
+	opinion := b.Opinion(p, referee)
+	opinion.Task = record.Solve
+	results, err := b.Pool.Results(ctx, opinion)
+	return newDraft(p.Puzzle, results[0].Solution), err
 }

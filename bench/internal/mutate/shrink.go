@@ -33,15 +33,15 @@ func (b Bench) try(ctx context.Context, p record.Problem, seed uint64) (*Fault, 
 		return nil, err
 	}
 	result := results[0]
-	if result.Unconfirmed {
-		opinion, err := b.referee(ctx, b.Manifest.Task, p)
-		if err != nil || !opinion.Claims() {
+	if result.Unproved {
+		judged, err := b.confirm(ctx, &p, result.Run)
+		if err != nil {
 			return nil, err
 		}
-		b.Task.Learn(&p.Instance, opinion, true)
-		if _, fault := b.Task.Judge(p.Instance, result.Run); fault != nil {
-			result.Status, result.Reason, result.Contradicted = record.Wrong, fault.Error()+", from "+opinion.Strategy, true
+		if judged.Disputed { // which is a fault too, if perhaps the referee's
+			judged.Status, judged.Reason = record.Wrong, "counted "+judged.Count+", but a second opinion has "+p.Count
 		}
+		result.Run, result.Contradicted = judged.Run, true
 	}
 	switch result.Status {
 	case record.Wrong:
@@ -59,9 +59,11 @@ func (b Bench) FindFault(ctx context.Context, board string, suspects map[record.
 	for _, p := range b.Problems {
 		problems[p.Name] = p
 	}
-	keys := slices.DeleteFunc(b.Manifest.Keys(), func(key record.Key) bool { return board != "" && key.Instance != board })
+	unwanted := func(key record.Key) bool { return board != "" && key.Instance != board }
+	keys := slices.DeleteFunc(b.Manifest.Keys(), unwanted)
 	if len(keys) == 0 {
-		return nil, fmt.Errorf("%s runs on no board called %q; one is %q", b.strategy().Name, board, b.Manifest.Keys()[0].Instance)
+		other := b.Problems[0].Name
+		return nil, fmt.Errorf("%s runs on no board called %q; one is %q", b.strategy().Name, board, other)
 	}
 	rank := func(key record.Key) []int {
 		p := problems[key.Instance]

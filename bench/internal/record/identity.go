@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,17 +20,13 @@ import (
 // its identity is of the problem, however that is written down. Instances of one
 // identity are copies: they have the same answers, and are one sample to a statistician.
 
-// longestDrawn is the longest side of an open rectangle that Hash writes cell by cell.
-// It is part of the format of version 1.
-const longestDrawn = 4096
-
 // Hash identifies what a solver sees of p: its board, its pieces in order and its
 // rules. It is 16 hex digits of a SHA-256. A rule that p does not use adds nothing,
 // so published hashes outlive new rules.
 func Hash(p *puzzle.Puzzle) string {
 	digest := sha256.New()
-	if height, width := p.Board.Height(), p.Board.Width(); isOpen(p.Board) && max(height, width) > longestDrawn {
-		fmt.Fprintln(digest, "open", height, width)
+	if p.Board.Vast() {
+		fmt.Fprintln(digest, "open", p.Board.Height(), p.Board.Width())
 	} else {
 		for _, row := range p.Board.Rows() {
 			fmt.Fprintln(digest, row)
@@ -60,8 +57,8 @@ func Hash(p *puzzle.Puzzle) string {
 func isOpen(b puzzle.Board) bool { return b.Area() == b.Height()*b.Width() }
 
 // Identity is the same for puzzles that differ only in the order of their pieces, in
-// how a piece that may turn is written, in a solid margin, or by a turn or a reflection
-// of the whole. It is the least digest of the eight images.
+// how a piece that may turn is written, or by a turn or a reflection of the whole.
+// It is the least digest of the eight images.
 func Identity(p *puzzle.Puzzle) string {
 	var digests []string
 	for _, transposed := range []bool{false, true} {
@@ -69,14 +66,16 @@ func Identity(p *puzzle.Puzzle) string {
 			break
 		}
 		open, placed, shapes := layout(p, transposed)
-		rules := fmt.Sprint(shapes, p.Width, p.Waste && p.Spare() > 0)
-		if open == nil { // there are no edges to mirror a placed piece in
-			digests = append(digests, digestOf(rules, placed))
-			continue
+		box := puzzle.Rect{H: p.Board.Height(), W: p.Board.Width()}
+		if transposed {
+			box = grid.Transposed(box)
 		}
-		box := grid.Bounds(open)
-		for mirror := range 4 {
-			digests = append(digests, digestOf(rules, mirrored(open, box, mirror), mirrored(placed, box, mirror)))
+		rules := fmt.Sprint(box, p.Board.Area(), shapes, p.Width, p.Waste && p.Spare() > 0)
+		for corner := range 4 {
+			digests = append(digests, digestOf(rules, mirrored(open, box, corner), mirrored(placed, box, corner)))
+			if box.H == 0 { // there are no edges to mirror a placed piece in
+				break
+			}
 		}
 	}
 	return slices.Min(digests)
@@ -100,25 +99,17 @@ func layout(p *puzzle.Puzzle, transposed bool) (open, placed []puzzle.Rect, shap
 		}
 		free.Pieces = append(free.Pieces, puzzle.Piece{H: r.H, W: r.W})
 	}
-	return openCells(p.Board, transposed), placed, free.Shapes()
+	return drawnCells(p.Board, transposed), placed, free.Shapes()
 }
 
-// openCells returns one rectangle if the open cells form one, and else the runs of each row.
-func openCells(b puzzle.Board, transposed bool) (rects []puzzle.Rect) {
-	switch {
-	case b.Area() == 0:
+// drawnCells returns the runs of open cells in each row, or nil if all cells are open.
+func drawnCells(b puzzle.Board, transposed bool) (rects []puzzle.Rect) {
+	if isOpen(b) {
 		return nil
-	case isOpen(b) && transposed:
-		return []puzzle.Rect{{H: b.Width(), W: b.Height()}}
-	case isOpen(b):
-		return []puzzle.Rect{{H: b.Height(), W: b.Width()}}
 	}
 	cells := grid.From(b)
 	if transposed {
 		cells = cells.Transposed()
-	}
-	if whole, ok := cells.Rectangle(); ok {
-		return []puzzle.Rect{whole}
 	}
 	for row := range cells.H {
 		for col, width := range cells.Runs(row) {
@@ -132,7 +123,6 @@ func openCells(b puzzle.Board, transposed bool) (rects []puzzle.Rect) {
 func mirrored(rects []puzzle.Rect, box puzzle.Rect, corner int) []puzzle.Rect {
 	images := make([]puzzle.Rect, len(rects))
 	for i, r := range rects {
-		r.Row, r.Col = r.Row-box.Row, r.Col-box.Col
 		if corner&1 != 0 {
 			r.Row = box.H - r.H - r.Row
 		}
@@ -189,4 +179,29 @@ func coverDigests(p *cover.Problem) (hash, identity string) {
 	}
 	text.Flush() // a hash takes every write
 	return hex.EncodeToString(digest.Sum(nil)[:8]), digestOf(fmt.Sprint(string(head), unordered))
+}
+
+// Identified returns the instances of a folder, each with its Identity where that can be had. Earlier
+// releases stored none, so it is worked out for those puzzles that no generator made and that are
+// as large as another. Without the folder's boards, only their hashes can show copies.
+func Identified(dir string, instances []Instance) []Instance {
+	bySize := map[[2]int][]int{}
+	for i, instance := range instances {
+		if instance.Identity == "" && instance.Kind == Puzzle && instance.Parameters == nil {
+			size := [2]int{instance.Cells, instance.Pieces}
+			bySize[size] = append(bySize[size], i)
+		}
+	}
+	maps.DeleteFunc(bySize, func(_ [2]int, alike []int) bool { return len(alike) == 1 })
+	if len(bySize) == 0 {
+		return instances
+	}
+	boards, _ := ReadBoards(dir)
+	instances = slices.Clone(instances)
+	for _, i := range slices.Concat(slices.Collect(maps.Values(bySize))...) {
+		if p := boards[instances[i].Name]; p != nil {
+			instances[i].Identity = Identity(p)
+		}
+	}
+	return instances
 }

@@ -30,6 +30,8 @@ const (
 	Waste   Feature = "waste"
 	Upright Feature = "upright"
 	Placed  Feature = "placed"
+	// Screened is that of a puzzle which packlab refutes before it calls any solver.
+	Screened Feature = "screened"
 )
 
 // A Problem is an instance with its content: a Puzzle or a Cover, as its Kind says.
@@ -60,7 +62,8 @@ type Instance struct {
 	PieceArea int `json:"piece_area,omitempty"`
 	Holes     int `json:"holes,omitempty"` // clusters of open cells
 	// Rules are those of Waste, Upright and Placed that a Puzzle has.
-	Rules []Feature `json:"rules,omitempty"`
+	Rules    []Feature `json:"rules,omitempty"`
+	Screened bool      `json:"screened,omitempty"`
 
 	// The size of a Cover.
 	Items   int `json:"items,omitempty"`
@@ -86,7 +89,11 @@ func (i Instance) Features() []Feature {
 	if i.Kind == Cover {
 		return []Feature{Covers}
 	}
-	return append([]Feature{Puzzles}, i.Rules...)
+	features := append([]Feature{Puzzles}, i.Rules...)
+	if i.Screened {
+		features = append(features, Screened)
+	}
+	return features
 }
 
 // File returns the file that holds the instance, relative to the folder and with forward slashes.

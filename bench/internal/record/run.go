@@ -69,10 +69,11 @@ type Run struct {
 	// Count is what a Counted run claims, and a Wrong one if its count is the fault.
 	// It is in decimal without leading zeros, so equal counts are equal text.
 	Count string `json:"count,omitempty"`
-	// Certified says that an Infeasible run gave a certificate, which has been checked.
-	// The Certificate itself, of perhaps megabytes, is in no record.
-	Certified   bool   `json:"certified,omitempty"`
-	Certificate []byte `json:"-"`
+	// Certified says that a certificate has been checked, and proves the run's Infeasible or its Bound.
+	// The certificate itself, of perhaps megabytes, is in no record.
+	Certified bool `json:"certified,omitempty"`
+	// Uncertified says why a certificate that was asked for, or given, has come to nothing.
+	Uncertified string `json:"uncertified,omitempty"`
 	// Packing is the best that a run of Height or Area has found, whatever its status.
 	Packing
 	// Trace is how it came there. Its last point is the Packing. Earlier releases kept none.
@@ -100,7 +101,7 @@ type Run struct {
 }
 
 // A Packing is a box that has been verified to hold the pieces, with a claim of
-// how much smaller one could be. The zero value is none.
+// how much smaller one could be. Either half may be absent, and the zero value is neither.
 type Packing struct {
 	Height int `json:"height,omitempty"`
 	Width  int `json:"width,omitempty"`
@@ -109,11 +110,15 @@ type Packing struct {
 }
 
 func (p Packing) wellFormed() bool {
-	return p == Packing{} || min(p.Height, p.Width) > 0 && (p.Value == p.Height || p.Value == p.Height*p.Width) && 0 <= p.Bound && p.Bound <= p.Value
+	if p == (Packing{Bound: p.Bound}) {
+		return p.Bound >= 0
+	}
+	measured := p.Value == p.Height || p.Value == p.Height*p.Width
+	return min(p.Height, p.Width) > 0 && measured && 0 <= p.Bound && p.Bound <= p.Value
 }
 
 // Claims reports whether the run says something of its instance that is not known to be false.
-func (r Run) Claims() bool { return r.Status.Decided() || r.Value > 0 && r.Status != Wrong }
+func (r *Run) Claims() bool { return r.Status.Decided() || r.Packing != Packing{} && r.Status != Wrong }
 
 // check reports what makes r unusable.
 func (r *Run) check() error {
@@ -125,7 +130,7 @@ func (r *Run) check() error {
 	case (r.Status == Counted || r.Count != "") && !decimal.MatchString(r.Count):
 		return errors.New("a count is a string of digits, without leading zeros")
 	case !r.wellFormed():
-		return errors.New("a packing needs a height, a width, a value that is its height or its area, and a bound no higher than that")
+		return errors.New("a packing needs both sides, its height or area as its value, and no bound above that")
 	case r.Seconds == noSeconds:
 		return errors.New("a run needs its seconds")
 	}

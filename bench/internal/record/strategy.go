@@ -30,6 +30,8 @@ type Strategy struct {
 	OwnClock bool `json:"own_clock,omitempty"`
 	// Program names the Go program that added this strategy as a Solver of its own.
 	Program string `json:"program,omitempty"`
+	// Wraps names the built-in strategy that a Go solver or an outside one is known to run.
+	Wraps string `json:"wraps,omitempty"`
 	// Digest identifies the files of an outside solver, to notice a change.
 	Digest string `json:"digest,omitempty"`
 	// Version is what an outside solver says of itself, if anything.

@@ -151,6 +151,7 @@ func packing(t testing.TB) *fixture {
 	for i, p := range f.boards {
 		p.Board, p.Width, p.Optimum = puzzle.Board{}, p.Pieces[0].W, 2+i/7
 		f.manifest.Instances[i] = record.Describe(p, "strips", nil)
+		f.manifest.Instances[i].Hash, f.manifest.Instances[i].Identity = p.Name, p.Name // or some would be copies
 	}
 	for i := range f.runs {
 		run := &f.runs[i]

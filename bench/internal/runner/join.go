@@ -23,56 +23,58 @@ import (
 )
 
 // join is enter for a shard that the folder is already set up for. It returns no
-// plan if that is not so.
-func (in entrance) join(ctx context.Context) (*Plan, *lock.Lock, error) {
-	if in.Shard.Count == 0 || len(in.Rerun) > 0 {
+// plan if that is not so, and the shard must then set it up.
+func (b bench) join(ctx context.Context) (*Plan, *lock.Lock, error) {
+	if b.Shard.Count == 0 || len(b.Rerun) > 0 {
 		return nil, nil, nil
 	}
-	for {
-		version := in.manifestVersion()
-		manifest, err := record.ReadManifest(in.Out)
-		if err != nil {
-			return nil, nil, err
-		}
-		plan, err := draftPlan(in.experiment, in.Options, manifest)
-		if err != nil || !plan.expected() {
-			return nil, nil, err
-		}
-		own, err := in.lockShard(ctx)
-		if err != nil {
-			return nil, nil, err
-		}
-		// A later set-up will see our lock and leave us in peace. An earlier one may not have.
-		if err := in.locks.Await(ctx, setUpLock); err != nil {
-			return nil, nil, errors.Join(err, own.Release())
-		}
-		if now := in.manifestVersion(); !os.SameFile(version, now) || !version.ModTime().Equal(now.ModTime()) {
-			if err := own.Release(); err != nil {
-				return nil, nil, err
-			}
-			continue
-		}
-		folder, err := record.ReadPart(in.Out, manifest, plan.part())
-		if err != nil {
-			return nil, nil, errors.Join(err, own.Release())
-		}
-		plan.runs, plan.opinions, plan.after = folder.Runs, folder.Opinions, *manifest
-		if plan.checkRuns() != nil { // someone has brought in records, and a set-up will say what is amiss
-			return nil, nil, own.Release()
-		}
-		return plan, own, nil
+	version := b.manifestVersion()
+	plan, err := readDraft(b.experiment, b.Options)
+	if err != nil || !plan.expected() {
+		return nil, nil, err
 	}
+	own, err := b.lockShard(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if joined, err := b.readShare(ctx, plan, version); !joined {
+		return nil, nil, errors.Join(err, own.Release())
+	}
+	return plan, own, nil
+}
+
+// readShare completes the draft of a shard that holds its lock. It reports false if the
+// manifest is no longer that version, or if records have been brought in that do not suit it.
+func (b bench) readShare(ctx context.Context, plan *Plan, version os.FileInfo) (joined bool, err error) {
+	// A set-up that starts from now on sees the shard's lock, and leaves it in peace. One
+	// that is under way may not have, so it must end, and must have changed nothing.
+	if err := b.locks.Await(ctx, setUpLock); err != nil {
+		return false, err
+	}
+	if now := b.manifestVersion(); !os.SameFile(version, now) || !version.ModTime().Equal(now.ModTime()) {
+		return false, nil
+	}
+	folder, err := record.ReadPart(b.Out, plan.before, plan.part())
+	if err != nil {
+		return false, err
+	}
+	plan.runs, plan.opinions, plan.after = folder.Runs, folder.Opinions, *plan.before
+	return plan.checkRuns() == nil, nil
 }
 
 // manifestVersion changes whenever the manifest is replaced. It is nil if there is none.
-func (in entrance) manifestVersion() os.FileInfo {
-	file, err := os.Open(filepath.Join(in.Out, record.ManifestFile)) // NFS would answer a bare Stat from its cache
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	info, _ := file.Stat()
+func (b bench) manifestVersion() os.FileInfo {
+	info, _ := lock.Stat(filepath.Join(b.Out, record.ManifestFile))
 	return info
+}
+
+// readDraft returns the plan for a folder, without reading its runs.
+func readDraft(e *experiment.Experiment, options Options) (*Plan, error) {
+	manifest, err := record.ReadManifest(options.Out)
+	if err != nil {
+		return nil, err
+	}
+	return draftPlan(e, options, manifest)
 }
 
 // expected reports whether the folder was last set up for this plan's shards.
@@ -84,7 +86,8 @@ func (p *Plan) expected() bool {
 // digest identifies all that decides whether so many shards may add to a folder's records.
 func (p *Plan) digest(shards int) string {
 	hash := sha256.New()
-	json.NewEncoder(hash).Encode([]any{p.Manifest, p.commandDir, p.Build.ID, p.MixBuilds, shards}) // writing the manifest reports any error
+	// Writing the manifest reports any error.
+	json.NewEncoder(hash).Encode([]any{p.Manifest, p.commandDir, p.Build.ID, p.MixBuilds, shards})
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
@@ -130,17 +133,14 @@ func (p *Plan) part() record.Part {
 
 // ReadShard returns the folder as far as it concerns options.Shard: its boards, and its runs on them.
 func ReadShard(e *experiment.Experiment, options Options) (*record.Folder, error) {
-	manifest, err := record.ReadManifest(options.Out)
+	plan, err := readDraft(e, options)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := draftPlan(e, options, manifest)
-	if err != nil {
-		return nil, err
-	}
-	part := plan.part()
+	manifest, part := plan.before, plan.part()
 	if manifest != nil {
-		manifest.Instances = slices.DeleteFunc(manifest.Instances, func(i record.Instance) bool { return !part.Instances[i.Name] })
+		foreign := func(i record.Instance) bool { return !part.Instances[i.Name] }
+		manifest.Instances = slices.DeleteFunc(manifest.Instances, foreign)
 	}
 	return record.ReadPart(options.Out, manifest, part)
 }

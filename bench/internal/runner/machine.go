@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/experiment"
@@ -53,7 +54,9 @@ func thisMachine() record.Machine {
 	return record.Machine{CPU: cpuModel(), Cores: runtime.NumCPU(), OS: runtime.GOOS, Arch: runtime.GOARCH}
 }
 
-func cpuModel() string {
+var cpuModel = sync.OnceValue(readCPUModel)
+
+func readCPUModel() string {
 	switch runtime.GOOS {
 	case "darwin":
 		if model, err := exec.Command("sysctl", "-n", "machdep.cpu.brand_string").Output(); err == nil {

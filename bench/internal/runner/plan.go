@@ -3,7 +3,6 @@ package runner
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/experiment"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/shell"
 	"github.com/packlab/packlab/bench/internal/trial"
 )
 
@@ -20,7 +18,7 @@ type Options struct {
 	Out       string
 	Build     record.Build
 	MixBuilds bool     // keep the records of other builds
-	Rerun     []string // the strategies whose runs are to be set aside and made again, as record.Matches takes them
+	Rerun     []string // the strategies to set aside and run again, as record.Matches takes them
 	Shard     Shard
 	Jobs      int
 	SelfArgs  []string // what leads a copy of this program to the bench command
@@ -46,7 +44,7 @@ type Plan struct {
 func NewPlan(e *experiment.Experiment, options Options) (*Plan, error) {
 	folder, err := record.Read(options.Out)
 	if errors.Is(err, fs.ErrNotExist) {
-		folder = &record.Folder{}
+		folder = &record.Folder{Opinions: map[string][]record.Run{}}
 	} else if err != nil {
 		return nil, err
 	}
@@ -73,7 +71,8 @@ func NewPlan(e *experiment.Experiment, options Options) (*Plan, error) {
 func draftPlan(e *experiment.Experiment, options Options, before *record.Manifest) (*Plan, error) {
 	e = withNamesOf(before, e)
 	p := &Plan{Experiment: e, Options: options, before: before, after: e.Manifest}
-	p.after.Version, p.after.Build, p.after.Machine, p.after.Jobs = record.Version, options.Build, thisMachine(), options.Jobs
+	p.after.Version, p.after.Jobs = record.Version, options.Jobs
+	p.after.Build, p.after.Machine = options.Build, thisMachine()
 	if before != nil {
 		p.after.Machine = before.Machine // each record names its own processor
 	}
@@ -100,21 +99,6 @@ func withNamesOf(folder *record.Manifest, e *experiment.Experiment) *experiment.
 	return e.Only(e.Problems, strategies...)
 }
 
-// A ConflictError says why an experiment cannot add to the runs in a folder.
-type ConflictError struct {
-	Folder string
-	Cause  string // completes "the folder holds runs"
-	Remedy string // what flags of bench would settle it, if any
-}
-
-func (e ConflictError) Error() string {
-	remedy := "choose another folder with --out, or remove this one"
-	if e.Remedy != "" {
-		remedy = e.Remedy + ", or choose another folder with --out"
-	}
-	return fmt.Sprintf("%s holds runs %s; %s", e.Folder, e.Cause, remedy)
-}
-
 // locateCommands notes where outside solvers start, for a report to replay them.
 func (p *Plan) locateCommands() error {
 	out, err := filepath.Abs(p.Out)
@@ -133,96 +117,6 @@ func (p *Plan) locateCommands() error {
 		}
 	}
 	return nil
-}
-
-// merge adds to p.after the boards, strategies and seeds that have records and
-// have left the experiment, so that the folder still stands alone.
-func (p *Plan) merge() *ConflictError {
-	if p.before == nil {
-		return &ConflictError{Cause: "but no " + record.ManifestFile}
-	}
-	if p.before.Task != p.after.Task {
-		return &ConflictError{Cause: fmt.Sprintf("of another task (%s, not %s)", p.before.Task, p.after.Task)}
-	}
-	p.after.KeptBuilds = p.keptBuilds()
-	if conflict := p.checkRuns(); conflict != nil {
-		return conflict
-	}
-	boards, strategies, seeds := map[string]bool{}, map[string]bool{}, map[uint64]bool{}
-	for _, run := range p.runs {
-		boards[run.Instance], strategies[run.Strategy], seeds[run.Seed] = true, true, true
-	}
-	after := &p.after
-	after.Jobs = max(after.Jobs, p.before.Jobs)
-	after.Instances, after.Seeds = slices.Clone(after.Instances), slices.Clone(after.Seeds)
-
-	current := map[string]record.Instance{}
-	for _, instance := range after.Instances {
-		current[instance.Name] = instance
-	}
-	for _, old := range p.before.Instances {
-		switch now, named := current[old.Name]; {
-		case !boards[old.Name]:
-		case !named:
-			after.Instances = append(after.Instances, old)
-		case now.Hash != old.Hash || now.Expect != old.Expect || old.Count != "" && now.Count != old.Count,
-			retracts(old.Optimum, now.Optimum), retracts(old.Best, now.Best):
-			return &ConflictError{Cause: fmt.Sprintf("on another board called %q", old.Name)}
-		}
-	}
-	for _, old := range p.before.Strategies {
-		switch i := indexOf(after.Strategies, old.Name); {
-		case !strategies[old.Name]:
-		case i < 0:
-			after.Strategies = append(after.Strategies, old)
-		case after.Strategies[i].Skipped != "":
-			after.Strategies[i] = old
-		case !sameSolver(after.Strategies[i], old):
-			return &ConflictError{Cause: fmt.Sprintf("of %q from before its command or its program changed", old.Name),
-				Remedy: "replace them with " + shell.Quote("--rerun", after.Strategies[i].Base)}
-		}
-	}
-	for _, old := range p.before.Seeds {
-		if seeds[old] && !slices.Contains(after.Seeds, old) {
-			after.Seeds = append(after.Seeds, old)
-		}
-	}
-	return nil
-}
-
-// retracts reports whether a packing that was said to exist no longer is. Runs may be on record as wrong for denying it.
-func retracts(old, now int) bool { return old > 0 && (now == 0 || now > old) }
-
-// checkRuns finds a run that could not be compared with the new ones.
-func (p *Plan) checkRuns() *ConflictError {
-	for _, run := range p.runs {
-		if run.Limits != p.after.Limits {
-			return &ConflictError{Cause: fmt.Sprintf("under other limits (%s, not %s)", describe(run.Limits), describe(p.after.Limits))}
-		}
-		if p.after.BuildOf(run) != p.Build.ID && !p.MixBuilds {
-			return &ConflictError{Cause: fmt.Sprintf("of another build (%s, not %s)", run.Build, p.Build.ID),
-				Remedy: "name the strategies that have changed with --rerun, or keep the builds apart with --mix-builds"}
-		}
-	}
-	return nil
-}
-
-func indexOf(strategies []record.Strategy, name string) int {
-	return slices.IndexFunc(strategies, func(s record.Strategy) bool { return s.Name == name })
-}
-
-func sameSolver(a, b record.Strategy) bool {
-	return a.Input == b.Input && a.Encoding == b.Encoding && a.Digest == b.Digest && a.OwnClock == b.OwnClock &&
-		a.Answer == b.Answer && slices.Equal(a.Command, b.Command) &&
-		(a.Version == b.Version || a.Version == "" || b.Version == "")
-}
-
-func describe(limits record.Limits) string {
-	text := fmt.Sprintf("timeout=%gs memory=%gMiB threads=%d", limits.Timeout, float64(limits.Memory)/(1<<20), limits.Threads)
-	if limits.MaxWork > 0 {
-		text += fmt.Sprint(" max_work=", limits.MaxWork)
-	}
-	return text
 }
 
 // HoldsMore reports whether the folder has runs that the experiment does not ask for.

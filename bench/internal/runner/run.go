@@ -44,7 +44,7 @@ func Run(ctx context.Context, e *experiment.Experiment, options Options, progres
 // ownProblems returns those on which this plan's shard has runs to make.
 func (p *Plan) ownProblems() []record.Problem {
 	own := p.part().Instances
-	return slices.DeleteFunc(slices.Clone(p.Problems), func(problem record.Problem) bool { return !own[problem.Name] })
+	return slices.DeleteFunc(slices.Clone(p.Problems), func(q record.Problem) bool { return !own[q.Name] })
 }
 
 // trials returns the pending runs.
@@ -64,10 +64,14 @@ func (p *Plan) trials() (trials []trial.Trial) {
 
 // A Session holds a folder, or one shard of it, and adds runs to it.
 type Session struct {
-	plan *Plan
+	plan *Plan // whose runs and opinions it keeps up to date
 	lock *lock.Lock
-	book *book
+	log  *record.Log
 	pool *trial.Pool
+
+	index  map[record.Key]int // in the plan's runs
+	shown  map[string]bool    // the instances that have a solution on record
+	warned map[string]bool    // by family, as its other instances would say much the same
 }
 
 // Open writes the experiment into its folder, and takes the lock of options.Shard.
@@ -83,13 +87,20 @@ func Open(ctx context.Context, e *experiment.Experiment, options Options) (*Sess
 	if err != nil {
 		return nil, errors.Join(err, own.Release())
 	}
-	return &Session{plan, own, newBook(plan, log), trial.NewPool(options.Jobs, options.SelfArgs)}, nil
+	s := &Session{
+		plan: plan, lock: own, log: log, pool: trial.NewPool(options.Jobs, options.SelfArgs),
+		index: map[record.Key]int{}, shown: map[string]bool{}, warned: map[string]bool{},
+	}
+	for i := range plan.runs {
+		s.note(i)
+	}
+	return s, nil
 }
 
 // Close gives the folder up.
 func (s *Session) Close() error {
 	s.pool.Close()
-	return errors.Join(s.book.log.Close(), s.lock.Release())
+	return errors.Join(s.log.Close(), s.lock.Release())
 }
 
 // Make returns the run of each trial. It makes those that have no record, and calls
@@ -99,17 +110,13 @@ func (s *Session) Make(ctx context.Context, trials []trial.Trial, made func()) (
 	var missing []trial.Trial
 	queued := map[record.Key]bool{}
 	for _, t := range trials {
-		if _, recorded := s.book.runs[t.Key()]; !recorded && !queued[t.Key()] {
+		if _, recorded := s.index[t.Key()]; !recorded && !queued[t.Key()] {
 			missing, queued[t.Key()] = append(missing, t), true
 		}
 	}
 	rand.Shuffle(len(missing), func(i, j int) { missing[i], missing[j] = missing[j], missing[i] })
 	err := s.pool.Run(ctx, missing, func(_ int, result trial.Result) error {
-		err := s.lock.Renew()
-		if err == nil {
-			err = s.book.addResult(result)
-		}
-		if err != nil {
+		if err := s.record(result); err != nil {
 			return fmt.Errorf("cannot record a run: %w", err)
 		}
 		made()
@@ -120,7 +127,44 @@ func (s *Session) Make(ctx context.Context, trials []trial.Trial, made func()) (
 	}
 	runs := make([]record.Run, len(trials))
 	for i, t := range trials {
-		runs[i] = s.book.runs[t.Key()]
+		runs[i] = s.plan.runs[s.index[t.Key()]]
 	}
 	return runs, nil
+}
+
+// record appends a run to the folder, with what it printed if that may be wanted as evidence.
+func (s *Session) record(result trial.Result) (err error) {
+	if err := s.lock.Renew(); err != nil {
+		return err
+	}
+	run := s.stamp(result.Run)
+	if result.Warning != "" && !s.warned[run.Family] {
+		s.warned[run.Family] = true
+		s.plan.Warn(fmt.Sprintf("%s: %s", run.Instance, result.Warning))
+	}
+	if s.shown[run.Instance] && run.Value == 0 {
+		run.Solution, run.Options = nil, nil
+	}
+	if result.Printed != nil && (result.Unproved || run.Status.Failed()) {
+		if run.Output, err = record.WriteOutput(s.plan.Out, run.Key, result.Printed); err != nil {
+			return err
+		}
+	}
+	s.plan.runs = append(s.plan.runs, run)
+	s.note(len(s.plan.runs) - 1)
+	return s.log.Append(run)
+}
+
+func (s *Session) note(i int) {
+	run := &s.plan.runs[i]
+	s.index[run.Key] = i
+	if run.Solution != nil || run.Options != nil {
+		s.shown[run.Instance] = true
+	}
+}
+
+// stamp says where a run was made.
+func (s *Session) stamp(run record.Run) record.Run {
+	run.Build, run.CPU = s.plan.Build.ID, cpuModel()
+	return run
 }

@@ -53,9 +53,13 @@ func (p *Plan) Missing(count int) iter.Seq2[int, record.Key] {
 	for _, run := range p.runs {
 		done[run.Key] = true
 	}
+	return p.dealSome(count, func(key record.Key) bool { return !done[key] })
+}
+
+func (p *Plan) dealSome(count int, wanted func(record.Key) bool) iter.Seq2[int, record.Key] {
 	return func(yield func(int, record.Key) bool) {
 		for index, key := range p.deal(count) {
-			if !done[key] && !yield(index, key) {
+			if wanted(key) && !yield(index, key) {
 				return
 			}
 		}

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -22,15 +23,13 @@ func (s *Study) audit() {
 
 func (s *Study) auditBoards() {
 	var copies []string
-	seen := map[string]bool{}
 	for _, board := range s.Boards {
-		if seen[board.Hash] {
-			copies = append(copies, board.Label)
+		for _, name := range board.copies {
+			copies = append(copies, fmt.Sprintf("%s (of %s)", name, board.Label))
 		}
-		seen[board.Hash] = board.Hash != ""
 	}
 	if len(copies) > 0 {
-		s.warn("Copies of other boards, which the tests take for independent samples: %s.", document.Some(copies, 4))
+		s.warn("These are copies of other boards, and each board counts once: %s.", document.Some(copies, 4))
 	}
 }
 

@@ -15,7 +15,11 @@ func verdicts(board record.Instance, claims ...string) *Source {
 	board.Name, board.Hash = "b0", "hash"
 	source.Opinions = map[string][]record.Run{}
 	source.Manifest = &record.Manifest{Task: record.Solve, Instances: []record.Instance{board},
-		Strategies: []record.Strategy{{Name: "axis", Command: []string{"a namesake"}}}}
+		Strategies: []record.Strategy{
+			{Name: "axis", Command: []string{"a namesake"}},
+			{Name: "wrapper", Command: []string{"packlab"}, Wraps: "dive"},
+			{Name: "cadical", Command: []string{"cadical"}, Input: "cnf"},
+		}}
 	for _, claim := range claims {
 		strategy, status, _ := strings.Cut(claim, " ")
 		strategy, opinion := strings.CutPrefix(strategy, "?")
@@ -67,6 +71,11 @@ func TestWhatConfirmsARefutation(t *testing.T) {
 		"no namesake of a built-in":      {claims: "axis infeasible;x infeasible", want: "unconfirmed unconfirmed"},
 		"no variant":                     {claims: "dlx infeasible;dlx:branch=first infeasible", want: "unconfirmed unconfirmed"},
 		"no opinion of its own":          {claims: "auto infeasible;?auto infeasible", want: "unconfirmed"},
+		"no member of auto":              {claims: "auto infeasible;branch infeasible", want: "unconfirmed unconfirmed"},
+		"no two fronts of one engine":    {claims: "bitboard infeasible;restart infeasible", want: "unconfirmed unconfirmed"},
+		"no wrapper of it":               {claims: "auto infeasible;wrapper infeasible", want: "unconfirmed unconfirmed"},
+		"no solver of its formula":       {claims: "sat infeasible;cadical infeasible", want: "unconfirmed unconfirmed"},
+		"two opinions that agree":        {claims: "wrapper infeasible;?dlx infeasible;?sat infeasible", want: "decided"},
 		"no agreement against tiling":    {claims: "auto infeasible;dlx infeasible;x solved", want: "wrong wrong decided"},
 	} {
 		expect(t, name, standing(study(t, verdicts(c.known, strings.Split(c.claims, ";")...))), c.want)
@@ -76,9 +85,12 @@ func TestWhatConfirmsARefutation(t *testing.T) {
 func TestConfirmationCrossesFoldersAndOutlivesOnly(t *testing.T) {
 	claim := verdicts(record.Instance{}, "x infeasible")
 	s := study(t, claim)
-	warns(t, s, "1 run of x, on b0. No second opinion is on record for 1 board")
+	warns(t, s, "1 run of x, on b0. A second opinion is still to be got on 1 board")
 	expect(t, "the board", s.Boards[0].Verdict.String(), "unknown")
 	warns(t, study(t, verdicts(record.Instance{}, "x infeasible", "?auto timeout")), "a longer opinion_timeout")
+	s = study(t, verdicts(record.Instance{}, "dlx infeasible", "?auto memout", "?sat unknown"))
+	warns(t, s, "auto ran out of memory on 1 board and sat gave up (without a reason) on 1 board.")
+	expect(t, "advice to wait", strings.Contains(s.Warnings[0], "timeout"), false)
 
 	for _, other := range []*Source{verdicts(record.Instance{}, "y timeout", "?auto infeasible"), verdicts(record.Instance{}, "dlx infeasible")} {
 		s := steered(t, Options{Only: []string{"x"}}, claim, other)

@@ -8,12 +8,14 @@ import (
 
 	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 )
 
 // A merger files the runs of all sources under their boards and competitors.
 type merger struct {
 	*Study
 	namesakes   map[string][]*Board
+	problems    map[string]*Board // by hash, and by identity
 	competitors map[Conditions]*Competitor
 	order       map[string]int // of canonical names, as the experiments list them
 }
@@ -23,12 +25,13 @@ type catalogue struct {
 	*Source
 	manifest  record.Manifest // the zero value if the folder has none
 	boards    map[string]*Board
+	hashes    map[string]string // which differs from its board's for a copy that is written differently
 	setups    map[string]record.Strategy
 	canonical map[string]string
 }
 
 func (s *Study) merge() []catalogue {
-	m := merger{s, map[string][]*Board{}, map[Conditions]*Competitor{}, map[string]int{}}
+	m := merger{s, map[string][]*Board{}, map[string]*Board{}, map[Conditions]*Competitor{}, map[string]int{}}
 	var catalogues []catalogue
 	for _, source := range s.Sources {
 		catalogues = append(catalogues, m.catalogue(source))
@@ -48,12 +51,17 @@ func (s *Study) merge() []catalogue {
 }
 
 func (m merger) catalogue(source *Source) catalogue {
-	c := catalogue{Source: source, boards: map[string]*Board{}, setups: map[string]record.Strategy{}, canonical: map[string]string{}}
+	c := catalogue{
+		Source: source, boards: map[string]*Board{}, hashes: map[string]string{},
+		setups: map[string]record.Strategy{}, canonical: map[string]string{},
+	}
 	if source.Manifest != nil {
 		c.manifest = *source.Manifest
 	}
+	c.manifest.Instances = record.Identified(source.Path, c.manifest.Instances)
 	for _, instance := range c.manifest.Instances {
 		c.boards[instance.Name] = m.board(source, instance)
+		c.hashes[instance.Name] = instance.Hash
 	}
 	for _, setup := range c.manifest.Strategies {
 		strategy := c.identify(setup.Name)
@@ -73,20 +81,47 @@ func (c catalogue) identify(name string) string {
 	return c.canonical[name]
 }
 
-// board finds or makes the board for an instance. Without a hash, a name must do.
+// board finds or makes the board for an instance. Copies share one, so that they count
+// once in every figure and test. Without a hash, a name must do.
 func (m merger) board(source *Source, instance record.Instance) *Board {
-	for _, board := range m.namesakes[instance.Name] {
-		if board.Hash == instance.Hash || instance.Hash == "" {
-			board.Expect, board.Count = cmp.Or(board.Expect, instance.Expect), cmp.Or(board.Count, instance.Count)
-			board.Optimum, board.Best = cmp.Or(board.Optimum, instance.Optimum), record.Least(board.Best, instance.Best)
-			return board
+	board := cmp.Or(m.problems[instance.Hash], m.problems[instance.Identity])
+	if namesakes := m.namesakes[instance.Name]; instance.Hash == "" && namesakes != nil {
+		board = namesakes[0]
+	}
+	if board == nil {
+		instance.Family = cmp.Or(instance.Family, "other")
+		board = &Board{Instance: instance, Label: instance.Name, Source: source, results: map[*Competitor]result{}}
+		m.namesakes[instance.Name] = append(m.namesakes[instance.Name], board)
+		m.Boards = append(m.Boards, board)
+	}
+	if instance.Name != board.Name && !slices.Contains(board.copies, instance.Name) {
+		board.copies = append(board.copies, instance.Name)
+	}
+	board.Expect, board.Count = cmp.Or(board.Expect, instance.Expect), cmp.Or(board.Count, instance.Count)
+	board.Optimum, board.Best = cmp.Or(board.Optimum, instance.Optimum), record.Least(board.Best, instance.Best)
+	m.problems[instance.Hash], m.problems[instance.Identity] = board, board
+	delete(m.problems, "")
+	return board
+}
+
+// file returns a record as a run on its board.
+func (c catalogue) file(run record.Run, instance string, competitor *Competitor) *Run {
+	board := c.boards[instance]
+	if hash := c.hashes[instance]; hash != "" && hash != board.Hash { // it could not be drawn on that
+		run.Solution, run.Options = nil, nil
+	}
+	return &Run{Witness: task.Witness{Run: run}, Board: board, Competitor: competitor, Source: c.Source}
+}
+
+// addOpinions files a folder's second opinions under their boards. They bear witness, and count in no figure.
+func (m merger) addOpinions(c catalogue) {
+	for _, instance := range c.manifest.Instances {
+		for _, opinion := range task.Opinions(c.Opinions[instance.Hash]) {
+			run := c.file(opinion.Run, instance.Name, &Competitor{Label: opinion.Label, Setup: *opinion.By})
+			run.Opinion = true
+			run.Board.opinions = append(run.Board.opinions, run)
 		}
 	}
-	instance.Family = cmp.Or(instance.Family, "other")
-	board := &Board{Instance: instance, Label: instance.Name, Source: source, results: map[*Competitor]result{}}
-	m.namesakes[instance.Name] = append(m.namesakes[instance.Name], board)
-	m.Boards = append(m.Boards, board)
-	return board
 }
 
 func (m merger) add(c catalogue, run record.Run) {
@@ -102,7 +137,8 @@ func (m merger) add(c catalogue, run record.Run) {
 	}
 	strategy := c.identify(run.Strategy)
 	setup := c.setups[strategy]
-	conditions := Conditions{strategy, c.Baseline, c.manifest.BuildOf(run), cmp.Or(setup.Digest, strings.Join(setup.Command, " ")), run.Limits}
+	solver := cmp.Or(setup.Digest, strings.Join(setup.Command, " "))
+	conditions := Conditions{strategy, c.Baseline, c.manifest.BuildOf(run), solver, run.Limits}
 	competitor := m.competitors[conditions]
 	if competitor == nil {
 		if setup.Base == "" {
@@ -112,7 +148,7 @@ func (m merger) add(c catalogue, run record.Run) {
 		competitor = &Competitor{Conditions: conditions, Setup: setup, scores: map[float64][]score{}}
 		m.competitors[conditions], m.Roster = competitor, append(m.Roster, competitor)
 	}
-	board.results[competitor] = append(board.results[competitor], &Run{Run: run, Board: board, Competitor: competitor, Source: c.Source})
+	board.results[competitor] = append(board.results[competitor], c.file(run, run.Instance, competitor))
 }
 
 // compare orders competitors as the experiments do, and those they do not list by name.
@@ -138,4 +174,42 @@ func (m merger) labelBoards() {
 	if len(clashes) > 0 {
 		m.warn("The folders give one name to different boards, which are kept apart: %s.", document.Some(clashes, 4))
 	}
+}
+
+// findTask settles the one task of all sources.
+func (s *Study) findTask() error {
+	var first *Source
+	s.Task, _ = task.Find(record.Solve)
+	for _, source := range s.Sources {
+		name := source.task()
+		found, err := task.Find(name)
+		switch {
+		case name == "":
+		case err != nil:
+			return fmt.Errorf("%s holds runs of the task %q, which this packlab does not know", source.Path, name)
+		case first == nil:
+			s.Task, first = found, source
+		case found != s.Task:
+			const mixed = "%s holds runs of the task %s, and %s of %s; report on them apart"
+			return fmt.Errorf(mixed, first.Path, s.Task.Name, source.Path, name)
+		}
+	}
+	return nil
+}
+
+// task returns the source's task, or "" if neither a manifest nor an answer tells.
+func (s *Source) task() record.Task {
+	switch {
+	case s.Manifest != nil:
+		return s.Manifest.Task
+	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Count != "" }):
+		return record.Count
+	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Value != r.Height }):
+		return record.Area
+	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Value > 0 }):
+		return record.Height
+	case slices.ContainsFunc(s.Runs, func(r record.Run) bool { return r.Status.Decided() }):
+		return record.Solve
+	}
+	return ""
 }

@@ -9,13 +9,14 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/puzzle"
 )
 
 // A Study is the merged content of some folders.
 type Study struct {
 	Sources []*Source
-	Task    *Task
+	Task    *task.Task
 	Metric  Metric
 
 	Roster      []*Competitor // all that have runs, in the experiments' order
@@ -42,22 +43,22 @@ type Source struct {
 	Baseline bool
 }
 
-// A Board is an instance of any kind. Folders share one if its name and hash agree.
+// A Board is an instance of any kind. Its copies share it, in one folder or in several.
 type Board struct {
 	record.Instance
 	Label  string // the name, unless two boards have it
 	Source *Source
 
-	// What the task's judge has made of all runs.
+	// What the task's judge has made of all runs, beside Best and Bound, which is the highest that is confirmed.
 	Verdict puzzle.Status
 	Answer  string // the value that the task asks for, if it asks for one and the runs agree
 	Tiler   *Run   // a run that solved it, with its tiling if any kept one; of packings, the best
 	Optimal bool   // Best is the optimum
-	doubt   string // if the runs contradict what is said to be known, the start of a warning that lists such boards
 
 	index    int // in Study.Boards
 	results  map[*Competitor]result
 	opinions []*Run
+	copies   []string // their names
 }
 
 // A Competitor is a strategy under one set of conditions. Runs from different
@@ -86,13 +87,10 @@ type Conditions struct {
 
 // A Run is a record in its context. Its status is Wrong if other records show it to be.
 type Run struct {
-	record.Run
+	task.Witness
 	Board      *Board
 	Competitor *Competitor
 	Source     *Source
-
-	Disputed    bool // another run contradicts it, and nothing says which is right
-	Unconfirmed bool // its status would decide the board, but only on its solver's word
 
 	// Cost is in the study's metric: +Inf if the run has not earned a figure, and NaN if none is on record.
 	Cost float64

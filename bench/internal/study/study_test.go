@@ -289,10 +289,24 @@ func TestNamesakesAreKeptApart(t *testing.T) {
 	expect(t, "boards in common", s.Overall.Pairs[0].Boards, 0)
 	warns(t, s, "one name to different boards")
 	warns(t, s, "a is not the same program")
+}
 
-	twice := folder(runs("a", 1, 1))
-	twice.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b0", Hash: "111"}, {Name: "b1", Hash: "111"}}}
-	warns(t, study(t, twice), "independent samples: b1.")
+func TestCopiesCountOnce(t *testing.T) {
+	source := folder(runs("a", repeat(12, .001)...), runs("b", repeat(12, 1)...))
+	source.Manifest = &record.Manifest{}
+	for i := range 12 {
+		reordered := record.Instance{Name: fmt.Sprint("b", i), Hash: fmt.Sprint(i % 6), Identity: "one"}
+		source.Manifest.Instances = append(source.Manifest.Instances, reordered)
+	}
+	s := study(t, source)
+	pair := s.Overall.Pairs[0]
+	expect(t, "boards and runs", []int{len(s.Boards), pair.Boards, s.Overall.Summaries[0].Total}, []int{1, 1, 1})
+	expect(t, "the winner", pair.Winner, "")
+	expect(t, "warnings", len(s.Warnings), 1)
+	warns(t, s, "each board counts once: b1 (of b0)")
+
+	source.Runs[7].Status = record.Infeasible
+	expect(t, "a fault on a copy", study(t, source).Wrong[0].Instance, "b7")
 }
 
 func TestBaseline(t *testing.T) {

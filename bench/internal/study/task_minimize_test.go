@@ -57,7 +57,7 @@ func TestAKnownOptimumMayBeWrongEitherWay(t *testing.T) {
 		t.Errorf("too high: the wrong runs are %v, and the board is %+v", s.Wrong, s.Boards[0])
 	}
 	expect(t, "the finding", s.WrongOptima[0].Claims, "the optimum is given as 25, but x found a packing of height 23")
-	warns(t, study(t, strips(record.Instance{Optimum: 20}, "x 23 23;y 23 23")), "independent engines prove it too low: b0.")
+	warns(t, study(t, strips(record.Instance{Optimum: 20}, "dlx 23 23;y 23 23")), "independent engines prove it too low: b0.")
 }
 
 func TestPackingsRankBeforeTimes(t *testing.T) {

@@ -36,16 +36,17 @@ func TestCountsAreJudgedAcrossRuns(t *testing.T) {
 			wrong: []string{"b counted 8, but the count is known to be 7", "c counted 8, but the count is known to be 7"}},
 		"known to have none": {known: record.Instance{Expect: puzzle.Infeasible}, claims: "a 1", wrong: []string{"a counted 1, but the count is known to be 0"}},
 		"known to have some": {known: record.Instance{Expect: puzzle.Solved}, claims: "a 0;b 0;c 3", answer: "3",
-			wrong: []string{"a counted 0, but the board is known to have a solution", "b counted 0, but the board is known to have a solution"}},
-		"two engines against one": {claims: "a 7;b 8;c 7", answer: "7", wrong: []string{"b counted 8, but a and c counted 7"}},
-		"two engines against many variants": {claims: "a 7;b 7;c 8;c:x=1 8", answer: "7",
-			wrong: []string{"c counted 8, but a and b counted 7", "c:x=1 counted 8, but a and b counted 7"}},
+			wrong: []string{"a counted 0, but a solution is known to exist", "b counted 0, but a solution is known to exist"}},
+		"two engines against one":   {claims: "a 7;b 8;dlx 7", answer: "7", wrong: []string{"b counted 8, but a and dlx counted 7"}},
+		"two strangers against one": {claims: "a 7;auto 1;b 7", dispute: "a and b counted 7; auto counted 1"},
+		"two engines against many variants": {claims: "a 7;dlx 7;c 8;c:x=1 8", answer: "7",
+			wrong: []string{"c counted 8, but a and dlx counted 7", "c:x=1 counted 8, but a and dlx counted 7"}},
 		"one against one":            {claims: "a 7;b 8", dispute: "a counted 7; b counted 8"},
 		"variants are one engine":    {claims: "a 7;a:x=1 7;b 8", dispute: "a and a:x=1 counted 7; b counted 8"},
 		"seeds are one engine":       {claims: "a 7;a 7;b 8", dispute: "a counted 7; b counted 8"},
 		"one command is one engine":  {claims: "twin 7;alias 7;b 8", dispute: "twin and alias counted 7; b counted 8"},
 		"an engine against itself":   {claims: "a 7;a 8", dispute: "a counted 7; a counted 8"},
-		"a majority settles nothing": {claims: "a 7;b 7;c 7;d 8;e 8", dispute: "a, b and c counted 7; d and e counted 8"},
+		"a majority settles nothing": {claims: "a 7;b 7;dlx 7;auto 8;e 8", dispute: "a, b and dlx counted 7; auto and e counted 8"},
 	} {
 		s := study(t, counts(c.known, strings.Split(c.claims, ";")...))
 		var wrong, disputes []string
@@ -71,7 +72,7 @@ func TestADisputeLeavesNoWinner(t *testing.T) {
 }
 
 func TestAKnownCountMayBeDoubted(t *testing.T) {
-	source := counts(record.Instance{Count: "7"}, "a 8", "b 8")
+	source := counts(record.Instance{Count: "7"}, "a 8", "dlx 8")
 	source.Runs[0].Status = record.Wrong // as a bench records it
 	warns(t, study(t, source), "independent engines agree on another: b0.")
 }

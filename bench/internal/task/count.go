@@ -1,29 +1,49 @@
 package task
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/internal/document"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() { register(record.Count, count{}) }
+// countTask asks for the number of solutions. No count proves itself, so it can only be held against a
+// known one or against others. It is never Unconfirmed, or every count would be worthless that only
+// the best engine can reach.
+var countTask = &Task{
+	Name:   record.Count,
+	Answer: "count",
+	Replay: map[record.Kind][]string{record.Puzzle: {"count"}, record.Cover: {"cover", "--count"}},
 
-// count asks for the number of solutions. No count proves itself, so one that is
-// not known beforehand is judged only in a report, against the counts of other engines.
-type count struct{}
+	Pose:  poseOnBoard,
+	Lacks: lacksToCount,
+	CheckOutside: func(s record.Strategy) error {
+		if s.Input == "cnf" {
+			return errors.New(`a solution may have several models, so the task count takes no input = "cnf"`)
+		}
+		return nil
+	},
+	Ask: askToCount,
 
-func (count) Pose(p record.Problem) (record.Problem, error) { return p, needBoard(p) }
+	statuses: []record.Status{record.Counted},
+	judge:    judgeCounts,
+	referees: func(known record.Instance) []Referee {
+		if knownCount(known) != "" {
+			return nil
+		}
+		return []Referee{{Strategy: "auto"}, {Strategy: "dlx"}}
+	},
+}
 
-func (count) Lacks(solver puzzle.Solver) (lacks []record.Feature) {
+func lacksToCount(solver puzzle.Solver) (lacks []record.Feature) {
 	if !is[puzzle.Counter](solver) && !is[puzzle.Lister](solver) {
 		lacks = append(lacks, record.Puzzles)
 	} else if !reduce.Takes(solver).Waste {
@@ -35,69 +55,119 @@ func (count) Lacks(solver puzzle.Solver) (lacks []record.Feature) {
 	return lacks
 }
 
-func (count) CheckOutside(s record.Strategy) error {
-	if s.Input == "cnf" {
-		return errors.New(`a solution may have several models, so the task count takes no input = "cnf"`)
-	}
-	return nil
-}
-
-func (count) Ask(ctx context.Context, p record.Problem, options Options) (record.Run, error) {
+func askToCount(ctx context.Context, p record.Problem, options Options) (a Answer, err error) {
 	var r packlab.CountResult
-	var err error
 	if p.Kind == record.Cover {
 		r, err = packlab.CountCovers(ctx, p.Cover, packlab.CountOptions{Options: options.Options})
 	} else {
 		r, err = packlab.Count(ctx, p.Puzzle, packlab.CountOptions{Options: options.Options})
 	}
-	run := record.Run{Stats: r.Stats, Seconds: r.Elapsed.Seconds()}
+	if errors.Is(err, reduce.ErrVast) {
+		r.Stop, err = err, nil
+	}
+	a.Run = record.Run{Status: Stopped(r.Stop), Reason: fmt.Sprint(r.Stop)}
+	a.Run.Stats, a.Run.Seconds = r.Stats, r.Elapsed.Seconds()
 	if r.Count != nil {
-		run.Status, run.Count = record.Counted, r.Count.String()
-	} else {
-		run.Status, run.Reason = Stopped(r.Stop), fmt.Sprint(r.Stop)
+		a.Status, a.Count = string(record.Counted), r.Count.String()
 	}
-	return run, err
+	return a, err
 }
 
-// wholeNumber is a count in JSON, where a string keeps the digits of one past 2^53.
-var wholeNumber = regexp.MustCompile(`^"?0*([0-9]+)"?$`)
-
-func (count) Read(a Answer, run *record.Run) error {
-	if a.Status != string(record.Counted) {
-		return fmt.Errorf("the status %.40q is neither counted nor unknown", a.Status)
+func knownCount(known record.Instance) string {
+	if known.Count == "" && known.Expect == puzzle.Infeasible {
+		return "0"
 	}
-	var object struct {
-		Count   json.RawMessage
-		Limited any
-	}
-	if err := json.Unmarshal(a.Object, &object); err != nil {
-		return err
-	}
-	switch digits := wholeNumber.FindSubmatch(object.Count); {
-	case digits == nil:
-		return fmt.Errorf("counted, but the count is %.40s and not a whole number in digits", cmp.Or(string(object.Count), "missing"))
-	case object.Limited == true:
-		run.Status, run.Reason = record.Unknown, "the count stopped at a limit"
-	default:
-		run.Status, run.Reason, run.Count = record.Counted, "", string(digits[1])
-	}
-	return nil
+	return known.Count
 }
 
-func (count) Verify(record.Problem, record.Run) error { return nil } // a count has no evidence
-
-func (count) Judge(known record.Instance, run record.Run) (confirmed bool, fault error) {
-	want := known.Count
-	if want == "" && known.Expect == puzzle.Infeasible {
-		want = "0"
+// judgeCounts lets a count settle an instance if it is known, or if independent solvers agree on
+// it and on no other. Without such a count, all runs that disagree are disputed.
+func judgeCounts(e *evidence) {
+	var standing, backed []agreement
+	known := knownCount(e.known)
+	for _, a := range agreements(e.runs) {
+		switch count := a[0].Count; {
+		case known != "" && count != known:
+			a.convict("the count is known to be " + shorten(known))
+			if e.anyIndependent(a) {
+				e.Doubt = "The known count may be the one at fault, since independent engines agree on another"
+			}
+		case count == "0" && e.known.Expect == puzzle.Solved:
+			a.convict("a solution is known to exist")
+		}
+		if a = slices.DeleteFunc(a, func(run *Witness) bool { return run.Status != record.Counted }); len(a) == 0 {
+			continue
+		}
+		standing = append(standing, a)
+		isBacked := known != "" || e.anyIndependent(a)
+		if isBacked {
+			backed = append(backed, a)
+		}
+		for _, run := range a {
+			run.Backed, run.Disputed = isBacked, false
+		}
+	}
+	if len(backed) == 1 {
+		for _, a := range standing {
+			if a[0] != backed[0][0] {
+				a.convict(backed[0].String())
+			}
+		}
+		standing = backed
 	}
 	switch {
-	case want != "" && run.Count != want:
-		return false, fmt.Errorf("counted %s, but the count is known to be %s", shorten(run.Count), shorten(want))
-	case want == "" && run.Count == "0" && known.Expect == puzzle.Solved:
-		return false, errors.New("counted 0, but a solution is known to exist")
+	case len(standing) > 1:
+		e.dispute(standing)
+	case len(standing) == 1 && standing[0][0].Count == "0":
+		e.Answer, e.Verdict = "0", puzzle.Infeasible
+	case len(standing) == 1:
+		e.Answer, e.Verdict = standing[0][0].Count, puzzle.Solved
 	}
-	return want != "", nil
+}
+
+func (e *evidence) dispute(sides []agreement) {
+	var claims []string
+	for _, a := range sides {
+		claims, e.Parties = append(claims, a.String()), append(e.Parties, a[0])
+		for _, run := range a {
+			run.Disputed = true
+		}
+	}
+	e.Dispute = strings.Join(claims, "; ")
+}
+
+// An agreement is the runs that give one count.
+type agreement []*Witness
+
+// agreements sorts the runs that give a count by it, wrong ones included.
+func agreements(runs []*Witness) (all []agreement) {
+	index := map[string]int{}
+	for _, run := range runs {
+		if run.Count == "" {
+			continue
+		}
+		if _, met := index[run.Count]; !met {
+			index[run.Count], all = len(all), append(all, nil)
+		}
+		all[index[run.Count]] = append(all[index[run.Count]], run)
+	}
+	return all
+}
+
+func (a agreement) String() string {
+	var labels []string
+	for _, run := range a {
+		labels = append(labels, run.Label)
+	}
+	return fmt.Sprintf("%s counted %s", document.All(slices.Compact(labels), 4), shorten(a[0].Count))
+}
+
+func (a agreement) convict(evidence string) {
+	for _, run := range a {
+		if run.Status == record.Counted {
+			run.convict("counted %s, but %s", shorten(run.Count), evidence)
+		}
+	}
 }
 
 // shorten keeps both ends of a long number, as counts may differ in either.
@@ -108,13 +178,3 @@ func shorten(number string) string {
 	}
 	return fmt.Sprintf("%s...%s (%d digits)", number[:end], number[len(number)-end:], len(number))
 }
-
-func (count) Learn(known *record.Instance, run record.Run, trusted bool) {
-	if trusted && known.Count == "" {
-		known.Count = run.Count
-	}
-}
-
-// Doubts is false, as a second count would take as long as the first, and would
-// leave every count worthless that only the best engine can reach.
-func (count) Doubts(record.Instance) bool { return false }

@@ -1,67 +1,92 @@
 package task
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
+	"slices"
+	"strconv"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() {
-	register(record.Height, minimize{packlab.Height})
-	register(record.Area, minimize{packlab.Area})
-}
-
-// minimize asks for the lowest strip or the smallest box. An answer has two halves:
+// minimizeTask asks for the lowest strip or the smallest box. An answer has two halves:
 // a packing, which is verified, and a bound, which is a claim like "infeasible". The
 // run is decided if they meet, and keeps both if they do not.
-type minimize struct{ objective packlab.Objective }
+func minimizeTask(name record.Task) *Task {
+	objective := puzzle.Objective(name)
+	return &Task{
+		Name:   name,
+		Claim:  "that a packing is optimal",
+		Answer: "best " + string(name),
+		Replay: map[record.Kind][]string{record.Puzzle: {"minimize", "--objective", string(name)}},
 
-func (m minimize) value(height, width int) int {
-	if m.objective == packlab.Area {
-		return height * width
+		Pose:  func(p record.Problem) (record.Problem, error) { return poseUnsized(p, objective) },
+		Lacks: func(puzzle.Solver) []record.Feature { return nil }, // Minimize gives it only what it knows
+		CheckOutside: func(s record.Strategy) error {
+			if s.Input != "json" || s.Answer != "" {
+				const advice = `for the task %s a solver reads input = "json", and answers as packlab minimize does`
+				return fmt.Errorf(advice, name)
+			}
+			return nil
+		},
+		Ask: askToMinimize,
+
+		statuses: []record.Status{record.Solved, record.Infeasible},
+		judge:    judgePackings,
+		referees: func(known record.Instance) []Referee {
+			if known.Optimum > 0 || known.Expect == puzzle.Infeasible {
+				return nil
+			}
+			return []Referee{{Strategy: "auto"}, {Strategy: "auto", Certify: true}, {Strategy: "sat", Narrow: true}}
+		},
 	}
-	return height
 }
 
-// Pose takes away the sides that are to be found, which would give the answer away.
-func (m minimize) Pose(p record.Problem) (record.Problem, error) {
+// poseUnsized takes away the sides that are to be found, which would give the answer away.
+func poseUnsized(p record.Problem, objective puzzle.Objective) (record.Problem, error) {
 	if p.Kind == record.Cover {
-		return p, fmt.Errorf("an exact-cover problem has no %s to minimize", m.objective)
+		return p, fmt.Errorf("an exact-cover problem has no %s to minimize", objective)
 	}
 	if p.Pieces == 0 {
 		return p, errors.New("there are no pieces to pack")
 	}
-	// With no work to spend, Minimize only looks at whether there is anything to find.
-	glance, err := packlab.Minimize(context.Background(), p.Puzzle, packlab.MinimizeOptions{Objective: m.objective, Options: packlab.Options{Threads: 1, MaxWork: 1}})
+	given := p.Puzzle
+	unsized, err := given.Unsized(objective)
 	if err != nil {
 		return p, err
 	}
-	given := p.Puzzle
-	q := &puzzle.Puzzle{Name: given.Name, Pieces: given.Pieces, NoRotate: given.NoRotate, Upright: given.Upright, Placed: given.Placed}
-	if m.objective == packlab.Height {
-		q.Width = p.Width
+	q := &puzzle.Puzzle{Name: given.Name, Width: unsized.Width, Pieces: given.Pieces}
+	q.NoRotate, q.Upright, q.Placed = given.NoRotate, given.Upright, given.Placed
+	glance, err := packlab.Minimize(context.Background(), q, packlab.MinimizeOptions{Options: packlab.Options{Solver: idle{}}})
+	if err != nil {
+		return p, err
 	}
+	tiled := p.Expect == puzzle.Solved && p.Height > 0
 	switch {
 	case glance.Status == puzzle.Infeasible:
 		q.Expect = puzzle.Infeasible
-	case p.Expect == puzzle.Solved && p.Height > 0 && given.Spare() == 0: // nothing beats a tiling
-		q.Optimum = m.value(p.Height, p.Width)
+	case tiled && given.Spare() == 0: // nothing beats a tiling
+		q.Optimum = q.Value(p.Height, p.Width)
 	case q.Width == p.Width: // or it is the height of a strip, and the area is asked for
 		q.Optimum = given.Optimum
 	}
 	posed := record.PuzzleProblem(q, p.Family, p.Parameters)
 	posed.Origin, posed.Best, posed.Bound = p.Origin, p.Best, plainBound(q)
-	if p.Expect == puzzle.Solved && p.Height > 0 {
-		posed.Best = record.Least(posed.Best, m.value(p.Height, p.Width))
+	posed.Screened = q.Expect == puzzle.Infeasible
+	if tiled {
+		posed.Best = record.Least(posed.Best, q.Value(p.Height, p.Width))
 	}
 	return posed, nil
+}
+
+// idle finds nothing, and so shows what Minimize refutes before it calls a solver.
+type idle struct{ puzzle.Solver }
+
+func (idle) Minimize(context.Context, *puzzle.Puzzle, puzzle.Options, func(puzzle.Improvement) bool) (puzzle.Stats, error) {
+	return nil, nil
 }
 
 // plainBound is what anyone can see, and so needs no confirming: the pieces need
@@ -81,108 +106,106 @@ func plainBound(p *puzzle.Puzzle) int {
 	return bound
 }
 
-func (minimize) Lacks(puzzle.Solver) []record.Feature { return nil } // Minimize gives it only what it knows
-
-func (m minimize) CheckOutside(s record.Strategy) error {
-	if s.Input != "json" || s.Answer != "" {
-		return fmt.Errorf(`for the task %s a solver reads input = "json", and answers as packlab minimize --format json does`, m.objective)
+// askToMinimize gives the solver no help, so that its run shows only what it has found.
+func askToMinimize(ctx context.Context, p record.Problem, options Options) (Answer, error) {
+	if options.Below > 1 && p.Puzzle.Width > 0 {
+		return askForLowerStrip(ctx, p.Puzzle, options)
 	}
-	return nil
-}
-
-func (m minimize) Ask(ctx context.Context, p record.Problem, options Options) (record.Run, error) {
-	asked := packlab.MinimizeOptions{Options: options.Options, Objective: m.objective}
-	if options.Progress != nil {
-		asked.Progress = func(r packlab.MinimizeResult) { options.Progress(m.runOf(r)) }
+	var trace record.Trace
+	answer := func(r packlab.MinimizeResult) Answer {
+		a := answerOf(r.Result)
+		a.Height, a.Width, a.Bound = r.Height, r.Width, r.Bound
+		trace = trace.Add(record.Point{Seconds: a.Run.Seconds, Value: p.Puzzle.Value(r.Height, r.Width), Bound: r.Bound})
+		a.Run.Trace = slices.Clone(trace)
+		if r.Optimal && len(trace) > 0 && !options.Certify { // its clock stops with its answer, as an outside solver's does
+			a.Run.Seconds = trace[len(trace)-1].Seconds
+		}
+		return a
 	}
+	asked := packlab.MinimizeOptions{Options: options.Options, Unaided: true, Progress: func(r packlab.MinimizeResult) {
+		if a := answer(r); options.Progress != nil {
+			options.Progress(a)
+		}
+	}}
 	r, err := packlab.Minimize(ctx, p.Puzzle, asked)
-	return m.runOf(r), err
+	return answer(r), err
 }
 
-func (m minimize) runOf(r packlab.MinimizeResult) record.Run {
-	run := record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Stats: r.Stats, Seconds: r.Elapsed.Seconds()}
-	if r.Status != puzzle.Solved {
-		return run
-	}
-	run.Packing, run.Solution = record.Packing{Height: r.Height, Width: r.Width, Value: m.value(r.Height, r.Width), Bound: r.Bound}, r.Solution
-	if !r.Optimal {
-		run.Status = Stopped(r.Stop)
-	}
-	return run
-}
-
-func (m minimize) Read(a Answer, run *record.Run) error {
-	if a.Status != string(record.Solved) {
-		return solve{}.Read(a, run)
-	}
-	// A solver that counts in floating point writes 23.0.
-	object := struct {
-		Height, Width, Bound float64
-		Optimal              bool
-	}{Width: float64(a.Width)}
-	isSide := func(x float64) bool { return 1 <= x && x <= math.MaxInt32 && x == math.Trunc(x) }
-	if json.Unmarshal(a.Object, &object) != nil || !isSide(object.Height) || !isSide(object.Width) {
-		return errors.New("solved, but not with the height, width, bound and optimal of packlab minimize --format json")
-	}
-	if err := readSolution(a, run); err != nil {
-		run.Status, run.Reason = record.Wrong, err.Error()
-		return nil
-	}
-	height, width := int(object.Height), int(object.Width)
-	run.Packing = record.Packing{Height: height, Width: width, Value: m.value(height, width), Bound: int(max(0, min(object.Bound, 1<<62)))}
-	if object.Optimal {
-		run.Bound = max(run.Bound, run.Value)
-	}
-	if run.Bound >= run.Value {
-		run.Status, run.Reason = record.Solved, ""
-	} else {
-		run.Status, run.Reason = record.Unknown, cmp.Or(run.Reason, "the packing is not proved optimal")
-	}
-	return nil
-}
-
-func (m minimize) Verify(p record.Problem, run record.Run) error {
-	if run.Status == record.Infeasible {
-		return nil
-	}
-	box, err := p.Puzzle.In(run.Height, run.Width)
+// askForLowerStrip puts one question where a search would put many: whether the pieces fit one row below a bound.
+func askForLowerStrip(ctx context.Context, p *puzzle.Puzzle, options Options) (Answer, error) {
+	lower, err := p.In(options.Below-1, p.Width)
 	if err != nil {
-		return err
+		return Answer{}, err
 	}
-	if run.Bound > run.Value {
-		return fmt.Errorf("a bound of %d, but its own packing has %s %d", run.Bound, m.objective, run.Value)
+	r, err := packlab.Solve(ctx, lower, options.Options)
+	a := answerOf(r)
+	switch r.Status {
+	case puzzle.Solved:
+		a.Height = options.Below - 1
+	case puzzle.Infeasible:
+		a.Answer = puzzle.Answer{Status: puzzle.Unknown.String(), Bound: options.Below}
 	}
-	return puzzle.Verify(box, run.Solution)
+	return a, err
 }
 
-// Judge finds no fault in a packing that beats the known optimum. That is verified,
-// so it is the optimum that is wrong, as a report says.
-func (m minimize) Judge(known record.Instance, run record.Run) (confirmed bool, fault error) {
-	switch {
-	case run.Status == record.Infeasible && known.Expect == puzzle.Infeasible:
-		return true, nil
-	case run.Status == record.Infeasible:
-		return false, errors.New("infeasible, but the pieces have a packing if there is room enough")
-	case known.Optimum > 0 && run.Bound > known.Optimum:
-		return false, fmt.Errorf("a bound of %d, but the least %s is known to be %d", run.Bound, m.objective, known.Optimum)
-	case known.Best > 0 && run.Bound > known.Best:
-		return false, fmt.Errorf("a bound of %d, but a packing of %s %d is known", run.Bound, m.objective, known.Best)
+// judgePackings makes a run Wrong if a packing beats its bound. It finds no fault in a packing that
+// beats the known optimum: that is verified, so it is the optimum that is wrong.
+func judgePackings(e *evidence) {
+	for _, run := range e.runs { // a packing is verified even if the bound beside it is false
+		if run.Value > 0 && (e.Solver == nil || run.Value < e.Solver.Value) {
+			e.Solver, e.Verdict = run, puzzle.Solved
+		}
 	}
-	// A bound that this very packing beats confirms nothing.
-	backs := func(bound int) bool { return run.Bound <= bound && bound <= run.Value }
-	return run.Value > 0 && (backs(known.Optimum) || backs(known.Bound)), nil
+	optimum, beating := e.settleBest()
+	hopeless := e.known.Expect == puzzle.Infeasible
+	for _, run := range e.runs {
+		switch {
+		case !run.Claims():
+		case run.Status == record.Infeasible && e.Best > 0:
+			run.convict("said infeasible, but %s", beating)
+		case run.Status == record.Infeasible && !hopeless:
+			run.convict("said infeasible, but the pieces have a packing if there is room enough")
+		case run.Bound > e.Best && e.Best > 0:
+			run.convict("gave a bound of %d, but %s", run.Bound, beating)
+		}
+	}
+	bound := e.confirm(max(e.known.Bound, optimum, denial(hopeless)), func(run *Witness) int {
+		return max(run.Bound, denial(run.Status == record.Infeasible))
+	})
+	if hopeless {
+		e.Verdict = puzzle.Infeasible
+		return
+	}
+	e.Bound = bound
+	if e.Best > 0 {
+		e.Answer = strconv.Itoa(e.Best)
+	}
+	if e.Solver != nil && e.Solver.Value > e.Best {
+		deniers := slices.DeleteFunc(slices.Clone(e.runs), func(run *Witness) bool { return run.Bound <= e.Best })
+		if e.anyIndependent(deniers) {
+			const doubt = "The known %s may be the one at fault, since independent engines prove it too low"
+			e.Doubt = fmt.Sprintf(doubt, e.task.Name)
+		}
+	}
 }
 
-func (minimize) Learn(known *record.Instance, run record.Run, trusted bool) {
-	known.Best = record.Least(known.Best, run.Value)
-	if known.Best < known.Optimum && known.Best > 0 {
-		known.Optimum = 0
+// settleBest makes Best the least of what is known and what was found, and says where that
+// comes from. It also returns the known optimum, or 0 if there is none or the runs disprove it.
+func (e *evidence) settleBest() (optimum int, source string) {
+	optimum, e.Best = e.known.Optimum, record.Least(e.known.Best, e.known.Optimum)
+	for _, run := range e.runs {
+		if run.Certified && run.Bound > e.Best && e.Best > 0 {
+			const fault = "a packing of %s %d is said to exist, but %s certified a bound of %d"
+			e.FalseOptimum = fmt.Sprintf(fault, e.task.Name, e.Best, run.Label, run.Bound)
+			optimum, e.Best = 0, 0
+		}
 	}
-	if trusted {
-		known.Bound = max(known.Bound, run.Bound)
+	source = fmt.Sprintf("a packing of %s %d is known", e.task.Name, e.Best)
+	if best := e.Solver; best != nil && (e.Best == 0 || best.Value <= e.Best) {
+		e.Best, source = best.Value, fmt.Sprintf("%s found a packing of %s %d", best.Label, e.task.Name, best.Value)
 	}
-}
-
-func (minimize) Doubts(known record.Instance) bool {
-	return known.Optimum == 0 && known.Expect != puzzle.Infeasible
+	if e.Best < optimum {
+		e.FalseOptimum, optimum = fmt.Sprintf("the optimum is given as %d, but %s", optimum, source), 0
+	}
+	return optimum, source
 }

@@ -2,9 +2,8 @@ package task
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
+	"math"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
@@ -12,123 +11,108 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-func init() { register(record.Solve, solve{}) }
+// solveTask asks for a solution, or for the verdict that there is none.
+var solveTask = &Task{
+	Name:   record.Solve,
+	Claim:  "that there is no solution",
+	Replay: map[record.Kind][]string{record.Puzzle: {"solve"}, record.Cover: {"cover"}},
 
-// solve asks for a solution, or for the verdict that there is none.
-type solve struct{}
-
-func (solve) Pose(p record.Problem) (record.Problem, error) { return p, needBoard(p) }
-
-func (solve) Lacks(solver puzzle.Solver) []record.Feature {
-	if is[cover.Solver](solver) {
-		return nil
-	}
-	return []record.Feature{record.Covers}
-}
-
-func (solve) CheckOutside(s record.Strategy) error {
-	if s.Answer != "" {
-		return errors.New(`answer finds a count, which is no solution that could be verified; it is for task = "count"`)
-	}
-	return nil
-}
-
-func (solve) Ask(ctx context.Context, p record.Problem, options Options) (record.Run, error) {
-	if p.Kind == record.Cover {
-		r, err := packlab.SolveCover(ctx, p.Cover, options.Options)
-		return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Options: r.Solution,
-			Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
-	}
-	r, err := packlab.Solve(ctx, p.Puzzle, options.Options)
-	return record.Run{Status: verdict(r.Status, r.Stop), Reason: r.Reason, Solution: r.Solution, Certificate: r.Certificate,
-		Stats: r.Stats, Seconds: r.Elapsed.Seconds(), EncodingSeconds: r.Encoding.Seconds()}, err
-}
-
-func verdict(status puzzle.Status, stop error) record.Status {
-	switch status {
-	case puzzle.Solved:
-		return record.Solved
-	case puzzle.Infeasible:
-		return record.Infeasible
-	}
-	return Stopped(stop)
-}
-
-func (solve) Read(a Answer, run *record.Run) error {
-	switch status := record.Status(a.Status); status {
-	case record.Infeasible:
-		var object struct{ Certificate *json.RawMessage } // which null leaves nil
-		if err := json.Unmarshal(a.Object, &object); err != nil {
-			return err
+	Pose: poseOnBoard,
+	Lacks: func(solver puzzle.Solver) []record.Feature {
+		if is[cover.Solver](solver) {
+			return nil
 		}
-		run.Status = status
-		if object.Certificate != nil {
-			run.Certificate = *object.Certificate
-		}
-	case record.Solved:
-		run.Status, run.Reason = status, ""
-		if err := readSolution(a, run); err != nil {
-			run.Status, run.Reason = record.Wrong, err.Error()
-		}
-	default:
-		return fmt.Errorf("the status %.40q is none of solved, infeasible and unknown", a.Status)
-	}
-	return nil
-}
-
-func readSolution(a Answer, run *record.Run) (err error) {
-	var object struct{ Solution json.RawMessage }
-	if err := json.Unmarshal(a.Object, &object); err != nil {
-		return err
-	}
-	if !a.Cover {
-		if json.Unmarshal(object.Solution, &run.Solution) != nil {
-			return errors.New("solved, but the solution is no list of [row, col, turned]")
+		return []record.Feature{record.Covers}
+	},
+	CheckOutside: func(s record.Strategy) error {
+		if s.Answer != "" {
+			return errors.New(`answer finds a count, which is no solution to verify; it is for task = "count"`)
 		}
 		return nil
+	},
+	Ask: askToSolve,
+
+	statuses: []record.Status{record.Solved, record.Infeasible},
+	judge:    judgeVerdicts,
+	referees: func(known record.Instance) []Referee {
+		switch {
+		case knownVerdict(known) != puzzle.Unknown:
+			return nil
+		case known.Kind == record.Cover:
+			return []Referee{{Strategy: "auto"}, {Strategy: "dlx"}, {Strategy: "sat"}}
+		}
+		return []Referee{{Strategy: "auto"}, {Strategy: "auto", Certify: true}, {Strategy: "sat"}, {Strategy: "dlx"}}
+	},
+}
+
+func askToSolve(ctx context.Context, p record.Problem, options Options) (Answer, error) {
+	if p.Kind == record.Puzzle {
+		r, err := packlab.Solve(ctx, p.Puzzle, options.Options)
+		a := answerOf(r)
+		a.Reduced = p.Puzzle.Waste || len(p.Puzzle.Upright)+len(p.Puzzle.Placed) > 0
+		return a, err
 	}
-	var options []int
+	r, err := packlab.SolveCover(ctx, p.Cover, options.Options)
+	a := answerOf(puzzle.Result{
+		Status: r.Status, Reason: r.Reason, Stop: r.Stop,
+		Stats: r.Stats, Elapsed: r.Elapsed, Encoding: r.Encoding,
+	})
+	a.Options = r.Solution
+	return a, err
+}
+
+// knownVerdict returns whether an instance is said to have a solution.
+func knownVerdict(known record.Instance) puzzle.Status {
 	switch {
-	case json.Unmarshal(object.Solution, &options) != nil:
-		err = errors.New("solved, but the solution is no list of option numbers")
-	case a.Tiling != nil:
-		run.Solution, err = a.Tiling(options)
-	default:
-		run.Options = options
+	case known.Expect == puzzle.Solved || known.Count != "" && known.Count != "0":
+		return puzzle.Solved
+	case known.Count == "0":
+		return puzzle.Infeasible
 	}
-	return err
+	return known.Expect
 }
 
-func (solve) Verify(p record.Problem, run record.Run) error {
+// judgeVerdicts makes a run Wrong if it denies a solution that is known or shown to exist.
+func judgeVerdicts(e *evidence) {
+	for _, run := range e.runs {
+		if run.Status == record.Solved && (e.Solver == nil || e.Solver.Solution == nil && run.Solution != nil) {
+			e.Solver, e.Verdict = run, puzzle.Solved
+		}
+	}
+	solved, known := "tiled the board", "the board is known to have a tiling"
+	if e.known.Kind == record.Cover {
+		solved, known = "solved the problem", "the problem is known to have a solution"
+	}
+	expected := knownVerdict(e.known)
+	for _, run := range e.runs {
+		switch {
+		case run.Status != record.Infeasible:
+		case e.Solver != nil:
+			run.convict("said infeasible, but %s %s", e.Solver.Label, solved)
+		case expected == puzzle.Solved && !run.Certified:
+			run.convict("said infeasible, but %s", known)
+		}
+	}
+	e.confirm(denial(expected == puzzle.Infeasible), func(run *Witness) int {
+		return denial(run.Status == record.Infeasible)
+	})
+	for _, run := range e.runs {
+		if run.Status == record.Infeasible && run.Backed {
+			e.Verdict = puzzle.Infeasible
+		}
+	}
 	switch {
-	case run.Status != record.Solved:
-		return nil
-	case p.Kind == record.Cover:
-		return p.Cover.Verify(run.Options)
-	}
-	return puzzle.Verify(p.Puzzle, run.Solution)
-}
-
-func (solve) Judge(known record.Instance, run record.Run) (confirmed bool, fault error) {
-	switch {
-	case run.Status == record.Solved || run.Certified:
-		return true, nil
-	case known.Expect != puzzle.Solved && (known.Count == "" || known.Count == "0"):
-		return known.Expect == puzzle.Infeasible || known.Count == "0", nil
-	case known.Kind == record.Cover:
-		return false, errors.New("infeasible, but the problem is known to have a solution")
-	}
-	return false, errors.New("infeasible, but the board is known to have a tiling")
-}
-
-func (solve) Learn(known *record.Instance, run record.Run, trusted bool) {
-	if run.Status == record.Solved {
-		known.Expect = puzzle.Solved
-	} else if (trusted || run.Certified) && known.Expect == puzzle.Unknown {
-		known.Expect = puzzle.Infeasible
+	case e.Verdict == puzzle.Solved && expected == puzzle.Infeasible:
+		e.Doubt = "Expected to have no tiling, yet tiled"
+	case e.Verdict == puzzle.Infeasible && expected == puzzle.Solved:
+		e.Doubt = "Expected to have a tiling, yet certified to have none"
 	}
 }
 
-func (solve) Doubts(known record.Instance) bool {
-	return known.Expect == puzzle.Unknown && known.Count == ""
+// denial returns the level of the claim that there is no solution at all, or 0 if that is not claimed.
+func denial(claimed bool) int {
+	if claimed {
+		return math.MaxInt
+	}
+	return 0
 }

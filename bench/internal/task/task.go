@@ -1,82 +1,65 @@
-// Package task defines the questions that an experiment can ask. A task says who
-// can answer, how to ask, and what makes an answer false. Isolation, limits,
-// resuming, shards, tuning and shrinking are the same for all tasks, so a new one
-// is a file here that calls register.
+// Package task defines the questions that an experiment can ask, each in a file of its
+// own, and judges the answers. Verify holds one answer against its own evidence, and Judge
+// holds all the runs on an instance against each other and against what is known. Benches,
+// searches and reports all use these two, and so cannot disagree.
 package task
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
-// A Task is one question about an instance.
-type Task interface {
+// tasks is the one list of them.
+var tasks = []*Task{solveTask, countTask, minimizeTask(record.Height), minimizeTask(record.Area)}
+
+// A Task is one question about an instance. Isolation, limits, resuming, shards,
+// searches and statistics are the same for all.
+type Task struct {
+	Name   record.Task
+	Claim  string                   // what an unconfirmed run has said, after the word "claims"
+	Answer string                   // the heading of a Finding's Answer, if the task has one
+	Replay map[record.Kind][]string // the packlab command that does the task
+
 	// Pose returns the problem as the task asks it, or says why it cannot be asked.
-	Pose(p record.Problem) (record.Problem, error)
+	Pose func(record.Problem) (record.Problem, error)
 	// Lacks lists the features of the instances on which a Go solver cannot answer.
-	Lacks(solver puzzle.Solver) []record.Feature
+	Lacks func(puzzle.Solver) []record.Feature
 	// CheckOutside says why an outside solver, as it is set up, cannot answer.
-	CheckOutside(s record.Strategy) error
+	CheckOutside func(record.Strategy) error
+	// Ask puts the question to the Go solver in options. An error is the solver's.
+	Ask func(context.Context, record.Problem, Options) (Answer, error)
 
-	// Ask puts the question to the Go solver in options. The run has its status,
-	// its claim, its counters and its wall time. An error is the solver's.
-	Ask(ctx context.Context, p record.Problem, options Options) (record.Run, error)
-	// Read fills in run's status and claim from an outside solver's answer, whose
-	// status is neither unknown nor error. An error means that it is no answer.
-	Read(a Answer, run *record.Run) error
-
-	// Verify returns the fault in the evidence that a run's claim came with, if any.
-	Verify(p record.Problem, run record.Run) error
-	// Judge holds a claim that passed Verify against what is known. It returns
-	// the fault of a false claim, and whether a claim is confirmed: one that is
-	// neither false nor confirmed rests on the solver's word. It needs only what records keep.
-	Judge(known record.Instance, run record.Run) (confirmed bool, fault error)
-	// Learn adds to known what a run with a claim has proved. If the run is trusted,
-	// it also adds what the run only claims.
-	Learn(known *record.Instance, run record.Run, trusted bool)
-	// Doubts reports whether a claim on the instance may need a second opinion, and
-	// is worth nothing unless it is confirmed.
-	Doubts(known record.Instance) bool
+	statuses []record.Status // those of an answer that claims something
+	judge    func(*evidence)
+	// referees returns those who may give second opinions on an instance, in the order in which
+	// they are asked. It returns none if what is known leaves nothing to doubt.
+	referees func(record.Instance) []Referee
 }
 
 // Options say how to ask a Go solver.
 type Options struct {
 	packlab.Options
-	// Progress, if not nil, may be told what the run has to show if it never ends.
-	Progress func(record.Run)
+	// Below, if it is not 0, allows the question to be just whether a packing has a lower value.
+	Below int
+	// Progress, if not nil, may be told what the solver has to show if it never ends.
+	Progress func(Answer)
 }
-
-// An Answer is the JSON object that an outside solver printed.
-type Answer struct {
-	Status string
-	Object json.RawMessage
-	Width  int  // of the instance, which the answer for a strip need not repeat
-	Cover  bool // the solver was given an exact-cover problem, so its solution is option numbers
-	// Tiling leads from those back to a puzzle that was encoded, and is otherwise nil.
-	Tiling func(options []int) (puzzle.Solution, error)
-}
-
-var tasks = map[record.Task]Task{}
-
-func register(name record.Task, task Task) { tasks[name] = task }
 
 // Find returns the task of that name.
-func Find(name record.Task) (Task, error) {
-	if task, ok := tasks[name]; ok {
-		return task, nil
-	}
+func Find(name record.Task) (*Task, error) {
 	var names []string
-	for _, known := range slices.Sorted(maps.Keys(tasks)) {
-		names = append(names, string(known))
+	for _, t := range tasks {
+		if t.Name == name {
+			return t, nil
+		}
+		names = append(names, string(t.Name))
 	}
 	return nil, fmt.Errorf("no task is called %q; there are %s", name, strings.Join(names, ", "))
 }
@@ -92,15 +75,19 @@ func Stopped(stop error) record.Status {
 	return record.Unknown
 }
 
-// needBoard refuses a strip or a box.
-func needBoard(p record.Problem) error {
+// poseOnBoard is the Pose of a task that takes no strip or box.
+func poseOnBoard(p record.Problem) (record.Problem, error) {
 	switch {
-	case p.Kind == record.Cover || p.Height > 0:
-		return nil
+	case p.Kind == record.Cover:
+		return p, nil
+	case p.Height > 0:
+		_, _, refuted := reduce.Rest(p.Puzzle)
+		p.Screened = refuted != ""
+		return p, nil
 	case p.Width > 0:
-		return errors.New(`it is a strip without a height, which is for task = "height"`)
+		return p, errors.New(`it is a strip without a height, which is for task = "height"`)
 	}
-	return errors.New(`it has only pieces and no board, which is for task = "area"`)
+	return p, errors.New(`it has only pieces and no board, which is for task = "area"`)
 }
 
 func is[T any](solver puzzle.Solver) bool {

@@ -30,24 +30,37 @@ func Grace(question record.Task, s record.Strategy) time.Duration {
 // An input is a problem as an outside solver reads it.
 type input struct {
 	text     []byte
-	encoding time.Duration                        // what turning a puzzle into an exact cover took
+	kind     record.Kind                          // of the text, which may encode a puzzle as an exact cover
+	encoding time.Duration                        // what that took
 	tiling   func([]int) (puzzle.Solution, error) // the way back from that
 	warning  string
 }
 
-// outside runs a solver that reads a problem and prints an answer. Its time runs
-// from its start to its exit, unless the experiment trusts its own clock. The
-// encoding of a puzzle is added to that.
-func (t Trial) outside(ctx context.Context, supervisor *process.Supervisor, question task.Task) (Result, error) {
+// decode turns a solution of an encoded puzzle into its tiling.
+func (in input) decode(a task.Answer) task.Answer {
+	if in.tiling == nil || a.Status != string(record.Solved) {
+		return a
+	}
+	var fault error
+	if a.Solution, fault = in.tiling(a.Options); fault != nil {
+		return task.Answer{Run: record.Run{Status: record.Wrong, Reason: fault.Error()}}
+	}
+	return a
+}
+
+// outside runs a solver that reads a problem and prints answers. The encoding of a puzzle is added to its time.
+func (t Trial) outside(ctx context.Context, supervisor *process.Supervisor, question *task.Task) (Result, error) {
 	in, err := t.input(ctx)
-	if ctx.Err() != nil {
-		return Result{}, context.Cause(ctx)
-	} else if err != nil {
-		return Result{Run: record.Run{Status: task.Stopped(err), Reason: err.Error(), Seconds: in.encoding.Seconds()}}, nil
+	encoding := in.encoding.Seconds()
+	if err != nil {
+		return Result{Run: record.Run{Status: task.Stopped(err), Reason: err.Error(), Seconds: encoding}}, nil
 	}
 	file := t.inputFile(supervisor.Scratch)
 	args, named := t.command(file)
-	request := process.Request{Args: args, Dir: t.Dir, Timeout: t.timeout() + Grace(t.Task, t.Strategy) - in.encoding, Memory: t.Limits.Memory, Pattern: t.Strategy.Answer}
+	request := process.Request{
+		Args: args, Dir: t.Dir, Pattern: t.Strategy.Answer,
+		Timeout: t.timeout() + Grace(t.Task, t.Strategy) - in.encoding, Memory: t.Limits.Memory,
+	}
 	if !named {
 		request.Stdin = in.text
 	} else if err := os.WriteFile(file, in.text, 0o666); err != nil {
@@ -57,34 +70,12 @@ func (t Trial) outside(ctx context.Context, supervisor *process.Supervisor, ques
 	if err != nil {
 		return Result{}, err
 	}
-	result := t.read(outcome, question, in)
-	encoding := in.encoding.Seconds()
+	result := t.read(ctx, question, in, outcome)
 	result.Seconds += encoding
 	result.CPUSeconds += encoding
 	result.EncodingSeconds += encoding
 	result.Warning = in.warning
 	return result, nil
-}
-
-// read returns what an outside solver has made of its input.
-func (t Trial) read(outcome process.Outcome, question task.Task, in input) Result {
-	result := unanswered(outcome)
-	a, ok := readAnswer(outcome, t.Strategy.Answer)
-	if !ok {
-		return result
-	}
-	stopped := outcome.Exceeded == process.TimeLimit
-	if stopped { // it answered, and then hung
-		result.Seconds = outcome.Answers[len(outcome.Answers)-1].After.Seconds()
-	}
-	a.fill(&result.Run, question, task.Answer{Width: t.Problem.Width, Cover: t.Strategy.Input == "dlx", Tiling: in.tiling})
-	a.fillCosts(&result.Run, t.Strategy.OwnClock)
-	// The time that a solver gets to start is not for searching.
-	result.late = t.Strategy.OwnClock && result.Seconds > 1.1*t.Limits.Timeout+grace.Seconds()
-	if stopped && result.Value > 0 && !result.Status.Decided() { // it was still looking for a better packing
-		result.Seconds = max(result.Seconds, t.Limits.Timeout)
-	}
-	return result
 }
 
 // input fails if the problem cannot be put in the solver's format within the limits.
@@ -94,6 +85,7 @@ func (t Trial) input(ctx context.Context) (in input, err error) {
 		return in, err
 	}
 	problem := t.Problem.Cover
+	in.kind = record.Cover
 	if p := t.Problem.Puzzle; p != nil {
 		ctx, cancel := context.WithTimeout(ctx, t.timeout())
 		defer cancel()
@@ -120,8 +112,8 @@ func (t Trial) input(ctx context.Context) (in input, err error) {
 	return in, err
 }
 
-// puzzleLine writes p in the one form that a solver must know: always with its
-// board drawn, and with rotate.
+// puzzleLine writes p in the one form that a solver must know: with rotate, and with its board
+// drawn. Only an open rectangle that is too large for that has a height and a width instead.
 func puzzleLine(p *puzzle.Puzzle) ([]byte, error) {
 	data, err := json.Marshal(p)
 	if err != nil {
@@ -132,7 +124,7 @@ func puzzleLine(p *puzzle.Puzzle) ([]byte, error) {
 		return nil, err
 	}
 	object["rotate"] = !p.NoRotate
-	if p.Board.Height() > 0 {
+	if p.Board.Height() > 0 && !p.Board.Vast() {
 		object["board"] = p.Board.Rows()
 		delete(object, "height")
 		delete(object, "width")

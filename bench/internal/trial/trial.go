@@ -1,5 +1,5 @@
 // Package trial makes one run: it puts a task to a strategy in a process of its
-// own, and judges what comes back.
+// own, and checks what comes back.
 package trial
 
 import (
@@ -24,92 +24,91 @@ type Trial struct {
 	Seed     uint64
 	Limits   record.Limits
 	Dir      string // where an outside solver is started
-	Certify  bool   // a Go solver's "infeasible" is to get a certificate, on its clock
+
+	// For a second opinion:
+	Certify bool // its proof is to get a certificate
+	Below   int  // as in task.Options
 }
 
 // Key returns the key of the trial's run.
 func (t Trial) Key() record.Key {
-	return record.Key{Instance: t.Problem.Name, Strategy: t.Strategy.Name, Seed: t.Seed}
+	key := record.Key{Instance: t.Problem.Name, Strategy: t.Strategy.Name, Seed: t.Seed}
+	key.Strategy = task.Referee{Strategy: key.Strategy, Certify: t.Certify}.Name()
+	return key
 }
 
 // A Result is a run, with what its record does not hold.
 type Result struct {
 	record.Run
-	Unconfirmed  bool   // its claim rests on the solver's word
+	Unproved     bool   // its claim rests on the solver's word
 	Contradicted bool   // it is wrong by what is known, and not by its own evidence
 	Printed      []byte // the end of what the solver wrote
 	Warning      string // about the input that it was given
-
-	late bool // its packing came too long after the timeout to count
 }
 
 // Run makes the run and records its status, costs and verified solution. Whatever
 // the solver does is a status; an error means that the run was cut short or the
 // harness failed, so that it should be made again.
-func (t Trial) Run(ctx context.Context, supervisor *process.Supervisor) (Result, error) {
+func (t Trial) Run(ctx context.Context, supervisor *process.Supervisor) (result Result, err error) {
 	question, err := task.Find(t.Task)
 	if err != nil {
 		return Result{}, err
 	}
-	var result Result
 	if input := t.Strategy.Input; input == "" || input == "cnf" {
-		result, err = t.inWorker(ctx, supervisor)
+		result, err = t.inWorker(ctx, supervisor, question)
 	} else {
 		result, err = t.outside(ctx, supervisor, question)
 	}
-	if err == nil {
-		err = t.certify(ctx, &result.Run)
-	}
-	if err != nil {
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	} else if err != nil {
 		return Result{}, err
 	}
-	result.Key, result.Family, result.Limits = t.Key(), t.Problem.Family, t.Limits
-	t.judge(question, &result)
-	return result, nil
+	return t.complete(question, result), nil
 }
 
-// judge holds a claim against the problem and the limits. A false claim is wrong
-// however late it came, and a true one counts only inside the limits.
-func (t Trial) judge(question task.Task, r *Result) {
-	confirmed, fault := t.check(question, r)
-	overspent := r.PeakMemory > t.Limits.Memory
-	overworked := t.Limits.MaxWork > 0 && r.Stats["work"] > t.Limits.MaxWork
-	switch limits := t.Limits; {
-	case fault != nil:
-		r.Status, r.Reason = record.Wrong, fault.Error()
-	case r.Status == record.Wrong:
+// complete holds a verified run against what is known, and then against the limits. A false
+// claim is thus wrong however late it came, and a true one counts only inside the limits.
+func (t Trial) complete(question *task.Task, r Result) Result {
+	judged := task.Witness{Run: r.Run, By: &t.Strategy, Label: "it"}
+	question.Judge(t.Problem.Instance, &judged)
+	r.Contradicted = judged.Status != r.Status
+	r.Run = judged.Run
+	if r.Status != record.Wrong {
+		t.enforceLimits(&r.Run)
+	}
+	r.Unproved = r.Claims() && !judged.Backed
+	r.Key, r.Family, r.Limits = t.Key(), t.Problem.Family, t.Limits
+	return r
+}
+
+// enforceLimits takes from a run what it has not earned. An anytime search is meant
+// to use up its time, and keeps its packing and its bound then.
+func (t Trial) enforceLimits(run *record.Run) {
+	overspent, overworked := run.PeakMemory > t.Limits.Memory, run.Claims() && t.overworked(run.Stats)
+	switch {
 	case overspent:
-		r.Status, r.Reason = record.Memout, fmt.Sprintf("past the memory limit of %g MiB", float64(limits.Memory)/(1<<20))
-	case r.Seconds >= limits.Timeout && r.Status != record.Crash:
-		r.Status, r.Reason = record.Timeout, fmt.Sprint("timeout after ", t.timeout())
-	case r.Claims() && overworked:
-		r.Status, r.Reason = record.Unknown, fmt.Sprint("past the work limit of ", limits.MaxWork)
+		run.Status = record.Memout
+		run.Reason = fmt.Sprintf("past the memory limit of %g MiB", float64(t.Limits.Memory)/(1<<20))
+	case run.Seconds >= t.Limits.Timeout && run.Status != record.Crash:
+		run.Status, run.Reason = record.Timeout, fmt.Sprint("timeout after ", t.timeout())
+	case overworked:
+		run.Status, run.Reason = record.Unknown, fmt.Sprint("past the work limit of ", t.Limits.MaxWork)
+	default:
+		return
 	}
-	if r.Status != record.Wrong && r.Value > 0 && (overspent || overworked || r.late) {
-		r.Packing, r.Reason = record.Packing{}, r.Reason+"; its packing was not found within the limits"
+	if (overspent || overworked) && run.Packing != (record.Packing{}) {
+		run.Packing, run.Trace = record.Packing{}, nil
+		run.Reason += "; its packing was not found within the limits"
 	}
-	r.Unconfirmed = r.Claims() && !confirmed
-	r.Certified = r.Certified && r.Status == record.Infeasible
-	if r.Status != record.Solved && r.Value == 0 {
-		r.Solution, r.Options = nil, nil
-	}
-	if r.Status != record.Counted && r.Status != record.Wrong {
-		r.Count = ""
+	run.Count, run.Options, run.Certified = "", nil, run.Certified && run.Bound > 0
+	if run.Value == 0 {
+		run.Solution = nil
 	}
 }
 
-// check holds a run's claim, if it has one, against its evidence and then against what is known.
-func (t Trial) check(question task.Task, r *Result) (confirmed bool, fault error) {
-	if !r.Claims() {
-		return false, nil
-	}
-	if fault := question.Verify(t.Problem, r.Run); fault != nil {
-		r.Packing = record.Packing{} // a record has only verified ones
-		return false, fault
-	}
-	confirmed, fault = question.Judge(t.Problem.Instance, r.Run)
-	r.Contradicted = fault != nil
-	return confirmed, fault
+func (t Trial) overworked(stats puzzle.Stats) bool {
+	return t.Limits.MaxWork > 0 && stats["work"] > t.Limits.MaxWork
 }
 
 // blind returns the puzzle as a solver may see it: with nothing that is known
@@ -122,8 +121,10 @@ func (t Trial) blind() *puzzle.Puzzle {
 
 // unanswered returns the result of a program that gave no well-formed answer.
 func unanswered(outcome process.Outcome) Result {
-	run := record.Run{Status: record.Crash, Reason: noAnswer(outcome.Exit, outcome.Stderr),
-		Seconds: outcome.Wall.Seconds(), CPUSeconds: outcome.CPU.Seconds(), PeakMemory: outcome.PeakMemory}
+	run := record.Run{
+		Status: record.Crash, Reason: noAnswer(outcome.Exit, outcome.Stderr),
+		Seconds: outcome.Wall.Seconds(), CPUSeconds: outcome.CPU.Seconds(), PeakMemory: outcome.PeakMemory,
+	}
 	if outcome.Exceeded == process.TimeLimit {
 		run.Status = record.Timeout
 	}

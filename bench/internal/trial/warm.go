@@ -17,7 +17,7 @@ import (
 // would dwarf a run of some microseconds: the page faults of code, heap and
 // stack, and lazy set-up in the runtime. It solves one fixed board, since
 // rehearsing the real one would train the caches and the branch predictor on it.
-func warmUp(question task.Task, sample record.Problem, options packlab.Options) {
+func warmUp(question *task.Task, sample record.Problem, options packlab.Options) {
 	defer func() { recover() }() // only what happens on the real board counts
 	options.Timeout = min(options.Timeout, 20*time.Millisecond)
 	question.Ask(context.Background(), sample, task.Options{Options: options})

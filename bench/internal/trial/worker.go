@@ -13,14 +13,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/puzzle/setting"
-
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/process"
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/task"
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/certificate"
+	"github.com/packlab/packlab/puzzle/setting"
 )
 
 const (
@@ -28,8 +28,6 @@ const (
 	grace = 250 * time.Millisecond
 	// startUp is what a worker gets, off the clock, to start and read its puzzle.
 	startUp = 10 * time.Second
-	// longestCertificate leaves a reply room in what a supervisor keeps of a worker's output.
-	longestCertificate = 10 << 20
 	// replyMark sets a worker's reply apart from whatever its solver prints.
 	replyMark = "\x00packlab reply\x00"
 )
@@ -44,21 +42,21 @@ type order struct {
 
 // A reply is a worker's output.
 type reply struct {
-	Run         record.Run
-	Certificate []byte // the run's, which its JSON leaves out
-	Failure     string // of the harness, such as a full disk
+	Answer  task.Answer
+	Failure string // of the harness, such as a full disk
 }
 
 // inWorker runs a Go solver, or a SAT solver with its encoding, in a copy of
 // this program. The copy keeps the clock, so its start-up is not charged.
-func (t Trial) inWorker(ctx context.Context, supervisor *process.Supervisor) (Result, error) {
+func (t Trial) inWorker(ctx context.Context, supervisor *process.Supervisor, question *task.Task) (Result, error) {
 	input, err := t.order(supervisor.Scratch)
 	if err != nil {
 		return Result{}, err
 	}
 	// A worker stops itself, once for the warm-up and once for the run. The
 	// supervisor's deadline is for one too wedged to do so.
-	outcome, err := supervisor.Run(ctx, process.Request{Self: true, Stdin: input, Timeout: 2*t.timeout() + startUp, Memory: t.Limits.Memory})
+	request := process.Request{Self: true, Stdin: input, Timeout: 2*t.timeout() + startUp, Memory: t.Limits.Memory}
+	outcome, err := supervisor.Run(ctx, request)
 	if err != nil {
 		return Result{}, err
 	}
@@ -70,12 +68,12 @@ func (t Trial) inWorker(ctx context.Context, supervisor *process.Supervisor) (Re
 	if r.Failure != "" {
 		return Result{}, errors.New(r.Failure)
 	}
-	r.Run.Certificate = r.Certificate
-	r.Run.PeakMemory = max(r.Run.PeakMemory, outcome.PeakMemory)
+	run := question.Verify(ctx, t.Problem, r.Answer)
+	run.PeakMemory = max(run.PeakMemory, outcome.PeakMemory)
 	if t.Strategy.Input != "" { // only the supervisor has seen the SAT solver end
-		r.Run.CPUSeconds = outcome.CPU.Seconds()
+		run.CPUSeconds = outcome.CPU.Seconds()
 	}
-	return Result{Run: r.Run, Printed: printed(stdout, outcome.StderrTail)}, nil
+	return Result{Run: run, Printed: printed(stdout, outcome.StderrTail)}, nil
 }
 
 func (t Trial) order(scratch string) ([]byte, error) {
@@ -128,29 +126,16 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	// The collector's threads count towards the limit too.
 	runtime.GOMAXPROCS(o.Limits.Threads)
 	debug.SetMemoryLimit(o.Limits.Memory / 8 * 7)
-	options := packlab.Options{Solver: solver, Seed: o.Seed, Certify: o.Certify,
-		Timeout: o.timeout(), Threads: o.Limits.Threads, MaxWork: o.Limits.MaxWork, Memory: o.Limits.Memory}
-
-	var soFar atomic.Pointer[record.Run]
-	soFar.Store(new(record.Run))
-	replies := make(chan reply, 1)
-	watchdog := time.NewTimer(options.Timeout + grace)
-	start, cpu := time.Now(), process.CPUTime()
-	go func() {
-		if o.Strategy.Input == "" {
-			warmUp(question, Sample(o.Task, problem.Kind), options)
-		}
-		watchdog.Reset(options.Timeout + grace)
-		replies <- ask(question, problem, task.Options{Options: options, Progress: func(run record.Run) { soFar.Store(&run) }})
-	}()
-	var r reply
-	select {
-	case r = <-replies:
-	case <-watchdog.C:
-		r.Run = *soFar.Load()
-		r.Run.Status, r.Run.Seconds, r.Run.CPUSeconds = record.Timeout, time.Since(start).Seconds(), (process.CPUTime() - cpu).Seconds()
+	options := task.Options{Below: o.Below, Options: packlab.Options{
+		Solver: solver, Seed: o.Seed, Certify: o.Certify,
+		Timeout: o.timeout(), Threads: o.Limits.Threads, MaxWork: o.Limits.MaxWork, Memory: o.Limits.Memory,
+	}}
+	r := o.askInTime(question, problem, options)
+	r.Answer.Run.PeakMemory = process.PeakMemory()
+	if len(r.Answer.Certificate) > certificate.MaxBytes {
+		r.Answer.Certificate = nil
+		r.Answer.Run.Uncertified = fmt.Sprintf("its certificate is past the limit of %d MiB", certificate.MaxBytes>>20)
 	}
-	r.Run.PeakMemory = process.PeakMemory()
 	data, err := json.Marshal(r)
 	if err == nil {
 		_, err = fmt.Fprintf(out, "%s%s\n", replyMark, data)
@@ -158,23 +143,50 @@ func Work(in io.Reader, out io.Writer, extra map[string]puzzle.Solver) error {
 	return err
 }
 
-func ask(question task.Task, p record.Problem, options task.Options) reply {
-	cpu, start := process.CPUTime(), time.Now()
-	run, err := question.Ask(context.Background(), p, options)
-	if err != nil {
-		run = record.Run{Status: record.Crash, Reason: err.Error(), Seconds: time.Since(start).Seconds()}
+// askInTime returns the solver's reply or, if it overruns its time, what it had to show until then.
+func (o order) askInTime(question *task.Task, p record.Problem, options task.Options) reply {
+	var soFar atomic.Pointer[task.Answer]
+	soFar.Store(new(task.Answer))
+	options.Progress = func(a task.Answer) { soFar.Store(&a) }
+
+	replies := make(chan reply, 1)
+	watchdog := time.NewTimer(options.Timeout + grace)
+	start, cpu := time.Now(), process.CPUTime()
+	go func() {
+		if o.Strategy.Input == "" {
+			warmUp(question, Sample(o.Task, p.Kind), options.Options)
+		}
+		watchdog.Reset(options.Timeout + grace)
+		replies <- ask(question, p, options)
+	}()
+	select {
+	case r := <-replies:
+		return r
+	case <-watchdog.C:
 	}
-	run.CPUSeconds, run.SearchSeconds = (process.CPUTime() - cpu).Seconds(), max(0, run.Seconds-run.EncodingSeconds)
+	a := *soFar.Load()
+	a.Run.Status, a.Run.CPUSeconds = record.Timeout, (process.CPUTime() - cpu).Seconds()
+	if a.Bound == 0 || a.Bound != p.Puzzle.Value(a.Height, a.Width) { // or it has answered, and then hung
+		a.Run.Seconds = time.Since(start).Seconds()
+	}
+	return reply{Answer: a}
+}
+
+func ask(question *task.Task, p record.Problem, options task.Options) reply {
+	cpu, start := process.CPUTime(), time.Now()
+	a, err := question.Ask(context.Background(), p, options)
+	if err != nil {
+		a = task.Answer{Run: record.Run{Status: record.Crash, Reason: err.Error(), Seconds: time.Since(start).Seconds()}}
+	}
+	a.Run.CPUSeconds = (process.CPUTime() - cpu).Seconds()
+	a.Run.SearchSeconds = max(0, a.Run.Seconds-a.Run.EncodingSeconds)
 	switch {
 	case errors.Is(err, errHarness):
 		return reply{Failure: err.Error()}
 	case errors.Is(err, packlab.ErrWrong):
-		run.Status = record.Wrong
+		a.Run.Status = record.Wrong
 	case errors.Is(err, context.DeadlineExceeded):
-		run.Status = record.Timeout
+		a.Run.Status = record.Timeout
 	}
-	if len(run.Certificate) > longestCertificate {
-		run.Certificate = nil
-	}
-	return reply{Run: run, Certificate: run.Certificate}
+	return reply{Answer: a}
 }

@@ -20,6 +20,8 @@ type search struct {
 	sampler *sampler
 	left    int // runs
 
+	// effective drops the settings of a variant that its others make idle.
+	effective func(variant string) string
 	// next returns so many fresh cases. costs returns each variant's mean log cost
 	// on some, or +Inf for one that has been wrong, and runs those that it has not yet.
 	next  func(n int) []pairing
@@ -120,7 +122,7 @@ func (s *search) names(samples []sample) (names []string) {
 	for _, sample := range samples {
 		settings := s.sampler.settings(sample)
 		maps.Copy(settings, s.plain.Settings)
-		names = append(names, record.JoinName(s.plain.Base, settings))
+		names = append(names, s.effective(record.JoinName(s.plain.Base, settings)))
 	}
 	return names
 }

@@ -35,6 +35,7 @@ func simulate(t *testing.T, settings []record.Setting, budget int, seed uint64, 
 		t.Fatal(err)
 	}
 	s := search{plain: record.Strategy{Name: "x", Base: "x"}, sampler: sampler, left: budget, next: deal(20, 1, seed)}
+	s.effective = func(variant string) string { return variant }
 	s.costs = func(variants []string, cases []pairing) ([]float64, error) {
 		costs := make([]float64, len(variants))
 		for i, variant := range variants {
@@ -126,13 +127,14 @@ func TestEveryProposalIsAValidSetting(t *testing.T) {
 func TestSplitIsByFamilyAndKeepsCopiesTogether(t *testing.T) {
 	var problems []record.Problem
 	for i := range 72 {
-		problems = append(problems, record.Problem{Instance: record.Instance{Name: fmt.Sprint(i), Family: fmt.Sprint(i % 3), Hash: fmt.Sprint(i % 36)}})
+		instance := record.Instance{Family: fmt.Sprint(i % 3), Hash: fmt.Sprint(i), Identity: fmt.Sprint(i % 36)}
+		problems = append(problems, record.Problem{Instance: instance})
 	}
 	training, held := split(problems)
 	families := map[string]int{}
 	for _, p := range held {
 		families[p.Family]++
-		if slices.ContainsFunc(training, func(q record.Problem) bool { return q.Hash == p.Hash }) {
+		if slices.ContainsFunc(training, func(q record.Problem) bool { return q.Identity == p.Identity }) {
 			t.Errorf("%s is on both sides", p.Hash)
 		}
 	}

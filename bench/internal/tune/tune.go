@@ -53,15 +53,19 @@ type tuner struct {
 	plain  record.Strategy
 	metric study.Metric
 
-	dossiers    map[string]*task.Dossier // of the runs so far, and not of all that a resumed folder has
-	wrong       map[string]record.Run    // by variant, its first wrong run
-	unconfirmed map[record.Key]bool      // has every run
+	counts      map[string]string          // by board, that of the defaults
+	made        map[string][]*task.Witness // by board: the runs so far, and not all that a resumed folder has
+	wrong       map[string]record.Run      // by variant, its first wrong run
+	unconfirmed map[record.Key]bool        // has every run
 }
 
 // Run tunes the experiment's one strategy.
 func Run(ctx context.Context, e *experiment.Experiment, options Options) (*Result, error) {
-	t := &tuner{Options: options, Experiment: e, plain: e.Manifest.Strategies[0],
-		dossiers: map[string]*task.Dossier{}, wrong: map[string]record.Run{}, unconfirmed: map[record.Key]bool{}}
+	t := &tuner{
+		Options: options, Experiment: e, plain: e.Manifest.Strategies[0],
+		counts: map[string]string{}, made: map[string][]*task.Witness{},
+		wrong: map[string]record.Run{}, unconfirmed: map[record.Key]bool{},
+	}
 	t.plain.Name = record.JoinName(t.plain.Base, t.plain.Settings)
 	settings, err := t.open()
 	if err != nil {
@@ -93,13 +97,16 @@ func Run(ctx context.Context, e *experiment.Experiment, options Options) (*Resul
 // open returns the settings to search.
 func (t *tuner) open() (settings []record.Setting, err error) {
 	var names []string
-	for _, s := range t.plain.Declared {
+	for _, s := range t.Experiment.Settings(t.plain) {
 		_, fixed := t.plain.Settings[s.Name]
-		if fixed || len(s.Values) == 1 || t.Numbers && s.Range == nil || s.Range != nil && s.Range.Min == s.Range.Max {
+		single := len(s.Values) == 1 || s.Range != nil && s.Range.Min == s.Range.Max
+		asked := slices.Contains(t.Options.Settings, s.Name)
+		ofMember := strings.Contains(s.Name, ".") // which is better tuned by itself
+		if fixed || single || t.Numbers && s.Range == nil || ofMember && !asked {
 			continue
 		}
 		names = append(names, s.Name)
-		if t.Options.Settings == nil || slices.Contains(t.Options.Settings, s.Name) {
+		if t.Options.Settings == nil || asked {
 			settings = append(settings, s)
 		}
 	}
@@ -121,7 +128,11 @@ func split(problems []record.Problem) (training, held []record.Problem) {
 	problems = slices.Clone(problems)
 	byHash := func(a, b record.Problem) int { return cmp.Compare(a.Hash, b.Hash) }
 	slices.SortStableFunc(problems, byHash)
-	problems = slices.CompactFunc(problems, func(a, b record.Problem) bool { return a.Hash == b.Hash })
+	seen := map[string]bool{}
+	problems = slices.DeleteFunc(problems, func(p record.Problem) (isCopy bool) {
+		isCopy, seen[p.Identity] = seen[p.Identity], true
+		return isCopy
+	})
 	slices.SortStableFunc(problems, func(a, b record.Problem) int { return cmp.Compare(a.Family, b.Family) })
 	n := len(problems)
 	wanted := max(n/3, min(fewestBoards, n/2))
@@ -156,7 +167,8 @@ func (t *tuner) train(ctx context.Context, settings []record.Setting, boards []r
 		return "", err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	s := search{plain: t.plain, left: runs, next: deal(len(boards), t.Manifest.Seeds[0], t.Seed)}
+	s := search{plain: t.plain, left: runs, effective: t.Effective}
+	s.next = deal(len(boards), t.Manifest.Seeds[0], t.Seed)
 	if s.sampler, err = newSampler(settings, t.Seed); err != nil {
 		return "", err
 	}
@@ -230,44 +242,44 @@ func (t *tuner) make(ctx context.Context, session *runner.Session, variants []st
 		return nil, err
 	}
 	var met []record.Problem
+	seen := map[int]bool{}
 	for _, c := range cases {
-		met = append(met, boards[c.board])
+		if !seen[c.board] {
+			met, seen[c.board] = append(met, boards[c.board]), true
+		}
 	}
 	if err := session.Confirm(ctx, met, nil); err != nil {
 		return nil, err
 	}
-	for _, board := range met {
-		if t.dossiers[board.Name] == nil {
-			t.dossiers[board.Name] = task.NewDossier(t.Task, board.Instance)
-		}
-		t.dossiers[board.Name].AddOpinions(session.Opinions(board.Instance)...)
-	}
-	t.judge(runs)
+	t.judge(runs, met, session)
 	return runs, nil
 }
 
-// judge holds the runs against each other and the second opinions, and leaves an
+// judge holds some runs against the earlier ones and the second opinions, and leaves an
 // unconfirmed one undecided. Where only a claim can be had, as of a count, that of
 // the defaults is the standard: a setting may not change the answer.
-func (t *tuner) judge(runs []record.Run) {
-	for _, run := range runs {
-		dossier := t.dossiers[run.Instance]
-		dossier.Add(run, t.plain)
-		if run.Status.Decided() && run.Strategy == t.plain.Name && !t.Task.Doubts(dossier.Known) {
-			t.Task.Learn(&dossier.Known, run, true)
+func (t *tuner) judge(runs []record.Run, boards []record.Problem, session *runner.Session) {
+	judged := make([]*task.Witness, len(runs))
+	for i, run := range runs {
+		judged[i] = &task.Witness{Run: run, By: &t.plain, Label: run.Strategy}
+		earlier := slices.DeleteFunc(t.made[run.Instance], func(w *task.Witness) bool { return w.Key == run.Key })
+		t.made[run.Instance] = append(earlier, judged[i])
+		if run.Status == record.Counted && run.Strategy == t.plain.Name {
+			t.counts[run.Instance] = cmp.Or(t.counts[run.Instance], run.Count)
 		}
 	}
-	for i := range runs {
-		run, dossier := &runs[i], t.dossiers[runs[i].Instance]
-		if fault := dossier.Fault(*run); fault != nil {
-			run.Status, run.Reason = record.Wrong, fault.Error()
-		}
-		t.unconfirmed[run.Key] = dossier.Unconfirmed(*run, t.plain)
-		if t.unconfirmed[run.Key] {
-			run.Status = record.Unknown
+	for _, board := range boards {
+		opinions := task.Opinions(session.Opinions(board.Instance))
+		board.Count = cmp.Or(board.Count, t.counts[board.Name])
+		t.Task.Judge(board.Instance, slices.Concat(t.made[board.Name], opinions)...)
+	}
+	for i, run := range judged {
+		runs[i], t.unconfirmed[run.Key] = run.Run, run.Unconfirmed
+		if run.Unconfirmed {
+			runs[i].Status = record.Unknown
 		}
 		if _, before := t.wrong[run.Strategy]; !before && run.Status == record.Wrong {
-			t.wrong[run.Strategy] = *run
+			t.wrong[run.Strategy] = run.Run
 		}
 	}
 }

@@ -36,8 +36,8 @@ func shardOfLock(name string) (s Shard, ok bool) {
 	return s, err == nil
 }
 
-// An entrance is the way of one bench into its folder.
-type entrance struct {
+// A bench is one process that wants to add to a folder.
+type bench struct {
 	Options
 	experiment *experiment.Experiment
 	locks      *lock.Folder
@@ -47,20 +47,20 @@ type entrance struct {
 // enter returns a plan for options.Shard, and holds its lock. It writes the
 // experiment into the folder if need be.
 func enter(ctx context.Context, e *experiment.Experiment, options Options) (plan *Plan, own *lock.Lock, err error) {
-	in := entrance{options, e, options.Locks(), true}
-	setUp, err := in.locks.Queue(ctx, setUpLock, func() (joined bool, err error) {
-		plan, own, err = in.join(ctx)
+	b := bench{options, e, options.Locks(), true}
+	setUp, err := b.locks.Queue(ctx, setUpLock, func() (joined bool, err error) {
+		plan, own, err = b.join(ctx)
 		return plan != nil, err
 	})
 	if setUp == nil {
 		return plan, own, err
 	}
 	defer setUp.Release() // a lock that stays is given up when it falls silent
-	if own, err = in.lockShard(ctx); err != nil {
+	if own, err = b.lockShard(ctx); err != nil {
 		return nil, nil, err
 	}
 	if plan, err = NewPlan(e, options); err == nil {
-		err = in.install(ctx, plan, options.Shard.Count, setUp)
+		err = b.install(ctx, plan, options.Shard.Count, setUp)
 	}
 	if err != nil {
 		return nil, nil, errors.Join(err, own.Release())
@@ -70,9 +70,9 @@ func enter(ctx context.Context, e *experiment.Experiment, options Options) (plan
 
 // Prepare writes the experiment into its folder, for shards that will run later.
 // How many they will be is for choose to say.
-func Prepare(ctx context.Context, e *experiment.Experiment, options Options, choose func(*Plan) (shards int)) (*Plan, error) {
-	in := entrance{options, e, options.Locks(), false}
-	setUp, err := in.locks.Queue(ctx, setUpLock, nil)
+func Prepare(ctx context.Context, e *experiment.Experiment, options Options, choose func(*Plan) int) (*Plan, error) {
+	b := bench{options, e, options.Locks(), false}
+	setUp, err := b.locks.Queue(ctx, setUpLock, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -81,30 +81,31 @@ func Prepare(ctx context.Context, e *experiment.Experiment, options Options, cho
 	if err != nil {
 		return nil, err
 	}
-	return plan, in.install(ctx, plan, choose(plan), setUp)
+	return plan, b.install(ctx, plan, choose(plan), setUp)
 }
 
-func (in entrance) lockShard(ctx context.Context) (*lock.Lock, error) {
-	own, err := in.locks.Take(ctx, fmt.Sprintf(shardLock, in.Shard.Index, in.Shard.Count), func(name string) bool {
+func (b bench) lockShard(ctx context.Context) (*lock.Lock, error) {
+	own, err := b.locks.Take(ctx, fmt.Sprintf(shardLock, b.Shard.Index, b.Shard.Count), func(name string) bool {
 		other, ok := shardOfLock(name)
-		return ok && !other.disjoint(in.Shard)
+		return ok && !other.disjoint(b.Shard)
 	})
 	if busy, ok := errors.AsType[lock.BusyError](err); ok {
-		return nil, fmt.Errorf("another bench is running in %s (%s); wait for it, or choose another folder with --out", in.Out, busy.Holder)
+		const advice = "wait for it, or choose another folder with --out"
+		return nil, fmt.Errorf("another bench is running in %s (%s); %s", b.Out, busy.Holder, advice)
 	}
 	return own, err
 }
 
 // install writes a plan into the folder, for so many shards.
-func (in entrance) install(ctx context.Context, plan *Plan, shards int, setUp *lock.Lock) (err error) {
+func (b bench) install(ctx context.Context, plan *Plan, shards int, setUp *lock.Lock) (err error) {
 	var busy []Shard
 	if !plan.unchanged() || plan.Replaced() > 0 { // otherwise nobody minds, and finding out takes time
-		if busy, err = in.otherShards(ctx); err != nil {
+		if busy, err = b.otherShards(ctx); err != nil {
 			return err
 		}
 	}
 	if len(busy) > 0 && !plan.unchanged() {
-		return fmt.Errorf("another bench is running in %s, with another experiment or build", in.Out)
+		return fmt.Errorf("another bench is running in %s, with another experiment or build", b.Out)
 	}
 	plan.after.Shards = plan.survey(shards)
 	if err := setUp.Renew(); err != nil {
@@ -117,10 +118,10 @@ func (in entrance) install(ctx context.Context, plan *Plan, shards int, setUp *l
 }
 
 // otherShards returns those that other benches are making.
-func (in entrance) otherShards(ctx context.Context) (busy []Shard, err error) {
-	names, err := in.locks.Held(ctx, func(name string) bool {
+func (b bench) otherShards(ctx context.Context) (busy []Shard, err error) {
+	names, err := b.locks.Held(ctx, func(name string) bool {
 		other, ok := shardOfLock(name)
-		return ok && (!in.writes || other != in.Shard)
+		return ok && (!b.writes || other != b.Shard)
 	})
 	for _, name := range names {
 		shard, _ := shardOfLock(name)
