@@ -32,6 +32,7 @@ func (b Bench) confirm(ctx context.Context, p *record.Problem, run record.Run) (
 	claim := &task.Witness{Run: run, By: new(b.strategy()), Label: run.Strategy}
 	runs := []*task.Witness{claim}
 	for !claim.Backed && claim.Status != record.Wrong {
+		claim.Unconfirmed = true // so that every referee is asked, even about a bound that decides nothing
 		next, ok := b.NextOpinion(*p, runs, runs[:1])
 		if !ok {
 			break

@@ -78,6 +78,8 @@ type Run struct {
 	Packing
 	// Trace is how it came there. Its last point is the Packing. Earlier releases kept none.
 	Trace Trace `json:"trace,omitempty"`
+	// Below is the bound about which a second opinion was asked, if it was asked no more than that.
+	Below int `json:"below,omitempty"`
 	// Output is the file that holds what the solver printed, relative to the folder
 	// and with forward slashes. It is kept, unless it is empty, for a Crash, for a
 	// Wrong run, and for a claim that other runs may yet show to be wrong.

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,10 +38,8 @@ func (s *Study) merge() []catalogue {
 		catalogues = append(catalogues, m.catalogue(source))
 	}
 	for _, c := range catalogues {
-		// Boards that no manifest orders are met, and so listed, by name.
-		runs := slices.Clone(c.Runs)
-		slices.SortStableFunc(runs, func(a, b record.Run) int { return cmp.Compare(a.Instance, b.Instance) })
-		for _, run := range runs {
+		m.addUnlisted(c)
+		for _, run := range c.Runs {
 			m.add(c, run)
 		}
 		m.addOpinions(c)
@@ -124,12 +123,21 @@ func (m merger) addOpinions(c catalogue) {
 	}
 }
 
+// addUnlisted makes the boards that no manifest orders, by name.
+func (m merger) addUnlisted(c catalogue) {
+	families := map[string]string{}
+	for i := range c.Runs {
+		if run := &c.Runs[i]; c.boards[run.Instance] == nil {
+			families[run.Instance] = cmp.Or(families[run.Instance], run.Family)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(families)) {
+		c.boards[name] = m.board(c.Source, record.Instance{Name: name, Family: families[name]})
+	}
+}
+
 func (m merger) add(c catalogue, run record.Run) {
 	board := c.boards[run.Instance]
-	if board == nil {
-		board = m.board(c.Source, record.Instance{Name: run.Instance, Family: run.Family})
-		c.boards[run.Instance] = board
-	}
 	if run.Build == "" && run.Timeout == 0 {
 		// A record with only the required keys ran as its experiment says.
 		threads := cmp.Or(run.Threads, c.manifest.Threads)

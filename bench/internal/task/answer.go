@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/puzzle"
@@ -112,14 +113,12 @@ func (t *Task) Verify(ctx context.Context, p record.Problem, a Answer) record.Ru
 	switch said := record.Status(a.Status); {
 	case said == record.Counted:
 		run.Status, run.Count = said, a.Count
-	case said.Decided() && p.Kind == record.Puzzle:
+	case p.Kind == record.Puzzle && (said.Decided() || t.Name.Minimizes()):
 		fault = verifyPuzzle(ctx, p.Puzzle, a, &run)
 	case said == record.Solved:
 		run.Status, run.Options, fault = said, a.Options, p.Cover.Verify(a.Options)
 	case said == record.Infeasible:
 		run.Status = said
-	case t.Name.Minimizes():
-		run.Bound = max(a.Bound, 0)
 	}
 	if fault != nil {
 		run = a.Run
@@ -133,23 +132,38 @@ func (t *Task) Verify(ctx context.Context, p record.Problem, a Answer) record.Ru
 
 // verifyPuzzle fills run in from the judgement that packlab verify also makes.
 func verifyPuzzle(ctx context.Context, p *puzzle.Puzzle, a Answer, run *record.Run) error {
-	verdict, fault := judge.Answer(ctx, p, a.Answer)
+	verdict, fault := verdictOn(ctx, p, a.Answer)
 	if rejection := fault; rejection != nil && a.Certificate != nil {
 		a.Certificate = nil
-		if verdict, fault = judge.Answer(ctx, p, a.Answer); fault != nil {
+		if verdict, fault = verdictOn(ctx, p, a.Answer); fault != nil {
 			return fault
 		}
 		if !a.Reduced && !errors.Is(rejection, certificate.ErrLimit) {
-			return fmt.Errorf("its certificate is rejected: %w", cmp.Or(errors.Unwrap(rejection), rejection))
+			return errors.New("its certificate is rejected: " + strings.TrimPrefix(rejection.Error(), "certificate: "))
 		}
 		run.Uncertified = rejection.Error()
 	}
 	run.Solution, run.Certified = a.Solution, verdict.Certified
-	run.Packing = record.Packing{Height: verdict.Height, Width: verdict.Width, Value: verdict.Value, Bound: verdict.Bound}
-	if verdict.Bound >= verdict.Value {
-		run.Status = record.Status(a.Status)
-	} else {
+	run.Height, run.Width, run.Value, run.Bound = verdict.Height, verdict.Width, verdict.Value, verdict.Bound
+	switch {
+	case verdict.Status == puzzle.Unknown:
+		run.Solution = nil
+	case verdict.Bound < verdict.Value:
 		run.Reason = cmp.Or(run.Reason, "the packing is not proved optimal")
+	default:
+		run.Status = record.Status(a.Status)
 	}
 	return fault
+}
+
+// verdictOn is judge.Answer, but also takes a bound that comes without a packing.
+func verdictOn(ctx context.Context, p *puzzle.Puzzle, a puzzle.Answer) (v judge.Verdict, fault error) {
+	if record.Status(a.Status).Decided() {
+		return judge.Answer(ctx, p, a)
+	}
+	if v.Bound = max(a.Bound, 0); v.Bound > 0 && a.Certificate != nil {
+		fault = certificate.CheckBound(ctx, p, v.Bound, a.Certificate)
+		v.Certified = fault == nil
+	}
+	return v, fault
 }

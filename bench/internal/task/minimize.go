@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/certify"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -40,7 +42,8 @@ func minimizeTask(name record.Task) *Task {
 			if known.Optimum > 0 || known.Expect == puzzle.Infeasible {
 				return nil
 			}
-			return []Referee{{Strategy: "auto"}, {Strategy: "auto", Certify: true}, {Strategy: "sat", Narrow: true}}
+			prover := Referee{Strategy: "auto", Certify: true, Narrow: true}
+			return []Referee{prover, {Strategy: "auto"}, {Strategy: "sat", Narrow: true}}
 		},
 	}
 }
@@ -60,7 +63,8 @@ func poseUnsized(p record.Problem, objective puzzle.Objective) (record.Problem, 
 	}
 	q := &puzzle.Puzzle{Name: given.Name, Width: unsized.Width, Pieces: given.Pieces}
 	q.NoRotate, q.Upright, q.Placed = given.NoRotate, given.Upright, given.Placed
-	glance, err := packlab.Minimize(context.Background(), q, packlab.MinimizeOptions{Options: packlab.Options{Solver: idle{}}})
+	screenOnly := packlab.MinimizeOptions{Options: packlab.Options{Solver: idle{}}}
+	glance, err := packlab.Minimize(context.Background(), q, screenOnly)
 	if err != nil {
 		return p, err
 	}
@@ -85,7 +89,9 @@ func poseUnsized(p record.Problem, objective puzzle.Objective) (record.Problem, 
 // idle finds nothing, and so shows what Minimize refutes before it calls a solver.
 type idle struct{ puzzle.Solver }
 
-func (idle) Minimize(context.Context, *puzzle.Puzzle, puzzle.Options, func(puzzle.Improvement) bool) (puzzle.Stats, error) {
+func (idle) Minimize(
+	context.Context, *puzzle.Puzzle, puzzle.Options, func(puzzle.Improvement) bool,
+) (puzzle.Stats, error) {
 	return nil, nil
 }
 
@@ -108,27 +114,48 @@ func plainBound(p *puzzle.Puzzle) int {
 
 // askToMinimize gives the solver no help, so that its run shows only what it has found.
 func askToMinimize(ctx context.Context, p record.Problem, options Options) (Answer, error) {
-	if options.Below > 1 && p.Puzzle.Width > 0 {
+	switch {
+	case options.Certify:
+		return certifyBound(ctx, p.Puzzle, options), nil
+	case options.Below > 1 && p.Puzzle.Width > 0:
 		return askForLowerStrip(ctx, p.Puzzle, options)
 	}
 	var trace record.Trace
 	answer := func(r packlab.MinimizeResult) Answer {
 		a := answerOf(r.Result)
 		a.Height, a.Width, a.Bound = r.Height, r.Width, r.Bound
-		trace = trace.Add(record.Point{Seconds: a.Run.Seconds, Value: p.Puzzle.Value(r.Height, r.Width), Bound: r.Bound})
+		value := p.Puzzle.Value(r.Height, r.Width)
+		trace = trace.Add(record.Point{Seconds: a.Run.Seconds, Value: value, Bound: r.Bound})
 		a.Run.Trace = slices.Clone(trace)
-		if r.Optimal && len(trace) > 0 && !options.Certify { // its clock stops with its answer, as an outside solver's does
+		if r.Optimal && len(trace) > 0 { // its clock stops with its answer, as an outside solver's does
 			a.Run.Seconds = trace[len(trace)-1].Seconds
 		}
 		return a
 	}
-	asked := packlab.MinimizeOptions{Options: options.Options, Unaided: true, Progress: func(r packlab.MinimizeResult) {
+	asked := packlab.MinimizeOptions{Options: options.Options, Unaided: true}
+	asked.Progress = func(r packlab.MinimizeResult) {
 		if a := answer(r); options.Progress != nil {
 			options.Progress(a)
 		}
-	}}
+	}
 	r, err := packlab.Minimize(ctx, p.Puzzle, asked)
 	return answer(r), err
+}
+
+// certifyBound looks for a certificate of the bound Below, as packlab minimize --certify does after its search.
+func certifyBound(ctx context.Context, p *puzzle.Puzzle, options Options) Answer {
+	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
+	defer cancel()
+	start, budget := time.Now(), puzzle.Options{Seed: options.Seed, Threads: options.Threads, Memory: options.Memory}
+	proof, spent, err := certify.Bound(ctx, p, options.Below, budget)
+	r := puzzle.Result{Certificate: proof.Certificate, Stop: err, Elapsed: time.Since(start)}
+	r.Stats = puzzle.Stats{"work": spent}
+	if err != nil {
+		r.Reason = err.Error()
+	}
+	a := answerOf(r)
+	a.Bound = proof.Bound
+	return a
 }
 
 // askForLowerStrip puts one question where a search would put many: whether the pieces fit one row below a bound.

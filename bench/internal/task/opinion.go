@@ -46,12 +46,12 @@ func Opinion(run record.Run) Witness {
 // MostOpinions returns how many second opinions an instance may need.
 func (t *Task) MostOpinions(known record.Instance) int { return len(t.referees(known)) }
 
-// Doubted returns those of some judged runs that call for a second opinion. A count stands without one,
-// but gets one if it is disputed, or if no built-in strategy has it too.
+// Doubted returns those of some judged runs that call for a second opinion. Beside the unconfirmed, these
+// are a bound that its packing does not meet, and a count that is disputed or that no built-in strategy has.
 func Doubted(runs []*Witness) []*Witness {
 	return slices.DeleteFunc(slices.Clone(runs), func(w *Witness) bool {
-		hearsay := w.Status == record.Counted && !w.Backed && !builtIn(w.By)
-		return w.Opinion || !w.Unconfirmed && !w.Disputed && !hearsay
+		hearsay := w.Claims() && !w.Backed && (w.Status != record.Counted || !builtIn(w.By))
+		return w.Opinion || !hearsay && !w.Disputed
 	})
 }
 
@@ -64,7 +64,7 @@ func (t *Task) NextReferee(known record.Instance, runs, doubted []*Witness, time
 				return w.Strategy == r.Name() && builtIn(w.By) && w.Status.Decided()
 			}
 			hurried := w.Status == record.Timeout && w.Timeout < timeout
-			overtaken := r.Narrow && w.Value > 0 && w.Value >= HighestBound(doubted) // it beat an earlier bound
+			overtaken := r.Narrow && w.Below != HighestBound(doubted)
 			return !hurried && !overtaken
 		})
 		if !heard {
@@ -90,8 +90,11 @@ func (t *Task) helpful(known record.Instance, doubted []*Witness) []Referee {
 	return slices.DeleteFunc(slices.Clone(all), func(r Referee) bool {
 		return !slices.ContainsFunc(doubted, func(run *Witness) bool {
 			apart := func(r Referee) bool { return e.independent(run.By, new(r.Setup())) }
-			if r.Certify { // where its word will do, that is quicker
-				return !apart(r)
+			switch {
+			case r.Certify: // unless it is narrow, its word comes sooner than its certificate
+				return r.Narrow || !apart(r)
+			case run.Bound > 0 && !run.Unconfirmed: // less hangs on a bound that decides nothing
+				return false
 			}
 			return apart(r) || !slices.ContainsFunc(all, apart) && r.Strategy != run.By.Base
 		})
@@ -127,10 +130,10 @@ func (r Referee) failure(opinion *Witness) string {
 		return "ran out of memory"
 	case status.Failed():
 		return fmt.Sprintf("failed (%.120s)", opinion.Reason)
+	case r.Certify:
+		return "found no certificate (" + cmp.Or(opinion.Uncertified, opinion.Reason, "without a reason") + ")"
 	case !status.Decided() && !r.Narrow || !opinion.Claims():
 		return "gave up (" + cmp.Or(opinion.Reason, "without a reason") + ")"
-	case r.Certify:
-		return "found no certificate (" + cmp.Or(opinion.Uncertified, "without a reason") + ")"
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ func hear(name record.Task, kind record.Kind, by record.Strategy, claim, opinion
 		if !ok {
 			return strings.Join(asked, ", ")
 		}
-		opinion.Strategy = referee.Name()
+		opinion.Strategy, opinion.Below = referee.Name(), claim.Bound
 		asked, runs = append(asked, referee.Name()), append(runs, new(Opinion(opinion)))
 	}
 }
@@ -33,20 +34,22 @@ func TestWhoGivesSecondOpinions(t *testing.T) {
 		denial     = record.Run{Status: record.Infeasible}
 		certified  = record.Run{Status: record.Infeasible, Certified: true}
 		optimal    = record.Run{Status: record.Solved, Packing: record.Packing{Height: 5, Width: 1, Value: 5, Bound: 5}}
+		open       = record.Run{Status: record.Timeout, Packing: record.Packing{Bound: 4}}
 		seven      = record.Run{Status: record.Counted, Count: "7"}
 		eight      = record.Run{Status: record.Counted, Count: "8"}
 	)
 	const puzzle, cover = record.Puzzle, record.Cover
 	for name, c := range map[string]struct{ got, want string }{
-		"a stranger":           {hear(record.Solve, puzzle, mine, denial, denial), "auto"},
-		"all, if none answers": {hear(record.Solve, puzzle, mine, denial, timeout), "auto, sat, dlx"},
-		"auto's certificate":   {hear(record.Solve, puzzle, auto, denial, certified), "auto --certify"},
-		"not auto's word":      {hear(record.Solve, puzzle, auto, denial, denial), "auto --certify, sat"},
-		"nor for its member":   {hear(record.Height, puzzle, axis, optimal, optimal), "auto --certify, sat"},
-		"nor for a wrapper":    {hear(record.Height, puzzle, wrapper, optimal, optimal), "auto --certify, sat"},
-		"a stranger's count":   {hear(record.Count, cover, mine, seven, seven), "auto"},
-		"a disputed count":     {hear(record.Count, puzzle, mine, seven, eight), "auto, dlx"},
-		"a built-in's count":   {hear(record.Count, puzzle, auto, seven, eight), ""},
+		"a stranger":              {hear(record.Solve, puzzle, mine, denial, denial), "auto"},
+		"all, if none answers":    {hear(record.Solve, puzzle, mine, denial, timeout), "auto, sat, dlx"},
+		"auto's certificate":      {hear(record.Solve, puzzle, auto, denial, certified), "auto --certify"},
+		"not auto's word":         {hear(record.Solve, puzzle, auto, denial, denial), "auto --certify, sat"},
+		"nor for its member":      {hear(record.Height, puzzle, axis, optimal, optimal), "auto --certify, sat"},
+		"nor for a wrapper":       {hear(record.Height, puzzle, wrapper, optimal, optimal), "auto --certify, sat"},
+		"only a proof of a bound": {hear(record.Height, puzzle, mine, open, timeout), "auto --certify"},
+		"a stranger's count":      {hear(record.Count, cover, mine, seven, seven), "auto"},
+		"a disputed count":        {hear(record.Count, puzzle, mine, seven, eight), "auto, dlx"},
+		"a built-in's count":      {hear(record.Count, puzzle, auto, seven, eight), ""},
 	} {
 		if c.got != c.want {
 			t.Errorf("%s: got %q, want %q", name, c.got, c.want)
@@ -69,12 +72,12 @@ func TestAnOpinionIsGotAgainOnlyIfThatMayHelp(t *testing.T) {
 		"it had less time":       {record.Run{Status: record.Timeout, Limits: record.Limits{Timeout: 2}}, true},
 		"it had as much":         {record.Run{Status: record.Timeout, Limits: record.Limits{Timeout: 5}}, false},
 		"it ran out of memory":   {record.Run{Status: record.Memout, Limits: record.Limits{Timeout: 2}}, false},
-		"it beat an older bound": {record.Run{Status: record.Unknown, Packing: strip(9, 0)}, true},
+		"it beat an older bound": {record.Run{Status: record.Unknown, Packing: strip(9, 0), Below: 10}, true},
 	} {
-		c.opinion.Strategy = "sat"
+		c.opinion.Strategy, c.opinion.Below = "sat", cmp.Or(c.opinion.Below, 9)
 		runs := []*Witness{
 			{Run: record.Run{Status: record.Solved, Packing: strip(9, 9)}, By: &record.Strategy{Base: "auto"}},
-			new(Opinion(record.Run{Key: record.Key{Strategy: "auto --certify"}, Status: record.Crash})),
+			new(Opinion(record.Run{Key: record.Key{Strategy: "auto --certify"}, Status: record.Crash, Below: 9})),
 			new(Opinion(c.opinion)),
 		}
 		height.Judge(record.Instance{}, runs...)

@@ -78,7 +78,7 @@ func (t Trial) complete(question *task.Task, r Result) Result {
 		t.enforceLimits(&r.Run)
 	}
 	r.Unproved = r.Claims() && !judged.Backed
-	r.Key, r.Family, r.Limits = t.Key(), t.Problem.Family, t.Limits
+	r.Key, r.Family, r.Limits, r.Below = t.Key(), t.Problem.Family, t.Limits, t.Below
 	return r
 }
 

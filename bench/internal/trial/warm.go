@@ -19,7 +19,7 @@ import (
 // rehearsing the real one would train the caches and the branch predictor on it.
 func warmUp(question *task.Task, sample record.Problem, options packlab.Options) {
 	defer func() { recover() }() // only what happens on the real board counts
-	options.Timeout = min(options.Timeout, 20*time.Millisecond)
+	options.Timeout, options.Certify = min(options.Timeout, 20*time.Millisecond), false
 	question.Ask(context.Background(), sample, task.Options{Options: options})
 
 	heap := make([]byte, 1<<20)
