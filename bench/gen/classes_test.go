@@ -48,7 +48,8 @@ func TestTheClassesHaveTheirDistributions(t *testing.T) {
 		if p.Width != want.width || !p.NoRotate || len(p.Pieces) != n || shortest != 1 || longest != want.longest {
 			t.Errorf("%s is %d wide, with sides from %d to %d", p.Name, p.Width, shortest, longest)
 		}
-		if w, h := float64(sum.W)/n, float64(sum.H)/n; math.Abs(w/want.meanW-1) > 0.02 || math.Abs(h/want.meanH-1) > 0.02 {
+		w, h := float64(sum.W)/n, float64(sum.H)/n
+		if math.Abs(w/want.meanW-1) > 0.02 || math.Abs(h/want.meanH-1) > 0.02 {
 			t.Errorf("%s has a mean width of %.1f and height of %.1f, want %+v", p.Name, w, h, want)
 		}
 	}

@@ -70,5 +70,6 @@ func dominoes(side, area int, expect puzzle.Status, open func(row, col int) bool
 		return nil, fmt.Errorf("%d dominoes are past the limit of %d pieces", area/2, puzzle.MaxPieces)
 	}
 	board, err := puzzle.NewBoard(side, side, open)
-	return &puzzle.Puzzle{Board: board, Pieces: slices.Repeat([]puzzle.Piece{{H: 1, W: 2}}, area/2), Expect: expect}, err
+	pieces := slices.Repeat([]puzzle.Piece{{H: 1, W: 2}}, area/2)
+	return &puzzle.Puzzle{Board: board, Pieces: pieces, Expect: expect}, err
 }

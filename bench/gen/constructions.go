@@ -178,7 +178,8 @@ func colourings(n int) string {
 // rectangles tiles a square with a few shapes, each of which is one item with a
 // multiplicity. Four shapes are dealt in turn, and one thin piece takes the cells left over.
 func rectangles(n int) string {
-	shapes, counts, left := []puzzle.Piece{{H: 2, W: 3}, {H: 2, W: 2}, {H: 1, W: 3}, {H: 1, W: 4}}, map[puzzle.Piece]int{}, n*n
+	shapes := []puzzle.Piece{{H: 2, W: 3}, {H: 2, W: 2}, {H: 1, W: 3}, {H: 1, W: 4}}
+	counts, left := map[puzzle.Piece]int{}, n*n
 	for i := 0; left > 0; i++ {
 		shape := shapes[i%len(shapes)]
 		if shape.H*shape.W > left {

@@ -49,7 +49,8 @@ func TestCoversNeverChange(t *testing.T) {
 }
 
 func TestWhatIsKnownOfCoversIsTrue(t *testing.T) {
-	largest := map[string]int{"queens": 12, "langford": 11, "pentominoes": 4, "dominoes": 12, "colourings": 6, "rectangles": 6, "domination": 8}
+	largest := map[string]int{"queens": 12, "langford": 11, "pentominoes": 4, "dominoes": 12, "colourings": 6,
+		"rectangles": 6, "domination": 8}
 	for _, f := range coverFamilies {
 		for size := f.least; size <= largest[f.name]; size++ {
 			c := generateCover(t, f.name, size)
@@ -57,7 +58,8 @@ func TestWhatIsKnownOfCoversIsTrue(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if c.Count != nil && c.Count.Cmp(count) != 0 || c.Expect != puzzle.Unknown && (c.Expect == puzzle.Solved) != (count.Sign() > 0) {
+			if c.Count != nil && c.Count.Cmp(count) != 0 ||
+				c.Expect != puzzle.Unknown && (c.Expect == puzzle.Solved) != (count.Sign() > 0) {
 				t.Errorf("%s has %v solutions, and is said to have %v and be %v", c.Name, count, c.Count, c.Expect)
 			}
 		}

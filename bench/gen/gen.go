@@ -85,7 +85,8 @@ func (spec Spec) Admits(p *puzzle.Puzzle) bool {
 		return false
 	}
 	g := f.resolve(spec)
-	return p.Board.Height() == g.height && p.Board.Width() == g.width && g.met(p.Pieces, p.Board.Area()) && (f.trait == nil || f.trait(p, g))
+	sized := p.Board.Height() == g.height && p.Board.Width() == g.width
+	return sized && g.met(p.Pieces, p.Board.Area()) && (f.trait == nil || f.trait(p, g))
 }
 
 func findFamily(name string) (*family, error) {
@@ -128,7 +129,8 @@ func (f *family) board(spec Spec, index int) (*puzzle.Puzzle, error) {
 			return d.puzzle(rng, name, goal.height)
 		}
 	}
-	return nil, fmt.Errorf("found no board with %s; try a lower fill, another number of pieces or a wider range of sides", goal)
+	const advice = "try a lower fill, another number of pieces or a wider range of sides"
+	return nil, fmt.Errorf("found no board with %s; %s", goal, advice)
 }
 
 // A draft is a puzzle that still shows how it was made.

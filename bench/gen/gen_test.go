@@ -149,7 +149,8 @@ func TestDefaultsStayInsideTheEnvelope(t *testing.T) {
 					}
 				}
 				if len(p.Pieces) > 70 || area != p.Board.Area() || p.Board.Height() != size || p.Board.Width() != size {
-					t.Errorf("%s has %d pieces of area %d, for holes of %d", p.Name, len(p.Pieces), area, p.Board.Area())
+					t.Errorf("%s has %d pieces of area %d, for holes of %d", p.Name, len(p.Pieces), area,
+						p.Board.Area())
 				}
 			}
 		}
@@ -173,7 +174,8 @@ func TestParametersAreMet(t *testing.T) {
 	} {
 		p := boards(t, spec)[0]
 		fill := float64(p.Board.Area()) / float64(spec.Size*spec.Size)
-		if len(p.Pieces) != spec.Pieces || spec.Fill > 0 && math.Abs(fill-spec.Fill) > 0.021 || spec.Fill == 0 && fill != 1 {
+		if len(p.Pieces) != spec.Pieces || spec.Fill > 0 && math.Abs(fill-spec.Fill) > 0.021 ||
+			spec.Fill == 0 && fill != 1 {
 			t.Errorf("%s has %d pieces and fill %.3f", p.Name, len(p.Pieces), fill)
 		}
 		for _, piece := range p.Pieces {
@@ -198,8 +200,12 @@ func TestKindsAreWhatTheySay(t *testing.T) {
 		"few-shapes": func(p *puzzle.Puzzle) bool { return len(p.Shapes()) <= 4 },
 		"many-units": func(p *puzzle.Puzzle) bool { return 2*count(p, unit) >= len(p.Pieces) },
 		"no-units":   func(p *puzzle.Puzzle) bool { return count(p, unit) == 0 },
-		"thin":       func(p *puzzle.Puzzle) bool { return count(p, func(short, _ int) bool { return short > 1 }) == 0 },
-		"fat":        func(p *puzzle.Puzzle) bool { return count(p, func(short, _ int) bool { return short < 3 }) == 0 },
+		"thin": func(p *puzzle.Puzzle) bool {
+			return count(p, func(short, _ int) bool { return short > 1 }) == 0
+		},
+		"fat": func(p *puzzle.Puzzle) bool {
+			return count(p, func(short, _ int) bool { return short < 3 }) == 0
+		},
 		"no-turning": func(p *puzzle.Puzzle) bool { return p.NoRotate },
 		"symmetric": func(p *puzzle.Puzzle) bool {
 			cells := []byte(strings.Join(p.Board.Rows(), ""))
@@ -226,11 +232,13 @@ func TestKindsAreWhatTheySay(t *testing.T) {
 }
 
 func TestStraightCuts(t *testing.T) {
-	pinwheel := []rect{{H: 1, W: 2}, {Col: 2, H: 2, W: 1}, {Row: 2, Col: 1, H: 1, W: 2}, {Row: 1, H: 2, W: 1}, {Row: 1, Col: 1, H: 1, W: 1}}
+	pinwheel := []rect{{H: 1, W: 2}, {Col: 2, H: 2, W: 1}, {Row: 2, Col: 1, H: 1, W: 2}, {Row: 1, H: 2, W: 1},
+		{Row: 1, Col: 1, H: 1, W: 1}}
 	if hasStraightCut(3, pinwheel) {
 		t.Error("a pinwheel has a straight cut")
 	}
-	if !hasStraightCut(24, guillotine(newRandom(""), goal{height: 24, width: 24, pieces: 30, minSide: 1, maxSide: 24})) {
+	if !hasStraightCut(24, guillotine(newRandom(""),
+		goal{height: 24, width: 24, pieces: 30, minSide: 1, maxSide: 24})) {
 		t.Error("a guillotine dissection has no straight cut")
 	}
 }
@@ -241,7 +249,8 @@ func TestPiecesAreShuffledAndTurned(t *testing.T) {
 	for _, p := range boards(t, Spec{Family: "thin", Count: 40}) {
 		for i, piece := range p.Pieces[1:] {
 			before := p.Pieces[i]
-			falls, rises = falls+min(max(before.H*before.W-piece.H*piece.W, 0), 1), rises+min(max(piece.H*piece.W-before.H*before.W, 0), 1)
+			change := piece.H*piece.W - before.H*before.W
+			falls, rises = falls+min(max(-change, 0), 1), rises+min(max(change, 0), 1)
 			tall, wide = tall+min(piece.H-1, 1), wide+min(piece.W-1, 1)
 		}
 	}
@@ -252,7 +261,8 @@ func TestPiecesAreShuffledAndTurned(t *testing.T) {
 
 func TestNamesTellSpecsApart(t *testing.T) {
 	contents := map[string]string{}
-	for _, spec := range []Spec{{}, {Seed: 1}, {Count: 2}, {Size: 23}, {Fill: 0.6}, {Pieces: 60}, {MaxSide: 8}, {MinSide: 2, Pieces: 30},
+	for _, spec := range []Spec{{}, {Seed: 1}, {Count: 2}, {Size: 23}, {Fill: 0.6}, {Pieces: 60}, {MaxSide: 8},
+		{MinSide: 2, Pieces: 30},
 		{Size: 24, Fill: 0.68, Pieces: 70, MinSide: 1, MaxSide: 12}} {
 		spec.Family = "ragged"
 		for _, p := range boards(t, spec) {

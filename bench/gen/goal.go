@@ -50,7 +50,8 @@ func (f *family) check(s Spec) error {
 		case !slices.Contains(f.uses, parameter.name):
 			return fmt.Errorf("it has no %s, only %s", parameter.name, strings.Join(f.uses, ", "))
 		case !(parameter.least <= parameter.value && parameter.value <= parameter.most):
-			return fmt.Errorf("%s is from %.10g to %.10g, not %.10g", parameter.name, parameter.least, parameter.most, parameter.value)
+			return fmt.Errorf("%s is from %.10g to %.10g, not %.10g", parameter.name, parameter.least, parameter.most,
+				parameter.value)
 		}
 	}
 	return nil
@@ -80,7 +81,9 @@ func (f *family) resolve(s Spec) goal {
 		middling = (2*g.maxSide + 2) / 3
 	}
 	small := min(middling, g.minSide*(g.minSide+2))
-	g.pieces = cmp.Or(s.Pieces, max(min(max(scaled, ceilDiv(area, middling)), area/small, puzzle.MaxPieces), f.fewest, 1))
+	enough, fitting := ceilDiv(area, middling), min(area/small, puzzle.MaxPieces)
+	usual := min(max(scaled, enough), fitting)
+	g.pieces = cmp.Or(s.Pieces, max(usual, f.fewest, 1))
 	return g
 }
 

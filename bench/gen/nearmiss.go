@@ -63,7 +63,9 @@ func denseBars(rng *random, g goal) []rect {
 func denseShapes(rng *random, g goal) []rect {
 	var palette []rect
 	for range rng.between(2, 5) {
-		palette = append(palette, g.sized(rng.between(1, squareRoot(g.meanArea())+1), rng.between(ceilDiv(g.meanArea(), 3), g.meanArea())))
+		side := rng.between(1, squareRoot(g.meanArea())+1)
+		area := rng.between(ceilDiv(g.meanArea(), 3), g.meanArea())
+		palette = append(palette, g.sized(side, area))
 	}
 	return dense(rng, g, palette)
 }

@@ -103,7 +103,8 @@ func symmetric(rng *random, g goal) (draft, bool) {
 // smallHoles dissects a board that is one cell larger, and takes the last row
 // and column of each part for a wall. Some pieces of the parts are made solid.
 func smallHoles(rng *random, g goal) (draft, bool) {
-	walled := goal{height: g.height + 1, width: g.width + 1, fill: 1000, minSide: min(3, g.maxSide+1), maxSide: g.maxSide + 1}
+	walled := goal{height: g.height + 1, width: g.width + 1, fill: 1000, maxSide: g.maxSide + 1}
+	walled.minSide = min(3, walled.maxSide)
 	least, _ := walled.capacity(walled.whole())
 	walled.pieces = max(g.pieces/4, least)
 	holes := carve(rng, walled)

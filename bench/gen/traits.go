@@ -38,7 +38,8 @@ func isSymmetric(p *puzzle.Puzzle, _ goal) bool {
 func hasSmallHoles(p *puzzle.Puzzle, g goal) bool {
 	open, meter := grid.From(p.Board), work.NewMeter(context.Background(), 0)
 	for row, col, ok := open.Next(0); ok; row, col, ok = open.Next(row) {
-		if hole := grid.Bounds(open.TakeCluster(row, col, nil, p.Board.Area(), meter)); max(hole.H, hole.W) > g.maxSide {
+		hole := grid.Bounds(open.TakeCluster(row, col, nil, p.Board.Area(), meter))
+		if max(hole.H, hole.W) > g.maxSide {
 			return false
 		}
 	}

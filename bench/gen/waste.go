@@ -96,7 +96,8 @@ func crowded(rng *random, spec Spec) (*puzzle.Puzzle, error) {
 		}
 	}
 	if area > want || want-area > max(spec.Size*spec.Size/50, 2*spec.Size) {
-		return nil, fmt.Errorf("%d pieces with sides from %d to %d cannot cover %d cells", len(pieces), least, most, want)
+		return nil, fmt.Errorf("%d pieces with sides from %d to %d cannot cover %d cells", len(pieces), least, most,
+			want)
 	}
 	board, err := puzzle.NewBoard(spec.Size, spec.Size, nil)
 	return &puzzle.Puzzle{Board: board, Pieces: pieces, Waste: true, NoRotate: true}, err

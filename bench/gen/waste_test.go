@@ -65,7 +65,8 @@ func TestParametersWithWasteAreMet(t *testing.T) {
 		{Family: "strip", Size: 1000, Pieces: 10_000, MinSide: 10, MaxSide: 100},
 	} {
 		p := boards(t, spec)[0]
-		if cells := p.Board.Area(); len(p.Pieces) != spec.Pieces || cells > 0 && abs(cells-p.Spare()-covered(spec, cells)) > cells/50 {
+		cells := p.Board.Area()
+		if len(p.Pieces) != spec.Pieces || cells > 0 && abs(cells-p.Spare()-covered(spec, cells)) > cells/50 {
 			t.Errorf("%s has %d pieces and %d spare cells", p.Name, len(p.Pieces), p.Spare())
 		}
 		for _, piece := range p.Pieces {
@@ -74,7 +75,8 @@ func TestParametersWithWasteAreMet(t *testing.T) {
 			}
 		}
 	}
-	for _, spec := range []Spec{{Family: "crowded", Pieces: 3, MaxSide: 2}, {Family: "crowded", Pieces: 600}, {Family: "box", MinSide: 30}, {Family: "strip", Fill: 0.5}} {
+	for _, spec := range []Spec{{Family: "crowded", Pieces: 3, MaxSide: 2}, {Family: "crowded", Pieces: 600},
+		{Family: "box", MinSide: 30}, {Family: "strip", Fill: 0.5}} {
 		for p, err := range Generate(spec) {
 			if err == nil {
 				t.Errorf("%+v gave %s", spec, p.Name)

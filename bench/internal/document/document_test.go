@@ -18,14 +18,17 @@ func TestTextStaysText(t *testing.T) {
 		{"x://www.y", `x\://www\.y`, "x://www.y", "x://www.y"},
 		{`\input{$&}`, `\\input{\$&amp;}`, `\textbackslash{}input\{\$\&\}`, `\input{$&}`},
 		{`a,"b"`, `a,"b"`, `a,\texttt{\char34}b\texttt{\char34}`, `"a,""b"""`},
-		{"\x1b\n\u202e", `\\x1b\\n\\u202e`, `\textbackslash{}x1b\textbackslash{}n\textbackslash{}u202e`, `\x1b\n\u202e`},
+		{"\x1b\n\u202e", `\\x1b\\n\\u202e`, `\textbackslash{}x1b\textbackslash{}n\textbackslash{}u202e`,
+			`\x1b\n\u202e`},
 		{"é 日 µ", "é 日 µ", `é {[U+65E5]} $\mu$`, "é 日 µ"},
 	} {
 		var csv strings.Builder
-		if err := (Table{Columns: []Column{{Name: "name"}, {Name: "x", Numeric: true}}, Rows: [][]string{{c.text, "-1"}}}).WriteCSV(&csv); err != nil {
+		if err := (Table{Columns: []Column{{Name: "name"}, {Name: "x", Numeric: true}},
+			Rows: [][]string{{c.text, "-1"}}}).WriteCSV(&csv); err != nil {
 			t.Fatal(err)
 		}
-		for _, pair := range [][2]string{{markdownBlock(c.text), c.markdown}, {latex(c.text), c.latex}, {csv.String(), "name,x\n" + c.csv + ",-1\n"}} {
+		for _, pair := range [][2]string{{markdownBlock(c.text), c.markdown}, {latex(c.text), c.latex},
+			{csv.String(), "name,x\n" + c.csv + ",-1\n"}} {
 			if pair[0] != pair[1] {
 				t.Errorf("%q: got %s, want %s", c.text, pair[0], pair[1])
 			}

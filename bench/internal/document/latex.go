@@ -24,7 +24,7 @@ func (d Document) WriteLaTeX(w io.Writer) error {
 	for _, section := range d.Sections {
 		for _, figure := range section.Figures {
 			if strings.Contains(figure.Link, `"`) || Visible(figure.Link) != figure.Link {
-				return fmt.Errorf("TeX cannot open %q: name the folder of plots without quotes or line breaks", figure.Link)
+				return fmt.Errorf("TeX cannot open %q: give the folder no quotes or line breaks", figure.Link)
 			}
 		}
 		p.latexSection(section)

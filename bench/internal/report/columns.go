@@ -57,7 +57,7 @@ func (r report) outcomeColumns(summaries []*study.Summary) []column {
 	case slices.ContainsFunc(summaries, func(s *study.Summary) bool { return s.Decided > s.Solved }):
 		columns = append(columns, tally("solved", func(s *study.Summary) int { return s.Solved }, ""),
 			tally("refuted", func(s *study.Summary) int { return s.Decided - s.Solved },
-				"A run is solved if it gave a solution, and refuted if it said that there is none, and that is confirmed."))
+				"A run is solved if it gave a solution, and refuted if it showed that there is none."))
 	}
 	return append(columns,
 		tally("unconfirmed", func(s *study.Summary) int { return s.Unconfirmed },
@@ -107,7 +107,7 @@ func (r report) anytimeColumns() []column {
 	return []column{
 		{"integral", func(s *study.Summary) string { return orAbsent(s.Integral, document.Seconds) },
 			"The primal integral sums the gap over the time up to the cutoff, so less is better."},
-		{heading, toTarget, fmt.Sprintf("%q is the median time to get to %s.", strings.ToUpper(heading[:1])+heading[1:], target)},
+		{heading, toTarget, fmt.Sprintf("The column %q has the median time to get to %s.", heading, target)},
 		{"time", func(s *study.Summary) string { return orAbsent(s.MeanTime, document.Seconds) },
 			"The time is the mean until a run ended."},
 	}
@@ -126,8 +126,8 @@ func (r report) costColumns() []column {
 		mean.heading = "mean " + noun
 		mean.legend = "The mean is over the decided runs, and ranks strategies that decided equally many. " +
 			"The median and the 95th percentile take an undecided run for the costliest."
-		relative.legend = fmt.Sprintf("Relative %s is against %s, as a geometric mean over the boards that both decided.",
-			noun, anchor)
+		relative.legend = fmt.Sprintf("Relative %s is against %s, ", noun, anchor) +
+			"as a geometric mean over the boards that both decided."
 	}
 	return []column{
 		mean,

@@ -19,8 +19,8 @@ func (r report) phases() document.Section {
 	telling := false
 	for _, s := range r.Overall.Summaries {
 		if s.Encoding+s.Search+s.CPU+s.Work > 0 {
-			row := []string{s.Label, seconds(s.Encoding), seconds(s.Search), seconds(s.CPU), ifKnown(s.Work, document.Number)}
-			table.Rows = append(table.Rows, row)
+			row := []string{s.Label, seconds(s.Encoding), seconds(s.Search), seconds(s.CPU)}
+			table.Rows = append(table.Rows, append(row, ifKnown(s.Work, document.Number)))
 			telling = telling || s.Encoding > 0 || s.Competitor.Threads > 1
 		}
 	}

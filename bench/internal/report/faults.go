@@ -26,7 +26,7 @@ func (r report) wrong() document.Section {
 	}
 	for _, competitor := range r.Competitors {
 		if n := count[competitor]; n > 0 {
-			section.Items = append(section.Items, fmt.Sprintf("%s is wrong in %d of %s.", competitor.Label, n, document.Count(len(competitor.Runs), "run")))
+			section.Items = append(section.Items, competitor.Label+" is wrong in "+ofItsRuns(n, competitor)+".")
 		}
 	}
 	section.Items = append(section.Items, describeDisputes(r.WrongOptima)...)
@@ -41,13 +41,15 @@ func (r report) wrong() document.Section {
 }
 
 func (r report) disputes() document.Section {
-	section := document.Section{Title: "Answers that disagree", Alert: true, Text: []string{
-		"Some of these runs are wrong, and neither a known answer nor the agreement of independent engines says which. Another solver may settle it."}}
+	const legend = "Some of these runs are wrong, and neither a known answer nor the agreement of independent " +
+		"engines says which. Another solver may settle it."
+	section := document.Section{Title: "Answers that disagree", Alert: true, Text: []string{legend}}
 	section.Items = describeDisputes(r.Disputes)
 	if r.options.Format != "latex" {
 		section.Text = append(section.Text, "These replay some of them. "+r.whereToReplay())
 		for _, dispute := range r.Disputes[:min(replaysShown, len(r.Disputes))] {
-			section.Commands = append(section.Commands, r.commands(dispute.Witnesses[:min(replaysShown, len(dispute.Witnesses))]...)...)
+			witnesses := dispute.Witnesses[:min(replaysShown, len(dispute.Witnesses))]
+			section.Commands = append(section.Commands, r.commands(witnesses...)...)
 		}
 	}
 	return section
@@ -75,14 +77,20 @@ func (r report) crashes() document.Section {
 			continue
 		}
 		first := crashes[0]
-		section.Items = append(section.Items, fmt.Sprintf("%s crashed in %d of %s, first on %s with seed %d: %s%s",
-			competitor.Label, len(crashes), document.Count(len(competitor.Runs), "run"), first.Board.Label, first.Seed, excerpt(first.Reason), r.pointToOutput(first)))
+		item := fmt.Sprintf("%s crashed in %s, first on %s with seed %d: ",
+			competitor.Label, ofItsRuns(len(crashes), competitor), first.Board.Label, first.Seed)
+		section.Items = append(section.Items, item+excerpt(first.Reason)+r.pointToOutput(first))
 	}
 	return section
 }
 
 func crashesOf(competitor *study.Competitor) []*study.Run {
-	return slices.DeleteFunc(slices.Clone(competitor.Runs), func(run *study.Run) bool { return run.Status != record.Crash })
+	ranOn := func(run *study.Run) bool { return run.Status != record.Crash }
+	return slices.DeleteFunc(slices.Clone(competitor.Runs), ranOn)
+}
+
+func ofItsRuns(n int, competitor *study.Competitor) string {
+	return fmt.Sprintf("%d of %s", n, document.Count(len(competitor.Runs), "run"))
 }
 
 // remarks are the faults and warnings, a line each.
@@ -123,7 +131,7 @@ func excerpt(reason string) string {
 
 // pointToOutput ends a remark on a run with the place of its output, if that is worth reading.
 func (r report) pointToOutput(run *study.Run) string {
-	if run.Output == "" || run.Status != record.Wrong && run.Status != record.Crash && !run.Disputed && !run.Unconfirmed {
+	if run.Output == "" || !run.Status.Failed() && !run.Disputed && !run.Unconfirmed {
 		return ""
 	}
 	return "; its output is in " + operand(r.folderOf(run), run.Output)

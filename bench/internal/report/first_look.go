@@ -37,7 +37,8 @@ func (r report) firstLook() document.Document {
 	columns := slices.DeleteFunc(r.summaryColumns(summaries), func(c column) bool {
 		return !slices.Contains([]string{"decided", "timeouts", "gave up", "median", "95th"}, c.heading)
 	})
-	results := document.Section{Tables: []document.Table{summaryTable("strategy", labels(summaries), summaries, columns)}}
+	table := summaryTable("strategy", labels(summaries), summaries, columns)
+	results := document.Section{Tables: []document.Table{table}}
 	builtIn := packlab.Strategies()
 	for _, s := range summaries {
 		if i := slices.IndexFunc(builtIn, func(b packlab.Strategy) bool { return b.Name == s.Label }); i >= 0 {

@@ -4,7 +4,6 @@ package report
 // for each instance, and one summed by family and number of pieces.
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -80,8 +79,12 @@ func (r report) secondsCell(s *study.Summary) string {
 	return strconv.FormatFloat(float64(s.MeanTime), 'f', places, 64)
 }
 
-func (r report) cutoff() float64 {
-	return slices.MaxFunc(r.Competitors, func(a, b *study.Competitor) int { return cmp.Compare(a.Cutoff, b.Cutoff) }).Cutoff
+// cutoff returns the longest that any run had.
+func (r report) cutoff() (longest float64) {
+	for _, competitor := range r.Competitors {
+		longest = max(longest, competitor.Cutoff)
+	}
+	return longest
 }
 
 // boldLegend ends a caption. A lone strategy has nothing to be the best of.
@@ -122,7 +125,8 @@ func (r report) packingsByInstance() document.Table {
 		if strips {
 			row = append(row, wholeCell(board.Width))
 		}
-		r.addResults(&table, append(row, wholeCell(board.BestBound()), wholeCell(board.Best)), r.Summaries(board), cells)
+		row = append(row, wholeCell(board.BestBound()), wholeCell(board.Best))
+		r.addResults(&table, row, r.Summaries(board), cells)
 	}
 
 	table.Summary = fmt.Sprintf("Instances of n pieces, with the best bound that is confirmed and the best %s that is "+
@@ -155,8 +159,9 @@ func (r report) packingsByFamily() document.Table {
 		return []string{valueCell(s, 1), gap, strconv.Itoa(s.Decided), r.secondsCell(s)}
 	}
 	for _, part := range r.subtotals() {
-		row := []string{part.Family, piecesCell(part), strconv.Itoa(len(part.Boards)),
-			meanOver(part.Boards, (*study.Board).BestBound), meanOver(part.Boards, func(b *study.Board) int { return b.Best })}
+		bound := meanOver(part.Boards, (*study.Board).BestBound)
+		best := meanOver(part.Boards, func(b *study.Board) int { return b.Best })
+		row := []string{part.Family, piecesCell(part), strconv.Itoa(len(part.Boards)), bound, best}
 		r.addResults(&table, row, part.Summaries, cells)
 	}
 	table.Summary = fmt.Sprintf("Means by family and number of pieces n, with %s for each run. The bound is the best "+

@@ -22,8 +22,9 @@ func sixSolvers(t testing.TB) *fixture {
 	for i, old := range f.manifest.Instances {
 		pieces := 20 * (1 + i/10%2)
 		f.manifest.Instances[i] = record.Instance{
-			Name: old.Name, Family: old.Family, Hash: old.Hash, Parameters: map[string]float64{"pieces": float64(pieces)},
-			Width: 100, Pieces: pieces, Shapes: 7, PieceArea: 90_000, Bound: 1000 + i - i%2,
+			Name: old.Name, Family: old.Family, Hash: old.Hash,
+			Parameters: map[string]float64{"pieces": float64(pieces)},
+			Width:      100, Pieces: pieces, Shapes: 7, PieceArea: 90_000, Bound: 1000 + i - i%2,
 		}
 	}
 	for i := range f.runs {
@@ -122,7 +123,8 @@ func TestTheShareOfBoardsWithATiling(t *testing.T) {
 		}
 	}
 	has(t, "the report", render(t, Options{Format: "markdown", Plots: t.TempDir()}, f.write(t, 1)),
-		"| 2 | 4 | 4 | 0 | 0 | 100% |", "| 3 | 4 | 2 | 1 | 1 | 50% to 75% |", "| 4 | 4 | 0 | 4 | 0 | 0% |", "[tilings-f-size](")
+		"| 2 | 4 | 4 | 0 | 0 | 100% |", "| 3 | 4 | 2 | 1 | 1 | 50% to 75% |", "| 4 | 4 | 0 | 4 | 0 | 0% |",
+		"[tilings-f-size](")
 }
 
 func TestNoTwoLinesShareAColour(t *testing.T) {
@@ -141,7 +143,8 @@ func TestNoTwoLinesShareAColour(t *testing.T) {
 	plots := t.TempDir()
 	render(t, Options{Plots: plots}, f.write(t, 1))
 	colours := map[string]bool{}
-	for _, line := range regexp.MustCompile(`stroke:#\w+;stroke-width:1\.3`).FindAll(files(t, plots)["cactus.svg"], -1) {
+	for _, line := range regexp.MustCompile(`stroke:#\w+;stroke-width:1\.3`).FindAll(files(t, plots)["cactus.svg"],
+		-1) {
 		colours[string(line)] = true
 	}
 	if len(colours) != mostSeries-1 {

@@ -108,7 +108,8 @@ func (r report) pairTable(name string, groups []*study.Group, pairs func(*study.
 	if r.Packs() {
 		decided = "proved"
 	}
-	table := document.Table{Name: name, Summary: "Head to head, with " + r.limits() + " for each run. " + r.pairLegend()}
+	table := document.Table{Name: name}
+	table.Summary = "Head to head, with " + r.limits() + " for each run. " + r.pairLegend()
 	table.Columns = headings("family", "A", "B", "#packs better", "#p (packs)", "#ratio", "#interval",
 		"#p ("+tested+")", "#"+decided, "#p ("+decided+")", "winner")
 	for _, g := range groups {
@@ -177,8 +178,8 @@ func (r report) losses() document.Section {
 		case r.outOfTime(own):
 			ratio = "> " + r.times(own.Cutoff/max(float64(loss.RivalCost), study.Resolution))
 		}
-		row := []string{loss.Board.Label, loss.Board.Family, r.costCell(own), loss.Rival.Label, r.costCell(rival), ratio}
-		table.Rows = append(table.Rows, row)
+		row := []string{loss.Board.Label, loss.Board.Family, r.costCell(own)}
+		table.Rows = append(table.Rows, append(row, loss.Rival.Label, r.costCell(rival), ratio))
 	}
 	return document.Section{Title: title, Tables: unlessEmpty(dropIdle(table, "ratio")), Text: []string{legend}}
 }

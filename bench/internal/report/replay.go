@@ -36,8 +36,8 @@ func (r report) folderOf(run *study.Run) string {
 }
 
 func (r report) replays() document.Section {
-	section := document.Section{Title: "Replay", Text: []string{
-		"Each strategy's worst run, and its first crash; packlab report --list runs gives a command for every run. " + r.whereToReplay()}}
+	const legend = "Each strategy's worst run, and its first crash. With --list runs there is a command for every run. "
+	section := document.Section{Title: "Replay", Text: []string{legend + r.whereToReplay()}}
 	if r.options.Format == "latex" { // nobody copies a command from a paper
 		return section
 	}
@@ -53,7 +53,8 @@ func (r report) replays() document.Section {
 
 func (r report) commands(runs ...*study.Run) (commands []document.Command) {
 	for _, run := range runs {
-		commands = append(commands, document.Command{Label: describeRun(run) + r.pointToOutput(run), Line: r.replay(run)})
+		label := describeRun(run) + r.pointToOutput(run)
+		commands = append(commands, document.Command{Label: label, Line: r.replay(run)})
 	}
 	return commands
 }
@@ -69,8 +70,9 @@ func (r report) replay(run *study.Run) string {
 	case len(setup.Command) > 0:
 		return replayOutside(run, board, folder)
 	}
-	command := slices.Concat([]string{"packlab"}, r.Task.Replay[run.Board.Kind],
-		[]string{"--strategy", run.Strategy, "--seed", fmt.Sprint(run.Seed), "--threads", fmt.Sprint(run.Threads), "--timeout", timeout(run)})
+	command := append([]string{"packlab"}, r.Task.Replay[run.Board.Kind]...)
+	command = append(command, "--strategy", run.Strategy, "--seed", fmt.Sprint(run.Seed))
+	command = append(command, "--threads", fmt.Sprint(run.Threads), "--timeout", timeout(run))
 	if run.Memory > 0 {
 		command = append(command, "--memory", exactBytes(run.Memory))
 	}
@@ -111,7 +113,8 @@ func replayOutside(run *study.Run, board, folder string) string {
 	if setup.Mentions("result") {
 		solver += `; cat "$f.result"`
 	}
-	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s%s)`, shell.Quote("puzzle."+setup.Input), board, goToSolver(run, folder), solver)
+	file := shell.Quote("puzzle." + setup.Input)
+	return fmt.Sprintf(`(f=$(mktemp -d)/%s && %s > "$f" && %s%s)`, file, board, goToSolver(run, folder), solver)
 }
 
 // goToSolver returns the start of a command that must run where an outside solver did.

@@ -38,7 +38,8 @@ func (r report) experimentOf(run *study.Run, file string) []string {
 	if run.Status == record.Wrong {
 		boards = append(boards, r.evidence(run.Board)...)
 	}
-	lines := keys{}.with("strategies", []string{strategy}).with("seeds", []uint64{run.Seed}).with("threads", run.Threads).with("timeout", timeout(run))
+	lines := keys{}.with("strategies", []string{strategy}).with("seeds", []uint64{run.Seed})
+	lines = lines.with("threads", run.Threads).with("timeout", timeout(run))
 	if run.Memory > 0 {
 		lines = lines.with("memory", exactBytes(run.Memory))
 	}
@@ -58,7 +59,8 @@ func (r report) evidence(board *study.Board) keys {
 	if r.Packs() {
 		return keys{}.with("best", board.Best)
 	}
-	return keys{}.with("expect", cmp.Or(board.Verdict, board.Expect)).with("solutions", cmp.Or(board.Count, board.Answer))
+	expect, solutions := cmp.Or(board.Verdict, board.Expect), cmp.Or(board.Count, board.Answer)
+	return keys{}.with("expect", expect).with("solutions", solutions)
 }
 
 func externalOf(setup record.Strategy, board *study.Board) keys {

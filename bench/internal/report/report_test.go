@@ -47,12 +47,13 @@ func TestGolden(t *testing.T) {
 		"brief.txt":    {Brief: true},
 		"baseline.txt": {Brief: true, Baseline: older.write(t, 1)},
 		"report.md":    {Format: "markdown", List: "instances", Plots: filepath.Join(dir, "my plots"), Home: dir},
-		"steered.md":   {Format: "markdown", Only: []string{"auto"}, Reference: "dlx", Metric: "work", Names: map[string]string{"dlx": "Dancing Links"}},
-		"report.tex":   {Format: "latex"},
-		"report.html":  {Format: "html"},
-		"report.json":  {Format: "json"},
-		"summary.csv":  {Format: "csv"},
-		"pairs.csv":    {Format: "csv", List: "pairs"},
+		"steered.md": {Format: "markdown", Only: []string{"auto"}, Reference: "dlx", Metric: "work",
+			Names: map[string]string{"dlx": "Dancing Links"}},
+		"report.tex":  {Format: "latex"},
+		"report.html": {Format: "html"},
+		"report.json": {Format: "json"},
+		"summary.csv": {Format: "csv"},
+		"pairs.csv":   {Format: "csv", List: "pairs"},
 	} {
 		matchGolden(t, file, render(t, options, dir))
 	}
@@ -90,7 +91,8 @@ func TestOrderShardsAndPlaceChangeNothing(t *testing.T) {
 	slices.Reverse(f.runs)
 	sharded := f.write(t, 3)
 	for _, format := range Formats[1:] {
-		if options := (Options{Format: format, List: "runs"}); render(t, options, whole) != render(t, options, sharded) {
+		options := (Options{Format: format, List: "runs"})
+		if render(t, options, whole) != render(t, options, sharded) {
 			t.Errorf("%s differs", format)
 		}
 	}
@@ -103,7 +105,8 @@ func TestOrderShardsAndPlaceChangeNothing(t *testing.T) {
 			t.Errorf("%s differs", name)
 		}
 	}
-	if pdf := plots["cactus.pdf"]; !bytes.Contains(pdf, []byte("/CreationDate (D:1970")) || !bytes.Contains(pdf, []byte("/ModDate (D:1970")) {
+	pdf := plots["cactus.pdf"]
+	if !bytes.Contains(pdf, []byte("/CreationDate (D:1970")) || !bytes.Contains(pdf, []byte("/ModDate (D:1970")) {
 		t.Error("cactus.pdf holds the time of day")
 	}
 }
@@ -127,7 +130,8 @@ func TestWrongRunsComeFirst(t *testing.T) {
 	dir := f.write(t, 1)
 	for _, format := range Formats {
 		var out strings.Builder
-		err := Write(&out, []string{dir}, Options{Format: format, Warn: func(warning string) { out.WriteString(warning) }})
+		err := Write(&out, []string{dir}, Options{Format: format,
+			Warn: func(warning string) { out.WriteString(warning) }})
 		head, _, _ := strings.Cut(out.String(), "not on PATH")
 		if !errors.Is(err, ErrWrong) || !strings.Contains(head, "said infeasible, but auto tiled the board") {
 			t.Errorf("%s: got %v, and the head\n%s", format, err, head)
@@ -182,14 +186,18 @@ func TestHostileNamesStayText(t *testing.T) {
 		}
 	}
 	for name, content := range saved {
-		if !regexp.MustCompile(`^[a-z][a-z0-9-]*\.(svg|pdf)$`).MatchString(name) || strings.HasSuffix(name, ".svg") && len(svgText(t, content)) == 0 {
+		if !regexp.MustCompile(`^[a-z][a-z0-9-]*\.(svg|pdf)$`).MatchString(name) ||
+			strings.HasSuffix(name, ".svg") && len(svgText(t, content)) == 0 {
 			t.Errorf("bad plot %q", name)
 		}
 	}
 	for _, list := range []string{"", "pairs", "instances", "runs"} {
 		rows, err := csv.NewReader(strings.NewReader(render(t, Options{Format: "csv", List: list}, dir))).ReadAll()
 		check(t, err)
-		if cells := slices.Concat(rows...); !slices.Contains(cells, "'=1+1") || slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(cell, "=") }) {
+		cells := slices.Concat(rows...)
+		if !slices.Contains(cells, "'=1+1") || slices.ContainsFunc(cells, func(cell string) bool {
+			return strings.HasPrefix(cell, "=")
+		}) {
 			t.Errorf("the CSV of %q has a formula, or lacks the name", list)
 		}
 	}
@@ -233,11 +241,14 @@ func TestDegenerateData(t *testing.T) {
 
 // FuzzRecords reports on whatever can be read of a manifest and some runs.
 func FuzzRecords(f *testing.F) {
-	run := `{"version":1,"instance":"a","strategy":"s","seed":1,"threads":1,"seconds":0.5,"status":"solved","peak_memory_bytes":9}` + "\n"
-	f.Add(`{"timeout_seconds":1,"seeds":[1],"strategies":[{"name":"s"}],"instances":[{"name":"a","parameters":{"x":0}},{"name":"b","parameters":{"x":1}}]}`,
+	run := `{"version":1,"instance":"a","strategy":"s","seed":1,"threads":1,"seconds":0.5,` +
+		`"status":"solved","peak_memory_bytes":9}` + "\n"
+	f.Add(`{"timeout_seconds":1,"seeds":[1],"strategies":[{"name":"s"}],`+
+		`"instances":[{"name":"a","parameters":{"x":0}},{"name":"b","parameters":{"x":1}}]}`,
 		run+strings.Replace(run, `"a"`, `"b"`, 1))
 	count := strings.Replace(run, `"solved"`, `"counted","count":"3"`, 1)
-	f.Add(`{"task":"count"}`, strings.Replace(count, `"s"`, `"s:x=1"`, 1)+strings.NewReplacer(`"s"`, `"s:x=2"`, `"3"`, `"4"`).Replace(count))
+	f.Add(`{"task":"count"}`, strings.Replace(count, `"s"`, `"s:x=1"`, 1)+strings.NewReplacer(`"s"`, `"s:x=2"`, `"3"`,
+		`"4"`).Replace(count))
 	f.Fuzz(func(t *testing.T, manifest, runs string) {
 		dir := t.TempDir()
 		check(t, os.WriteFile(filepath.Join(dir, record.ManifestFile), []byte(manifest), 0o666))
@@ -251,7 +262,8 @@ func FuzzRecords(f *testing.F) {
 
 // BenchmarkReport shows how the cost of a report grows with its records, and with its strategies.
 func BenchmarkReport(b *testing.B) {
-	for _, size := range []struct{ records, strategies int }{{10_000, 50}, {100_000, 5}, {100_000, 50}, {100_000, 500}} {
+	for _, size := range []struct{ records, strategies int }{{10_000, 50}, {100_000, 5}, {100_000, 50},
+		{100_000, 500}} {
 		var strategies []string
 		for i := range size.strategies {
 			strategies = append(strategies, fmt.Sprint("s", i))
@@ -259,11 +271,12 @@ func BenchmarkReport(b *testing.B) {
 		families := []string{"v", "w", "x", "y", "z"}
 		dir := newFixture(b, strategies, families, size.records/size.strategies/len(families)/2).write(b, 1)
 		for _, format := range []string{"table", "html", "json"} {
-			b.Run(fmt.Sprintf("records=%d/strategies=%d/%s", size.records, size.strategies, format), func(b *testing.B) {
-				for b.Loop() {
-					render(b, Options{Format: format}, dir)
-				}
-			})
+			b.Run(fmt.Sprintf("records=%d/strategies=%d/%s", size.records, size.strategies, format),
+				func(b *testing.B) {
+					for b.Loop() {
+						render(b, Options{Format: format}, dir)
+					}
+				})
 		}
 	}
 }
@@ -273,7 +286,8 @@ func TestSettingsAreComparedWithThePlainStrategy(t *testing.T) {
 	s, err := load([]string{newFixture(t, strategies, []string{"f"}, 3).write(t, 1)}, Options{})
 	check(t, err)
 	const why = ": a test needs 6 boards, and they share 3."
-	want := []string{"The data cannot tell a:x=off and a apart" + why, "The data cannot tell a apart from b, c:z=off and d" + why,
+	want := []string{"The data cannot tell a:x=off and a apart" + why,
+		"The data cannot tell a apart from b, c:z=off and d" + why,
 		"The data cannot tell b and b:y=off apart" + why}
 	if got := verdicts(s.KeyPairs()); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -281,7 +295,8 @@ func TestSettingsAreComparedWithThePlainStrategy(t *testing.T) {
 }
 
 func TestALoneStrategyIsComparedWithNothing(t *testing.T) {
-	got := render(t, Options{Format: "markdown", Plots: t.TempDir()}, newFixture(t, []string{"a"}, []string{"f", "g"}, 6).write(t, 1))
+	got := render(t, Options{Format: "markdown", Plots: t.TempDir()},
+		newFixture(t, []string{"a"}, []string{"f", "g"}, 6).write(t, 1))
 	for phrase, want := range map[string]bool{"\n| f | 12/12 |": true, "\n| g | 12/12 |": true, "hardness-f": true,
 		"profile": false, "Relative": false, "time-f": false} {
 		if strings.Contains(got, phrase) != want {
@@ -306,7 +321,8 @@ func TestADisagreementComesFirst(t *testing.T) {
 	dir := f.write(t, 1)
 	for _, format := range Formats {
 		var out strings.Builder
-		err := Write(&out, []string{dir}, Options{Format: format, Warn: func(warning string) { out.WriteString(warning) }})
+		err := Write(&out, []string{dir}, Options{Format: format,
+			Warn: func(warning string) { out.WriteString(warning) }})
 		head, _, _ := strings.Cut(out.String(), "Missing")
 		has(t, format, head, "dlx counted 101")
 		if !errors.Is(err, ErrWrong) {
@@ -322,9 +338,12 @@ func TestAHiddenPartyToADisputeIsReplayedUnderItsLimits(t *testing.T) {
 
 func TestCountsInDataFormats(t *testing.T) {
 	dir := counting(t).write(t, 1)
-	has(t, "JSON", render(t, Options{Format: "json", List: "instances"}, dir), `"task": "count"`, `"counted": 10,`, `"disputed": 2`, `"answer": "102"`)
-	has(t, "CSV", render(t, Options{Format: "csv", Metric: "work"}, dir), ",only_decided,counted,disputed,metric,metric_mean,", ",10,2,work,")
-	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",replay,count,output,", ",99,output/claim.txt,")
+	has(t, "JSON", render(t, Options{Format: "json", List: "instances"}, dir), `"task": "count"`, `"counted": 10,`,
+		`"disputed": 2`, `"answer": "102"`)
+	has(t, "CSV", render(t, Options{Format: "csv", Metric: "work"}, dir),
+		",only_decided,counted,disputed,metric,metric_mean,", ",10,2,work,")
+	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",replay,count,output,",
+		",99,output/claim.txt,")
 }
 
 func TestKeptOutputIsPointedTo(t *testing.T) {
@@ -336,7 +355,8 @@ func TestKeptOutputIsPointedTo(t *testing.T) {
 	words := strings.Join(strings.Fields(render(t, Options{Brief: true, List: "runs"}, dir)), " ")
 	place := "its output is in " + filepath.ToSlash(dir)
 	has(t, "the terminal", words, place+"/output/crash.txt", place+"/output/wrong.txt", "!solved.txt")
-	has(t, "a page", render(t, Options{Format: "html"}, dir), "is in output/crash.txt", "is in output/wrong.txt", "!"+dir)
+	has(t, "a page", render(t, Options{Format: "html"}, dir), "is in output/crash.txt", "is in output/wrong.txt",
+		"!"+dir)
 }
 
 func TestNoise(t *testing.T) {
@@ -350,17 +370,20 @@ func TestNoise(t *testing.T) {
 	}
 	dir := f.write(t, 1)
 	has(t, "Markdown", render(t, Options{Format: "markdown", Plots: t.TempDir()}, dir),
-		"!time-f-size", "!profile", "!peak memory by", "!> 2 s", "| gave up | gave up |", "In f and g, the data cannot tell", "packlab solve")
+		"!time-f-size", "!profile", "!peak memory by", "!> 2 s", "| gave up | gave up |",
+		"In f and g, the data cannot tell", "packlab solve")
 	has(t, "LaTeX", render(t, Options{Format: "latex"}, dir), "!packlab solve")
 	has(t, "LaTeX, asked for runs", render(t, Options{Format: "latex", List: "runs"}, dir), "packlab solve")
 }
 
 func TestEachTableIsAFile(t *testing.T) {
 	tables := t.TempDir()
-	render(t, Options{Tables: tables, List: "instances", Names: map[string]string{"dlx": strings.Repeat("wide", 20)}}, ordinary(t).write(t, 1))
+	render(t, Options{Tables: tables, List: "instances", Names: map[string]string{"dlx": strings.Repeat("wide", 20)}},
+		ordinary(t).write(t, 1))
 	saved := files(t, tables)
-	want := strings.Fields(`boards families family-full family-ragged hardest hardness-full-fill-size hardness-ragged-fill-size head-to-head instances
-		memory-full-size memory-ragged-size overall phases time-full-fill time-full-size time-ragged-fill time-ragged-size`)
+	want := strings.Fields(`boards families family-full family-ragged hardest hardness-full-fill-size
+		hardness-ragged-fill-size head-to-head instances memory-full-size memory-ragged-size overall phases
+		time-full-fill time-full-size time-ragged-fill time-ragged-size`)
 	for _, name := range want {
 		has(t, name, string(saved[name+".tex"]), `\caption{`, `!\caption{}`, `\label{tab:ragged-and-others:`+name+"}")
 	}
@@ -375,7 +398,9 @@ func TestAStrategyKeepsItsStyle(t *testing.T) {
 	styleOf := func(strategy string, options Options, dir string) int {
 		s, err := load([]string{dir}, options)
 		check(t, err)
-		i := slices.IndexFunc(s.Competitors, func(e *study.Competitor) bool { return e.Strategy == strategy && !e.Baseline })
+		i := slices.IndexFunc(s.Competitors, func(e *study.Competitor) bool {
+			return e.Strategy == strategy && !e.Baseline
+		})
 		return report{Study: s}.styles()[s.Competitors[i]]
 	}
 	dir := newFixture(t, []string{"first", "dlx", "mine", "auto"}, []string{"f"}, 1).write(t, 1)
@@ -408,7 +433,8 @@ func TestASweptSettingIsPlotted(t *testing.T) {
 	has(t, "the report", render(t, Options{Plots: plots}, f.write(t, 1)),
 		"mine: median time by depth", "│ 1038 ")
 	saved := files(t, plots)
-	has(t, "the plot", strings.Join(svgText(t, saved["setting-mine-depth.svg"]), "|"), "|depth|", "|1024|", "|its PAR-2|")
+	has(t, "the plot", strings.Join(svgText(t, saved["setting-mine-depth.svg"]), "|"), "|depth|", "|1024|",
+		"|its PAR-2|")
 	has(t, "the cactus", strings.Join(svgText(t, saved["cactus.svg"]), "|"), "|mine:depth=1024|", "|4 others|")
 }
 
@@ -425,17 +451,22 @@ func TestUnconfirmedRunsShowInEveryFormat(t *testing.T) {
 	matchGolden(t, "unconfirmed.txt", render(t, Options{Brief: true}, dir))
 	has(t, "JSON", render(t, Options{Format: "json", List: "runs"}, dir), `"unconfirmed": 10,`, `"unconfirmed": true,`)
 	has(t, "CSV", render(t, Options{Format: "csv"}, dir), ",only_decided,unconfirmed\n,liar,6,12,2,0,12,", ",0,10\n")
-	has(t, "the page", render(t, Options{Format: "html"}, dir), "10 runs of liar", "ragged-1: 2 × 5, 2 pieces, undecided.")
+	has(t, "the page", render(t, Options{Format: "html"}, dir), "10 runs of liar",
+		"ragged-1: 2 × 5, 2 pieces, undecided.")
 }
 
 func TestPackingsShowInEveryFormat(t *testing.T) {
 	dir := packing(t).write(t, 1)
 	matchGolden(t, "height.md", render(t, Options{Format: "markdown", List: "instances", Reference: "loose"}, dir))
-	has(t, "JSON", render(t, Options{Format: "json", List: "runs"}, dir), `"wrong_optima"`, `"no_packing": 1,`, `"a_better": 5,`, `"value": 4,`)
+	has(t, "JSON", render(t, Options{Format: "json", List: "runs"}, dir), `"wrong_optima"`, `"no_packing": 1,`,
+		`"a_better": 5,`, `"value": 4,`)
 	has(t, "CSV", render(t, Options{Format: "csv"}, dir), ",only_decided,proved,no_packing,at_best,mean_gap,worst_gap,")
-	has(t, "pairs", render(t, Options{Format: "csv", List: "pairs"}, dir), ",a_packs_better,b_packs_better,sign_p,sign_p_holm\n", ",5,0,0.06")
-	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",height,width,value,bound,gap,", ",4,4,4,1,1,")
-	has(t, "the page", render(t, Options{Format: "html"}, dir), `<figure id="gaps"`, "strips-2: 2 pieces in 2 × 4, which is optimal.")
+	has(t, "pairs", render(t, Options{Format: "csv", List: "pairs"}, dir),
+		",a_packs_better,b_packs_better,sign_p,sign_p_holm\n", ",5,0,0.06")
+	has(t, "runs", render(t, Options{Format: "csv", List: "runs"}, dir), ",height,width,value,bound,gap,",
+		",4,4,4,1,1,")
+	has(t, "the page", render(t, Options{Format: "html"}, dir), `<figure id="gaps"`,
+		"strips-2: 2 pieces in 2 × 4, which is optimal.")
 	if err := Write(io.Discard, []string{dir}, Options{}); !errors.Is(err, ErrWrong) {
 		t.Errorf("a wrong optimum gave %v", err)
 	}

@@ -139,7 +139,7 @@ func (r report) sweepPlot(sweep study.Sweep, m measure) []plot {
 
 func tilingsPlot(sweep study.Sweep) plot {
 	series := chart.Series{Style: chart.Other(0)}
-	caption := fmt.Sprintf("%s: the share of boards that were found to have a tiling, by %s.", sweep.Family, sweep.Parameter)
+	caption := sweep.Family + ": the share of boards found to have a tiling, by " + sweep.Parameter + "."
 	for i, x := range sweep.Values {
 		least, most := tiledShare(sweep.Boards[i])
 		series.Points = append(series.Points, chart.Point{X: x, Y: least})
@@ -187,7 +187,8 @@ func (r report) settingPlot(sweep study.SettingSweep) []plot {
 	if len(sweep.Lines) == 1 && m.name == string(study.Time) {
 		par2 := chart.Series{Label: "its PAR-2", Style: chart.Other(0)}
 		for j, value := range sweep.Values {
-			par2.Points = append(par2.Points, chart.Point{X: x.Ticks[j], Y: m.y.at(sweep.Lines[0].Summaries[value].PAR2)})
+			y := m.y.at(sweep.Lines[0].Summaries[value].PAR2)
+			par2.Points = append(par2.Points, chart.Point{X: x.Ticks[j], Y: y})
 		}
 		series = append(series, par2)
 	}
@@ -212,7 +213,8 @@ func (r report) winsPlots() (plots []plot) {
 		series := r.series(func(s *study.Summary) (series chart.Series) {
 			for i, band := range wins.Bands {
 				if runs := float64(band.Runs[s.Label]); runs > 0 {
-					series.Points = append(series.Points, chart.Point{X: x.Ticks[i], Y: float64(band.Won[s.Label]) / runs})
+					share := float64(band.Won[s.Label]) / runs
+					series.Points = append(series.Points, chart.Point{X: x.Ticks[i], Y: share})
 				}
 			}
 			return series

@@ -25,7 +25,7 @@ func (r report) settings(figures []document.Figure) document.Section {
 	for _, sweep := range r.SettingSweeps() {
 		table := r.captioned(settingName(sweep), r.caption(sweep.Solver, sweep.Setting), sweep.Setting)
 		for _, line := range sweep.Lines {
-			table.Columns = append(table.Columns, document.Column{Name: cmp.Or(line.Label, sweep.Solver), Numeric: true})
+			table.Columns = append(table.Columns, headings("#"+cmp.Or(line.Label, sweep.Solver))...)
 		}
 		for _, value := range sweep.Values {
 			row := []string{value}

@@ -173,7 +173,8 @@ type matrixRow struct {
 }
 
 // matrix returns a table with a column for each competitor, best first.
-func (r report) matrix(name, caption, corner string, rows []matrixRow, cell func(*study.Summary) string) document.Table {
+func (r report) matrix(name, caption, corner string, rows []matrixRow,
+	cell func(*study.Summary) string) document.Table {
 	table, place := r.captioned(name, caption, corner), map[*study.Competitor]int{}
 	for _, ranked := range r.Overall.Summaries {
 		place[ranked.Competitor] = len(table.Columns)

@@ -55,7 +55,8 @@ function overlaps(page) {
   const texts = [...page.querySelectorAll("#cactus text")];
   texts.forEach(text => text.style.fontFamily = "monospace");
   const boxes = texts.map(text => text.getBoundingClientRect());
-  return boxes.filter(a => boxes.some(b => a !== b && Math.abs(a.top - b.top) < 1 && a.left <= b.left && b.left < a.right)).length;
+  return boxes.filter(a => boxes.some(b => a !== b && Math.abs(a.top - b.top) < 1 && a.left <= b.left &&
+    b.left < a.right)).length;
 }
 function look(page) {
   const all = selector => [...page.querySelectorAll(selector)];
@@ -76,8 +77,10 @@ function look(page) {
 func TestPageInChromium(t *testing.T) {
 	dir := hostile(t).write(t, 1)
 	chromium := tool(t, dir, "chromium", "chromium-browser", "google-chrome")
-	save(t, dir, "probe.html", strings.Replace(probe, "REPORT", html.EscapeString(render(t, Options{Format: "html"}, dir)), 1))
-	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+	save(t, dir, "probe.html", strings.Replace(probe, "REPORT",
+		html.EscapeString(render(t, Options{Format: "html"}, dir)), 1))
+	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom"}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
@@ -92,7 +95,8 @@ func TestPageInChromium(t *testing.T) {
 	check(t, json.Unmarshal([]byte(html.UnescapeString(dump)), &found))
 
 	if found.First != "Wrong answers" || found.Foreign != 0 || found.DeadLinks != 0 || found.Overflow != 0 {
-		t.Errorf("first section %q, %d foreign elements, %d dead links, %d pixels too wide", found.First, found.Foreign, found.DeadLinks, found.Overflow)
+		t.Errorf("first section %q, %d foreign elements, %d dead links, %d pixels too wide", found.First, found.Foreign,
+			found.DeadLinks, found.Overflow)
 	}
 	if found.Overlaps != 0 {
 		t.Errorf("%d labels overlap", found.Overlaps)
@@ -124,14 +128,17 @@ func TestMarkdownRenders(t *testing.T) {
 	}
 }
 
+const preamble = `\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}`
+
 func TestLaTeXCompiles(t *testing.T) {
 	dir := hostile(t).write(t, 1)
 	pdflatex, pdftotext := tool(t, dir, "pdflatex"), tool(t, dir, "pdftotext")
 	save(t, dir, "report.tex", render(t, Options{Format: "latex", Plots: filepath.Join(dir, "plots"), Home: dir}, dir))
-	save(t, dir, "paper.tex", `\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{report}\end{document}`)
+	save(t, dir, "paper.tex", preamble+`\input{report}\end{document}`)
 	pdflatex("-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "paper")
 	// The second file is a plot alone, whose font has its own encoding.
-	for file, phrases := range map[string][]string{"paper.pdf": {"a|b", "<b>", "50%", "=1+1", "Cactus plot"}, "plots/cactus.pdf": {"50%_x", "100 µs"}} {
+	for file, phrases := range map[string][]string{"paper.pdf": {"a|b", "<b>", "50%", "=1+1", "Cactus plot"},
+		"plots/cactus.pdf": {"50%_x", "100 µs"}} {
 		text := pdftotext(file, "-")
 		for _, phrase := range phrases {
 			if !strings.Contains(text, phrase) {
@@ -144,8 +151,9 @@ func TestLaTeXCompiles(t *testing.T) {
 func TestLaTeXTablesCompile(t *testing.T) {
 	dir := hostile(t).write(t, 1)
 	pdflatex, pdftotext := tool(t, dir, "pdflatex"), tool(t, dir, "pdftotext")
-	render(t, Options{Tables: filepath.Join(dir, "tables"), Metric: hostileCounter(), Reference: "50%_x", List: "pairs"}, dir)
-	paper := `\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}See Table~\ref{tab:a-b-and-others:overall}.\input{tables/overall}`
+	render(t, Options{Tables: filepath.Join(dir, "tables"), Metric: hostileCounter(), Reference: "50%_x",
+		List: "pairs"}, dir)
+	paper := preamble + `See Table~\ref{tab:a-b-and-others:overall}.\input{tables/overall}`
 	for name := range files(t, filepath.Join(dir, "tables")) {
 		if name != "overall.tex" {
 			paper += `\clearpage\input{tables/` + name + "}"
@@ -163,7 +171,8 @@ func TestLaTeXTablesCompile(t *testing.T) {
 func TestReplayReachesTheSolver(t *testing.T) {
 	f := newFixture(t, append(hostileNames(), "outside", "filter"), hostileNames(), 1)
 	outside := f.manifest.Strategies[len(hostileNames()):]
-	outside[0].Input, outside[0].Dir, outside[0].Command = "json", "my tools", []string{"./cat it", "--in={file}", "", "{seed} {timeout} {threads}"}
+	outside[0].Input, outside[0].Dir, outside[0].Command = "json", "my tools",
+		[]string{"./cat it", "--in={file}", "", "{seed} {timeout} {threads}"}
 	outside[1].Input, outside[1].Command = "json", []string{"cat"}
 	dir := f.write(t, 1)
 	sh := tool(t, dir, "sh")
@@ -216,7 +225,8 @@ func TestReplayOfACountReachesTheSolver(t *testing.T) {
 
 	var report struct{ Runs []struct{ Replay string } }
 	check(t, json.Unmarshal([]byte(render(t, Options{Format: "json", List: "runs"}, dir)), &report))
-	const standIns = `packlab() { printf '%s ' "$@"; cat; }; mybench() { cat - "$d/board.dlx"; mkdir "$3"; touch "$3/runs.jsonl"; }; `
+	const standIns = `packlab() { printf '%s ' "$@"; cat; }; ` +
+		`mybench() { cat - "$d/board.dlx"; mkdir "$3"; touch "$3/runs.jsonl"; }; `
 	for i, phrases := range [][]string{
 		{"cover --count --strategy dlx --seed 1 "},
 		{"!cover"},
@@ -230,7 +240,7 @@ func TestReplayOfACountReachesTheSolver(t *testing.T) {
 func TestLaTeXFindsPlotsInAnyFolder(t *testing.T) {
 	dir := newFixture(t, []string{"a"}, []string{"f"}, 2).write(t, 1)
 	pdflatex := tool(t, dir, "pdflatex")
-	paper := `\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}`
+	paper := preamble
 	for _, folder := range []string{"50% run", "#2", `a{b  c~d^^e$f&g_h\i'j`, "é.v2"} {
 		paper += render(t, Options{Format: "latex", Plots: filepath.Join(dir, folder), Home: dir}, dir)
 	}
@@ -246,8 +256,7 @@ func TestSixSolversFitAPage(t *testing.T) {
 	dir := sixSolvers(t).write(t, 1)
 	pdflatex := tool(t, dir, "pdflatex")
 	render(t, Options{Tables: dir, List: "instances", Brief: true}, dir)
-	save(t, dir, "paper.tex", `\documentclass{article}\usepackage{booktabs,graphicx}`+
-		`\begin{document}\input{instances}\input{families-by-n}\end{document}`)
+	save(t, dir, "paper.tex", preamble+`\input{instances}\input{families-by-n}\end{document}`)
 	log := pdflatex("-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "paper")
 	has(t, "the log", log, "!Overfull", "!too large")
 }

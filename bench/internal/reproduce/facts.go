@@ -71,7 +71,8 @@ func factsOf(folder *record.Folder) facts {
 			answer = strconv.Itoa(run.Value)
 		}
 		if board, known := f[run.Instance]; known {
-			board.runs[runKey{run.Strategy, fmt.Sprint(run.Seed)}] = runFacts{run.Status, answer, strings.Join(counters, " ")}
+			key := runKey{run.Strategy, fmt.Sprint(run.Seed)}
+			board.runs[key] = runFacts{run.Status, answer, strings.Join(counters, " ")}
 		}
 	}
 	return f
@@ -158,7 +159,8 @@ func (f facts) check(w io.Writer, committed facts, someBoards bool) error {
 				case !made:
 					differ("%s on %q, seed %s, is no longer run", key.strategy, name, key.seed)
 				case is != was && !is.forgiven():
-					differ("%s on %q, seed %s, is %s [%s], and was %s [%s]", key.strategy, name, key.seed, is.verdict(), is.counters, was.verdict(), was.counters)
+					differ("%s on %q, seed %s, is %s [%s], and was %s [%s]", key.strategy, name, key.seed, is.verdict(),
+						is.counters, was.verdict(), was.counters)
 				}
 				if is.status.Decided() {
 					runs++
@@ -170,7 +172,8 @@ func (f facts) check(w io.Writer, committed facts, someBoards bool) error {
 	for _, difference := range differences[:min(shown, len(differences))] {
 		fmt.Fprintln(w, "differs:", difference)
 	}
-	fmt.Fprintf(w, "check: %d of %d boards are the same, %d runs were decided both times, %d differences\n", boards, len(both), runs, len(differences))
+	fmt.Fprintf(w, "check: %d of %d boards are the same, %d runs were decided both times, %d differences\n", boards,
+		len(both), runs, len(differences))
 	switch {
 	case len(differences) > 0:
 		return errDiffers

@@ -23,7 +23,8 @@ func sampleFolder() *record.Folder {
 			Instances:  []record.Instance{{Name: `a,"b"`, Hash: "01"}, {Name: "c", Hash: "02"}},
 			Strategies: []record.Strategy{{Name: "outside", Command: []string{"solver"}}},
 		},
-		Runs: []record.Run{run("serial", 1, record.Solved), run("parallel", 2, record.Solved), run("outside", 1, record.Solved), run("slow", 1, record.Timeout), counter},
+		Runs: []record.Run{run("serial", 1, record.Solved), run("parallel", 2, record.Solved),
+			run("outside", 1, record.Solved), run("slow", 1, record.Timeout), counter},
 	}
 }
 
@@ -46,20 +47,33 @@ func TestCheck(t *testing.T) {
 		passes     bool
 		says       string
 	}{
-		"a slower machine":  {func(f *record.Folder) { f.Runs[0].Status, f.Runs[0].Stats = record.Timeout, nil }, false, true, "3 runs"},
+		"a slower machine": {func(f *record.Folder) {
+			f.Runs[0].Status, f.Runs[0].Stats = record.Timeout, nil
+		}, false, true, "3 runs"},
 		"a smaller machine": {func(f *record.Folder) { f.Runs[0].Status = record.Memout }, false, true, "3 runs"},
 		"a missing solver":  {uninstall, false, true, "3 runs"},
-		"a crash":           {func(f *record.Folder) { f.Runs[2].Status = record.Crash }, false, false, "is crash [], and was solved"},
-		"giving up":         {func(f *record.Folder) { f.Runs[1].Status = record.Unknown }, false, false, "is unknown [], and was solved"},
+		"a crash": {func(f *record.Folder) {
+			f.Runs[2].Status = record.Crash
+		}, false, false, "is crash [], and was solved"},
+		"giving up": {func(f *record.Folder) {
+			f.Runs[1].Status = record.Unknown
+		}, false, false, "is unknown [], and was solved"},
 		"a lost run":        {func(f *record.Folder) { f.Runs = f.Runs[1:] }, false, false, "is no longer run"},
 		"a count":           {func(f *record.Folder) { f.Runs[4].Count = "111" }, false, false, "is counted 111"},
 		"a faster machine":  {func(f *record.Folder) { f.Runs[3].Status = record.Solved }, false, true, "4 runs"},
 		"parallel counters": {func(f *record.Folder) { f.Runs[1].Stats["work"]++ }, false, true, "0 differences"},
 		"outside counters":  {func(f *record.Folder) { f.Runs[2].Stats["work"]++ }, false, true, "0 differences"},
-		"serial counters":   {func(f *record.Folder) { f.Runs[0].Stats["work"]++ }, false, false, "[nodes=2 work=6], and was solved [nodes=2 work=5]"},
-		"a verdict":         {func(f *record.Folder) { f.Runs[2].Status = record.Infeasible }, false, false, "is infeasible"},
-		"a board":           {func(f *record.Folder) { f.Manifest.Instances[1].Hash = "03" }, true, false, "hash 03, and had 02"},
-		"a board's name":    {func(f *record.Folder) { f.Manifest.Instances[1].Name = "d" }, false, false, `"d" is new`},
+		"serial counters": {func(f *record.Folder) { f.Runs[0].Stats["work"]++ }, false, false,
+			"[nodes=2 work=6], and was solved [nodes=2 work=5]"},
+		"a verdict": {func(f *record.Folder) {
+			f.Runs[2].Status = record.Infeasible
+		}, false, false, "is infeasible"},
+		"a board": {func(f *record.Folder) {
+			f.Manifest.Instances[1].Hash = "03"
+		}, true, false, "hash 03, and had 02"},
+		"a board's name": {func(f *record.Folder) {
+			f.Manifest.Instances[1].Name = "d"
+		}, false, false, `"d" is new`},
 		"a lost board":      {lose, false, false, `"c" is gone`},
 		"a user's subset":   {lose, true, true, "1 of 2 boards"},
 		"nothing in common": {func(f *record.Folder) { f.Runs = nil }, false, false, "0 runs"},
@@ -67,7 +81,8 @@ func TestCheck(t *testing.T) {
 		folder := sampleFolder()
 		c.change(folder)
 		var output strings.Builder
-		if err := factsOf(folder).check(&output, committed, c.someBoards); (err == nil) != c.passes || !strings.Contains(output.String(), c.says) {
+		err := factsOf(folder).check(&output, committed, c.someBoards)
+		if (err == nil) != c.passes || !strings.Contains(output.String(), c.says) {
 			t.Errorf("%s: got %v after %q", name, err, &output)
 		}
 	}

@@ -99,12 +99,14 @@ func TestIntervalHoldsItsLevel(t *testing.T) {
 		mean float64
 		draw func(*rand.Rand) float64
 	}{
-		"normal":             {0, (*rand.Rand).NormFloat64},
-		"heavy tails":        {0, func(r *rand.Rand) float64 { return r.ExpFloat64() - r.ExpFloat64() }},
-		"skewed right":       {1, (*rand.Rand).ExpFloat64},
-		"skewed left":        {-1, func(r *rand.Rand) float64 { return -r.ExpFloat64() }},
-		"lognormal":          {math.Exp(0.125), func(r *rand.Rand) float64 { return math.Exp(r.NormFloat64() / 2) }},
-		"one in five stalls": {0.8, func(r *rand.Rand) float64 { return r.NormFloat64() + []float64{0, 0, 0, 0, 4}[r.IntN(5)] }},
+		"normal":       {0, (*rand.Rand).NormFloat64},
+		"heavy tails":  {0, func(r *rand.Rand) float64 { return r.ExpFloat64() - r.ExpFloat64() }},
+		"skewed right": {1, (*rand.Rand).ExpFloat64},
+		"skewed left":  {-1, func(r *rand.Rand) float64 { return -r.ExpFloat64() }},
+		"lognormal":    {math.Exp(0.125), func(r *rand.Rand) float64 { return math.Exp(r.NormFloat64() / 2) }},
+		"one in five stalls": {0.8, func(r *rand.Rand) float64 {
+			return r.NormFloat64() + []float64{0, 0, 0, 0, 4}[r.IntN(5)]
+		}},
 	} {
 		for _, n := range []int{6, 10, 20, 100} {
 			random, values, covered := rand.New(rand.NewPCG(1, uint64(n))), make([]float64, n), 0.0

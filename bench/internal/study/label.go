@@ -48,7 +48,8 @@ func (s *Study) labelCompetitors() error {
 		taken[competitor.Label]++
 		if n := taken[competitor.Label]; n > 1 {
 			competitor.Label += fmt.Sprint(" #", n)
-			s.warn("%s is not the same program, under the same limits, in all runs. They are shown apart.", competitor.Setup.Name)
+			s.warn("%s is not the same program, under the same limits, in all runs. They are shown apart.",
+				competitor.Setup.Name)
 		}
 	}
 	return nil
@@ -65,7 +66,8 @@ func (s *Study) differences(baseline bool) (differing []func(*Competitor) string
 			compared = side
 		}
 		if values := distinct(compared, aspect); len(values) > 1 {
-			s.warn("Runs differ in their conditions (%s). They are shown apart, and do not meet as equals.", document.Some(values, 4))
+			s.warn("Runs differ in their conditions (%s). They are shown apart, and do not meet as equals.",
+				document.Some(values, 4))
 		}
 		if len(distinct(side, aspect)) > 1 {
 			differing = append(differing, aspect)

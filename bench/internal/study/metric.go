@@ -134,7 +134,8 @@ func findMetric(name string, runs iter.Seq[*record.Run]) (Metric, error) {
 			return m, nil
 		}
 	}
-	return Metric(name), fmt.Errorf("no run has a figure for %q; the metrics here are %s", name, quoteSome(metricsOf(runs)))
+	others := quoteSome(metricsOf(runs))
+	return Metric(name), fmt.Errorf("no run has a figure for %q; the metrics here are %s", name, others)
 }
 
 func (m Metric) measuresAny(runs iter.Seq[*record.Run]) bool {

@@ -10,7 +10,8 @@ import (
 )
 
 func threeSolvers() *Source {
-	return folder(runs("a", repeat(6, .1)...), runs("b", repeat(6, .2)...), runs("b:x=1", repeat(6, .4)...), runs("c:y=1,z=2", repeat(6, .8)...))
+	return folder(runs("a", repeat(6, .1)...), runs("b", repeat(6, .2)...), runs("b:x=1", repeat(6, .4)...),
+		runs("c:y=1,z=2", repeat(6, .8)...))
 }
 
 func TestOnly(t *testing.T) {
@@ -27,10 +28,13 @@ func TestOnly(t *testing.T) {
 
 func TestHiddenRunsAreEvidenceAndNothingElse(t *testing.T) {
 	source := func() *Source {
-		return folder(edit(runs("denier", 1, 1), func(r *record.Run) { r.Status = record.Infeasible }), runs("tiler", 1), runs("other", 1, 2))
+		return folder(edit(runs("denier", 1, 1), func(r *record.Run) {
+			r.Status = record.Infeasible
+		}), runs("tiler", 1), runs("other", 1, 2))
 	}
 	s := steered(t, Options{Only: []string{"denier"}}, source())
-	expect(t, "wrong runs, missing runs and shared boards", []int{len(s.Wrong), s.Missing, s.Overall.Shared}, []int{1, 0, 2})
+	expect(t, "wrong runs, missing runs and shared boards", []int{len(s.Wrong), s.Missing, s.Overall.Shared},
+		[]int{1, 0, 2})
 
 	s = steered(t, Options{Only: []string{"tiler"}}, source())
 	expect(t, "wrong runs, missing runs and boards", []int{len(s.Wrong), s.Missing, len(s.Boards)}, []int{0, 1, 1})
@@ -70,7 +74,8 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		`no run has a figure for "cpu"; the metrics here are "time", "score"`: {Metric: "cpu"},
 		`"score" cannot be compared by ratios`:                                {Metric: "score"},
 	} {
-		if _, err := New([]*Source{threeSolvers(), folder(negative, runs("d:v=2", 1))}, options); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := New([]*Source{threeSolvers(), folder(negative, runs("d:v=2", 1))}, options)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -89,7 +94,8 @@ func TestACounterAsTheMetric(t *testing.T) {
 	s := steered(t, Options{Metric: "nodes"}, source())
 	g := s.Overall
 	expect(t, "ranking", ranking(g), []string{"frugal", "quick", "hasty", "mute"})
-	expect(t, "hasty's median and 95th percentile", []Figure{g.Summaries[2].Cost.Median, g.Summaries[2].Cost.P95}, []float64{100, math.Inf(1)})
+	expect(t, "hasty's median and 95th percentile", []Figure{g.Summaries[2].Cost.Median, g.Summaries[2].Cost.P95},
+		[]float64{100, math.Inf(1)})
 	expect(t, "mute's median", g.Summaries[3].Cost.Median, math.NaN())
 	expect(t, "the virtual best's mean", g.VirtualBest.Cost.Mean, (7*100+300)/8.0)
 	expect(t, "verdicts", []string{g.Pairs[0].Verdict, g.Pairs[1].Verdict, g.Pairs[2].Verdict}, []string{
@@ -97,7 +103,8 @@ func TestACounterAsTheMetric(t *testing.T) {
 		"hasty beats frugal: it is lower in nodes by a factor of 3 (3 to 3, on 7 of 8 boards).",
 		"The data cannot tell frugal and mute apart: a test needs 6 boards, and both have a figure for nodes on 0."})
 	warns(t, s, "No figure for nodes in 8 runs of mute.")
-	expect(t, "a counter with a metric's name", steered(t, Options{Metric: "stats.cpu"}, source()).Overall.Summaries[0].Cost.Median, 600.0)
+	expect(t, "a counter with a metric's name",
+		steered(t, Options{Metric: "stats.cpu"}, source()).Overall.Summaries[0].Cost.Median, 600.0)
 }
 
 func TestLosses(t *testing.T) {
@@ -106,7 +113,8 @@ func TestLosses(t *testing.T) {
 			r.Status = record.Wrong
 		}
 	})
-	s := steered(t, Options{Reference: "mine"}, folder(runs("mine", .1, .2, .9, 2, .102), runs("x", .2, .1, .3, 1.9, .1), runs("y", 2, 2, .1, 2, 2), liar))
+	s := steered(t, Options{Reference: "mine"},
+		folder(runs("mine", .1, .2, .9, 2, .102), runs("x", .2, .1, .3, 1.9, .1), runs("y", 2, 2, .1, 2, 2), liar))
 	var got []string
 	var ratios []Figure
 	for _, loss := range s.Losses(s.Reference, 10) {

@@ -93,7 +93,8 @@ func TestRecordsWithoutTracesHaveNoIntegral(t *testing.T) {
 
 func TestSearchesSteerByPackingsToo(t *testing.T) {
 	sample := slices.Concat(traced("a", 1, .5, 100), traced("b", 1, .1, 200), traced("c", 1))
-	for name, want := range map[string][]float64{"value": {100, 200, 400}, "primal_integral": {.5, .1 + 1.9/2, cutoff}} {
+	for name, want := range map[string][]float64{"value": {100, 200, 400},
+		"primal_integral": {.5, .1 + 1.9/2, cutoff}} {
 		metric, err := ChooseMetric(name, sample)
 		if err != nil {
 			t.Fatal(err)
@@ -111,7 +112,8 @@ func TestAnIntervalThatNamesNoWinnerIsExplained(t *testing.T) {
 		lists[2+i][0].Seconds, lists[2+i][0].Status = 1, record.Solved
 	}
 	pair := study(t, folder(lists...)).Overall.Pairs[0]
-	if !pair.Surprising() || !strings.Contains(pair.Verdict, "favours a, but") || !strings.HasSuffix(pair.Verdict, "all 90.") {
+	if !pair.Surprising() || !strings.Contains(pair.Verdict, "favours a, but") ||
+		!strings.HasSuffix(pair.Verdict, "all 90.") {
 		t.Error(pair.Verdict)
 	}
 }
@@ -121,7 +123,8 @@ func TestWinsAgainstAFactor(t *testing.T) {
 	source := folder(runs("small", .1, .1, .1, 1, 1, 2), runs("large:x=7", .5, .5, .5, .5, .5, 2))
 	source.Manifest = &record.Manifest{}
 	for i := range 6 {
-		board := record.Instance{Name: fmt.Sprint("b", i), Pieces: 2 + i/2, Height: 4, Width: 5, Cells: 15, PieceArea: 15}
+		board := record.Instance{Name: fmt.Sprint("b", i), Pieces: 2 + i/2, Height: 4, Width: 5, Cells: 15,
+			PieceArea: 15}
 		source.Manifest.Instances = append(source.Manifest.Instances, board)
 		source.Runs[i].Stats = puzzle.Stats{"nodes": int64(i / 3)}
 	}

@@ -56,7 +56,8 @@ func (p *Pair) giveVerdict(tests int) {
 		p.Tie = p.whyTied(tests)
 		p.Verdict = fmt.Sprintf("The data cannot tell %s and %s apart: %s.", p.A, p.B, p.Tie)
 	} else if p.unconfirmed > 0 && !p.study.Metric.OfPackings() { // which, if they are true, might turn it round
-		p.Verdict += " That takes the unconfirmed claims on " + document.Count(p.unconfirmed, "board") + " for undecided."
+		boards := document.Count(p.unconfirmed, "board")
+		p.Verdict += " That takes the unconfirmed claims on " + boards + " for undecided."
 	}
 }
 
@@ -118,10 +119,11 @@ func describe(leads []lead, side string) string {
 }
 
 func (p *Pair) packingsInShort() string {
-	if p.Packings.A+p.Packings.B == 0 {
+	better := p.Packings
+	if better.A+better.B == 0 {
 		return "Their packings are equally good"
 	}
-	return fmt.Sprintf("Neither is shown to pack better (%s on %d boards, %s on %d)", p.A, p.Packings.A, p.B, p.Packings.B)
+	return fmt.Sprintf("Neither is shown to pack better (%s on %d boards, %s on %d)", p.A, better.A, p.B, better.B)
 }
 
 // Surprising reports whether the data cannot tell, although the interval lies on one side of 1.
@@ -157,10 +159,10 @@ func (p *Pair) whyTied(tests int) string {
 
 func (p *Pair) whyNotShown(tests int) string {
 	side, _, low, high := p.oriented()
-	metric := p.study.Metric
-	interval := fmt.Sprintf("the interval of %s to %s favours %s", metric.FormatRatio(low), metric.FormatRatio(high), side)
+	format := p.study.Metric.FormatRatio
+	interval := fmt.Sprintf("the interval of %s to %s favours %s", format(low), format(high), side)
 	if p.Speed.Holm < level {
-		return fmt.Sprintf("%s, but a ratio under %v can come from where a program lies in memory", interval, layoutNoise)
+		return interval + fmt.Sprintf(", but one under %v can come from where a program lies in memory", layoutNoise)
 	}
 	return fmt.Sprintf("%s, but it is for one test alone, and p is %.2g once corrected for all %d",
 		interval, p.Speed.Holm, tests)
