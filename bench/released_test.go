@@ -94,3 +94,25 @@ func TestReleasedExperimentResumes(t *testing.T) {
 		t.Error("the stored records have changed")
 	}
 }
+
+// In testdata/released-strips the build of commit 21dabf2 ran e.toml into out, and its report
+// gave report.json. That build accepted skyline:prune, and ignored it. Never write these files again.
+func TestReleasedStripsOpenAndResume(t *testing.T) {
+	t.Parallel()
+	l := lab{t, t.TempDir()}
+	l.check(os.CopyFS(l.dir, os.DirFS("testdata/released-strips")))
+	l.write("tmp/.keep", "")
+	var got, had any
+	l.check(json.Unmarshal([]byte(l.releasedReport(bench.ReportOptions{Format: "json"})), &got))
+	l.check(json.Unmarshal([]byte(l.read("report.json")), &had))
+	keeps(t, "report", got, had)
+
+	stored := l.read("out/runs.jsonl")
+	l.start("--mix-builds").ends(0, "skyline:prune=off gets no more runs", "runs to make in out: 0", "6 runs on 2 boards")
+	l.start("--out", "elsewhere").ends(2, `no setting is called "prune"`)
+	l.edit("seeds = [1]", "seeds = [1, 2]")
+	l.start("--mix-builds").ends(0, "runs to make in out: 4")
+	if !strings.HasPrefix(l.read("out/runs.jsonl"), stored) {
+		t.Error("the stored records have changed")
+	}
+}

@@ -16,20 +16,21 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/encode/cover"
-	"github.com/packlab/packlab/puzzle/setting"
-
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench"
+	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/exact/axis"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
 )
 
 // TestMain puts this binary on the PATH twice: as a user's program with solvers
@@ -41,10 +42,17 @@ func TestMain(m *testing.M) {
 		"mybench": func() {
 			fmt.Println("a banner, before bench.Main")
 			var extra []bench.Strategy
-			for _, name := range strings.Fields("honest chatty deaf panic exit error overlap denier prover hog parent slow-start fussy brittle") {
+			behaviours := "honest chatty deaf panic exit error overlap denier prover hog parent slow-start " +
+				"fussy brittle idle verbose"
+			for _, name := range strings.Fields(behaviours) {
 				extra = append(extra, bench.Strategy{Name: "go-" + name, Solver: goSolver(name)})
 			}
-			bench.Main(append(extra, bench.Strategy{Name: "go-dial", Solver: dial{Knob: 0.5}})...)
+			bench.Main(append(extra,
+				bench.Strategy{Name: "go-dial", Solver: dial{Knob: 0.5}},
+				bench.Strategy{Name: "go-stacker", Solver: stacker{}},
+				bench.Strategy{Name: "go-sleeper", Solver: stacker{hangs: true}},
+				bench.Strategy{Name: "go-renamed", Solver: axis.New()},
+			)...)
 		},
 		"mylab": mylab,
 		"fake":  func() { fake(os.Args[1], os.Args[2:]) },
@@ -95,8 +103,13 @@ func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.
 		return puzzle.Result{Status: puzzle.Solved, Solution: make(puzzle.Solution, len(p.Pieces))}, nil
 	case "denier":
 		return puzzle.Result{Status: puzzle.Infeasible}, nil
+	case "idle":
+		return puzzle.Result{}, nil
+	case "verbose":
+		if p.Name != "warm-up" {
+			return puzzle.Result{Status: puzzle.Infeasible, Certificate: []byte(longCertificate(12))}, nil
+		}
 	case "prover":
-		const chessboard = `{"version":1,"steps":[{"rule":"colouring","weights":[[1,0],[0,1]],"multipliers":[]}]}`
 		return puzzle.Result{Status: puzzle.Infeasible, Certificate: []byte(chessboard)}, nil
 	case "fussy":
 		if p.Name != "warm-up" && slices.ContainsFunc(p.Pieces, func(piece puzzle.Piece) bool { return min(piece.H, piece.W) >= 2 }) && len(p.Pieces) >= 2 {
@@ -178,6 +191,9 @@ func fake(behaviour string, args []string) {
 		for range time.Tick(100 * time.Millisecond) {
 			fmt.Println("still here")
 		}
+	case "verbose":
+		mebibytes, _ := strconv.Atoi(args[0])
+		fmt.Printf(`{"certificate": %s, "status": "infeasible"}`, longCertificate(mebibytes))
 	case "say":
 		fmt.Print(strings.Join(args, "\n"))
 	case "units": // works the more, the more pieces are 1 x 1

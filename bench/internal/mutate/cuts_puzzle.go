@@ -18,6 +18,9 @@ func (d draft) cuts() []func() []cut {
 	if d.unsized() {
 		return []func() []cut{d.droppings, d.narrowings, d.shortenings}
 	}
+	if d.large() {
+		return d.largeCuts()
+	}
 	return []func() []cut{d.liftings, d.bands, d.trimmings, d.peelings, d.joinings, d.bites}
 }
 
@@ -27,6 +30,9 @@ func (d draft) cut(change func(*draft) bool) cut {
 		changed := d.clone()
 		if !change(&changed) || len(changed.parts) == 0 {
 			return nil
+		}
+		if changed.large() {
+			changed.open = cellsOf(changed.board())
 		}
 		return changed
 	}
@@ -52,22 +58,35 @@ func (d draft) liftings() (cuts []cut) {
 // bands take rows or columns out of the board. A tiling's pieces lose what lay in
 // them, so a full board stays full. Without a tiling, only solid ones can go.
 func (d draft) bands() (cuts []cut) {
-	spans(d.open.H, func(from, to int) {
-		cuts = append(cuts, d.cut(func(d *draft) bool { return d.dropRows(from, to) }))
-	})
-	spans(d.open.W, func(from, to int) {
-		cuts = append(cuts, d.cut(func(d *draft) bool {
+	spans(d.open.H, func(from, to int) { cuts = append(cuts, d.band(from, to, false)) })
+	spans(d.open.W, func(from, to int) { cuts = append(cuts, d.band(from, to, true)) })
+	return cuts
+}
+
+// band returns the cut of some rows or, across, of some columns.
+func (d draft) band(from, to int, across bool) cut {
+	return d.cut(func(d *draft) bool {
+		if across {
 			d.transpose()
 			defer d.transpose()
-			return d.dropRows(from, to)
-		}))
+		}
+		return d.dropRows(from, to)
 	})
-	return cuts
 }
 
 func (d *draft) dropRows(from, to int) bool {
 	after := func(row int) int { return row - min(max(row-from, 0), to-from) }
-	open := grid.New(d.open.H-(to-from), d.open.W)
+	for i, part := range d.parts {
+		if d.tiled || part.placed {
+			d.parts[i].Row, d.parts[i].H = after(part.Row), after(part.Row+part.H)-after(part.Row)
+		}
+	}
+	d.parts = slices.DeleteFunc(d.parts, func(p part) bool { return p.H == 0 })
+	if d.large() {
+		d.open.H = after(d.open.H)
+		return true
+	}
+	open := grid.New(after(d.open.H), d.open.W)
 	for row, col := range d.open.All {
 		if row < from || row >= to {
 			open.Set(after(row), col)
@@ -76,21 +95,15 @@ func (d *draft) dropRows(from, to int) bool {
 		}
 	}
 	d.open = open
-	for i, part := range d.parts {
-		if d.tiled || part.placed {
-			d.parts[i].Row, d.parts[i].H = after(part.Row), after(part.Row+part.H)-after(part.Row)
-		}
-	}
-	d.parts = slices.DeleteFunc(d.parts, func(p part) bool { return p.H == 0 })
 	return true
 }
 
 func (d *draft) transpose() {
-	open := grid.New(d.open.W, d.open.H)
-	for row, col := range d.open.All {
-		open.Set(col, row)
+	if d.large() {
+		d.open.H, d.open.W = d.open.W, d.open.H
+	} else {
+		d.open = d.open.Transposed()
 	}
-	d.open = open
 	for i, part := range d.parts {
 		d.parts[i].Rect = grid.Transposed(part.Rect)
 	}
@@ -187,7 +200,9 @@ func (d draft) bites() (cuts []cut) {
 			continue
 		}
 		whole, row, column := p.Rect, puzzle.Rect{H: 1, W: p.W}, puzzle.Rect{H: p.H, W: 1}
-		for _, bite := range []struct{ taken, rest puzzle.Rect }{{whole, puzzle.Rect{}}, {row, bottom.moved(whole, -1)}, {column, right.moved(whole, -1)}} {
+		for _, bite := range []struct{ taken, rest puzzle.Rect }{
+			{whole, puzzle.Rect{}}, {row, bottom.moved(whole, -1)}, {column, right.moved(whole, -1)},
+		} {
 			for _, block := range d.blocks(bite.taken.H, bite.taken.W) {
 				cuts = append(cuts, d.cut(func(d *draft) bool {
 					d.open.Clear(block)

@@ -13,8 +13,8 @@ import (
 // A draft is a puzzle in a form that is easy to change.
 type draft struct {
 	origin *puzzle.Puzzle // has the rules that no change touches
-	open   grid.Grid
-	width  int // of a strip
+	open   grid.Grid      // without Words if the draft is large
+	width  int            // of a strip
 	parts  []part
 	tiled  bool // the parts lie in a tiling
 }
@@ -27,7 +27,7 @@ type part struct {
 
 // newDraft returns p with a tiling, or with none if that is nil or p has no board.
 func newDraft(p *puzzle.Puzzle, tiling puzzle.Solution) draft {
-	d := draft{origin: p, open: grid.From(p.Board), width: p.Width}
+	d := draft{origin: p, open: cellsOf(p.Board), width: p.Width}
 	d.tiled = tiling != nil && !d.unsized()
 	for i, piece := range p.Pieces {
 		at, placed := p.Placed[i]
@@ -37,6 +37,23 @@ func newDraft(p *puzzle.Puzzle, tiling puzzle.Solution) draft {
 		d.parts = append(d.parts, part{piece.At(at), at.Turned, p.Upright[i], placed})
 	}
 	return d
+}
+
+// cellsOf returns a board's open cells, or only its sides if it is a large open rectangle.
+func cellsOf(b puzzle.Board) grid.Grid {
+	if b.Area() > mostCells && b.Area() == b.Height()*b.Width() {
+		return grid.Grid{H: b.Height(), W: b.Width()}
+	}
+	return grid.From(b)
+}
+
+// board is the inverse of cellsOf.
+func (d draft) board() puzzle.Board {
+	if !d.large() {
+		return d.open.Board()
+	}
+	board, _ := puzzle.NewBoard(d.open.H, d.open.W, nil) // no change makes it larger, or empty
+	return board
 }
 
 // unsized reports whether the draft is a strip or a box.
@@ -51,14 +68,16 @@ func (d draft) clone() draft {
 // tiling, if it does. That is verified, so no slip here can make a solver look wrong.
 func (d draft) problem(name string) record.Problem {
 	p := *d.origin
-	p.Name, p.Width, p.Pieces, p.Upright, p.Placed = name, d.width, nil, map[int]bool{}, map[int]puzzle.Placement{}
+	p.Name, p.Width, p.Pieces = name, d.width, nil
+	p.Upright, p.Placed = map[int]bool{}, map[int]puzzle.Placement{}
 	if !d.unsized() {
-		p.Board = d.open.Board()
+		p.Board = d.board()
 	}
 	p.Expect, p.Tilings, p.Optimum = puzzle.Unknown, nil, 0
 	var tiling puzzle.Solution
 	for i, part := range d.parts {
-		piece, at := puzzle.Piece{H: part.H, W: part.W}, puzzle.Placement{Row: part.Row, Col: part.Col, Turned: part.turned}
+		piece := puzzle.Piece{H: part.H, W: part.W}
+		at := puzzle.Placement{Row: part.Row, Col: part.Col, Turned: part.turned}
 		if part.turned {
 			piece = puzzle.Piece{H: part.W, W: part.H}
 		}

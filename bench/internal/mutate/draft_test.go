@@ -49,7 +49,8 @@ func TestEveryCutIsSmallerAndKeepsWhatItClaims(t *testing.T) {
 				}
 				made++
 				p := smaller.problem("")
-				if err := p.Puzzle.Validate(); err != nil || size(p) >= size(before) || p.Puzzle.Spare() != 0 || smaller.tiled != (p.Expect == puzzle.Solved) {
+				kept := p.Puzzle.Spare() == 0 && smaller.tiled == (p.Expect == puzzle.Solved)
+				if err := p.Puzzle.Validate(); err != nil || size(p) >= size(before) || !kept {
 					t.Fatalf("%v from %+v to %+v", err, before.Puzzle, p.Puzzle)
 				}
 			}
@@ -75,7 +76,7 @@ func TestEveryFamilyHasMutantsAndAllHaveATiling(t *testing.T) {
 			if p.Expect != puzzle.Solved {
 				t.Fatalf("%+v is not tiled", p.Puzzle)
 			}
-			if spec.Admits(p.Puzzle) && !sameProblem(p.Puzzle, d.problem("").Puzzle) {
+			if spec.Admits(p.Puzzle) && p.Identity != d.problem("").Identity {
 				d, admitted = mutant, admitted+1
 			}
 		}

@@ -171,7 +171,7 @@ func (h *hunter) limitsOf(board record.Problem) func(*puzzle.Puzzle) bool {
 }
 
 func sideRange(p *puzzle.Puzzle) (shortest, longest int) {
-	shortest = puzzle.MaxGrid
+	shortest = puzzle.MaxSide
 	for _, piece := range p.Pieces {
 		shortest, longest = min(shortest, piece.H, piece.W), max(longest, piece.H, piece.W)
 	}
@@ -215,16 +215,12 @@ func (h *hunter) mutate(ctx context.Context, climb *Climb) (draft, record.Proble
 			continue
 		}
 		q, posed := h.pose(next, climb.Name)
-		if posed && (q.Expect == puzzle.Solved || next.unsized()) && !sameProblem(q.Puzzle, p.Puzzle) && q.Hash != climb.Hash && climb.admits(q.Puzzle) {
+		fresh := q.Identity != p.Identity && q.Identity != climb.Identity
+		if posed && fresh && (q.Expect == puzzle.Solved || next.unsized()) && climb.admits(q.Puzzle) {
 			d, p, wanted = next, q, wanted-1
 		}
 	}
 	return d, p
-}
-
-// sameProblem reports whether two puzzles differ only in how their pieces are listed.
-func sameProblem(p, q *puzzle.Puzzle) bool {
-	return slices.Equal(p.Shapes(), q.Shapes()) && slices.Equal(p.Board.Rows(), q.Board.Rows())
 }
 
 // run returns the runs on each board, and notes the faults among them.

@@ -20,6 +20,8 @@ func (d draft) moves() []move {
 		return []move{(*draft).reshape}
 	case d.origin.Waste:
 		return []move{(*draft).recut, (*draft).reshape}
+	case d.large():
+		return []move{(*draft).recut}
 	}
 	return []move{(*draft).recut, (*draft).recut, (*draft).stretch, (*draft).relocate}
 }
@@ -39,7 +41,8 @@ func (d *draft) stretch(i int, random *rand.Rand) bool {
 // reshape is stretch without the hole's edge. Whether there was room is for draft.problem to find.
 func (d *draft) reshape(i int, random *rand.Rand) bool {
 	part := &d.parts[i]
-	part.Rect = side(random.IntN(int(sides))).moved(part.Rect, 2*random.IntN(2)-1)
+	step := max(1, min(part.H, part.W)/50) // a cell is nothing to a large piece
+	part.Rect = side(random.IntN(int(sides))).moved(part.Rect, step*(2*random.IntN(2)-1))
 	return min(part.H, part.W) > 0
 }
 
@@ -71,9 +74,13 @@ func (d *draft) recut(i int, random *rand.Rand) bool {
 	random.Shuffle(len(lifted), func(a, b int) { lifted[a], lifted[b] = lifted[b], lifted[a] })
 	lifted = append(lifted[:min(len(lifted), 1+random.IntN(3))], i)
 	random.Shuffle(len(lifted), func(a, b int) { lifted[a], lifted[b] = lifted[b], lifted[a] })
-	free := grid.New(d.open.H, d.open.W)
+	rows, cols := d.lines(lifted, random)
+	free := grid.New(len(rows)-1, len(cols)-1)
 	for _, j := range lifted {
-		free.Flip(d.parts[j].Rect)
+		r := d.parts[j].Rect
+		top, left := slices.Index(rows, r.Row), slices.Index(cols, r.Col)
+		bottom, right := slices.Index(rows, r.Row+r.H), slices.Index(cols, r.Col+r.W)
+		free.Flip(puzzle.Rect{Row: top, Col: left, H: bottom - top, W: right - left})
 	}
 	for _, j := range lifted {
 		row, col, ok := free.Next(0)
@@ -96,10 +103,32 @@ func (d *draft) recut(i int, random *rand.Rand) bool {
 			r = s.moved(r, room)
 		}
 		free.Flip(r)
-		d.parts[j].Rect = r
+		top, left := rows[r.Row], cols[r.Col]
+		d.parts[j].Rect = puzzle.Rect{Row: top, Col: left, H: rows[r.Row+r.H] - top, W: cols[r.Col+r.W] - left}
 		d.disguise(j, random)
 	}
 	return free.Count() == 0
+}
+
+// lines returns the rows and the columns along which some parts may be cut anew: their edges, and
+// all the lines that cross a small part, or some at random that cross a large one.
+func (d draft) lines(lifted []int, random *rand.Rand) (rows, cols []int) {
+	const most = 32 // across one part
+	add := func(lines []int, start, length int) []int {
+		for i := range min(length, most) {
+			if length > most && i > 0 {
+				i = random.IntN(length)
+			}
+			lines = append(lines, start+i)
+		}
+		lines = append(lines, start+length)
+		slices.Sort(lines)
+		return slices.Compact(lines)
+	}
+	for _, j := range lifted {
+		rows, cols = add(rows, d.parts[j].Row, d.parts[j].H), add(cols, d.parts[j].Col, d.parts[j].W)
+	}
+	return rows, cols
 }
 
 // neighbours returns the parts that share an edge with the i-th.

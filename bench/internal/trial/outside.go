@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/record"
 	"github.com/packlab/packlab/bench/internal/task"
 	"github.com/packlab/packlab/encode"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -87,6 +89,9 @@ func (t Trial) input(ctx context.Context) (in input, err error) {
 	problem := t.Problem.Cover
 	in.kind = record.Cover
 	if p := t.Problem.Puzzle; p != nil {
+		if p.Board.Vast() {
+			return in, fmt.Errorf("no exact cover can be made of the board: %w", reduce.ErrVast)
+		}
 		ctx, cancel := context.WithTimeout(ctx, t.timeout())
 		defer cancel()
 		start := time.Now()
