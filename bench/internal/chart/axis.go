@@ -19,6 +19,8 @@ type Axis struct {
 	Ticks    []float64            // the values to label; nil picks round ones
 	Format   func(float64) string // nil writes plain numbers
 	Cutoff   float64              // if not 0, a value that the axis reaches, with a line across
+	// Knee, if not 0, is where an axis from 0 turns from linear to logarithmic, if it reaches far beyond that.
+	Knee float64
 
 	unordered bool // its ticks are categories, which no line joins
 }
@@ -86,18 +88,27 @@ func (a Axis) fit(values []float64) Axis {
 		high = low + 1
 	}
 	a.Min, a.Max = low, high
+	if high < 10*a.Knee {
+		a.Knee = 0
+	}
 	return a
 }
 
 // share says where a value lies, from 0 at Min to 1 at Max.
 func (a Axis) share(value float64) float64 {
+	if a.Knee != 0 {
+		return math.Asinh(value/a.Knee) / math.Asinh(a.Max/a.Knee)
+	}
 	if a.Log {
 		return math.Log(value/a.Min) / math.Log(a.Max/a.Min)
 	}
 	return (value - a.Min) / (a.Max - a.Min)
 }
 
-// at is the inverse of share.
+// Normalize makes the axis a scale of package plot.
+func (a Axis) Normalize(_, _, value float64) float64 { return a.share(value) }
+
+// at is the inverse of share, without a Knee.
 func (a Axis) at(share float64) float64 {
 	if a.Log {
 		return a.Min * math.Pow(a.Max/a.Min, share)
@@ -127,9 +138,7 @@ func (a Axis) apply(axis *plot.Axis, room func(label string) vg.Length) {
 	axis.Label.Text, axis.Label.Padding, axis.Min, axis.Max = shorten(a.Label), 3, a.Min, a.Max
 	axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(fontSize), sans(fontSize-1)
 	axis.Tick.Length, axis.Tick.Marker = 4, a.ticks(room)
-	if a.Log {
-		axis.Scale = plot.LogScale{}
-	}
+	axis.Scale = a
 }
 
 // ticks labels as many of the values as have room.
@@ -149,6 +158,9 @@ func (a Axis) ticks(room func(label string) vg.Length) (ticks plot.ConstantTicks
 }
 
 func (a Axis) roundValues() (values []float64) {
+	if a.Knee != 0 {
+		return append([]float64{0}, Axis{Log: true, Min: a.Knee, Max: a.Max}.roundValues()...)
+	}
 	if !a.Log {
 		step := math.Pow10(int(math.Floor(math.Log10(a.Max - a.Min))))
 		if span := a.Max - a.Min; span <= 2*step {

@@ -43,17 +43,14 @@ func Guide() Style {
 func Faint() Style { return Style{line: draw.LineStyle{Color: color.Gray{Y: 190}, Width: 0.6}} }
 
 func nth(n int, rgb uint32) Style {
+	dashes := [][]vg.Length{nil, {5, 2}, {6, 2, 1.5, 2}}
 	shapes := []draw.GlyphDrawer{
-		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{},
-		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.PlusGlyph{},
+		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{},
+		draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{},
 	}
 	colour := color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 255}
-	style := Style{
-		line:   draw.LineStyle{Color: colour, Width: 1.3},
+	return Style{
+		line:   draw.LineStyle{Color: colour, Width: 1.3, Dashes: dashes[n/len(shapes)%len(dashes)]},
 		marker: draw.GlyphStyle{Color: colour, Radius: 2.5, Shape: shapes[n%len(shapes)]},
 	}
-	if n >= len(shapes) { // a marker's second turn
-		style.line.Dashes = []vg.Length{5, 2}
-	}
-	return style
 }

@@ -33,6 +33,10 @@ func (r report) phases() document.Section {
 const hardestShown = 4
 
 func (r report) hardest(drawings []document.Figure) document.Section {
+	section := document.Section{Title: "The hardest boards", Figures: drawings}
+	if r.Packs() { // the table of instances says more
+		return section
+	}
 	table := document.Table{Name: "hardest", Columns: headings("board", "family", "#decided", "quickest", "#in")}
 	table.Summary = "The boards that took longest, with the runs that decided each and the quickest of them."
 	for _, board := range r.Hardest(hardestShown) {
@@ -49,8 +53,8 @@ func (r report) hardest(drawings []document.Figure) document.Section {
 		row := []string{board.Label, board.Family, fraction(len(runs), total)}
 		table.Rows = append(table.Rows, append(row, quickest...))
 	}
-	table = dropIdle(table, "quickest", "in")
-	return document.Section{Title: "The hardest boards", Tables: unlessEmpty(table), Figures: drawings}
+	section.Tables = unlessEmpty(dropIdle(table, "quickest", "in"))
+	return section
 }
 
 func byTime(a, b *study.Run) int {

@@ -116,7 +116,10 @@ func describeRun(run *study.Run) string {
 	}
 	text += " after " + document.Seconds(run.Seconds)
 	if run.Value > 0 {
-		text += fmt.Sprintf(", with %d × %d and a bound of %d", run.Height, run.Width, run.Bound)
+		text += fmt.Sprintf(", with %d × %d", run.Height, run.Width)
+	}
+	if run.Bound > 0 {
+		text += fmt.Sprint(" and a bound of ", run.Bound)
 	}
 	return text
 }

@@ -50,6 +50,13 @@ func percentAxis(label string, most float64) chart.Axis {
 	return chart.Axis{Label: label, Shares: true, Max: most, Format: document.Percent}
 }
 
+// gapAxis keeps room for the small gaps, however large the worst.
+func gapAxis(label string, most float64) chart.Axis {
+	axis := percentAxis(label, most)
+	axis.Knee = 0.01
+	return axis
+}
+
 func (r report) gapLabel() string { return "gap to the best known " + string(r.Task.Name) }
 
 func (r report) comparisonPlots() []plot {
@@ -160,7 +167,7 @@ func (r report) gaps() []plot {
 		return nil
 	}
 	const caption = "The share of runs whose packing is within a gap of the best that is known. Higher is better."
-	x, y := percentAxis(r.gapLabel(), 1.1*widest), percentAxis("share of runs", 1)
+	x, y := gapAxis(r.gapLabel(), 1.1*widest), percentAxis("share of runs", 1)
 	return []plot{{"gaps", caption, chart.Steps(x, y, series)}}
 }
 
@@ -179,40 +186,44 @@ func distribution(least float64, values []float64, runs int) chart.Series {
 	return chart.Series{Points: append(points, chart.Point{X: math.Inf(1), Y: points[len(points)-1].Y})}
 }
 
-// progress draws the mean gap against time.
+// progress draws the mean primal gap against time.
 func (r report) progress() []plot {
-	x, widest := r.scale(study.Time, "time"), 0.0
+	x := r.scale(study.Time, "time")
 	series := r.series(func(s *study.Summary) (series chart.Series) {
-		for _, moment := range s.Progress() {
-			series.Points = append(series.Points, chart.Point{X: x.at(moment.Seconds), Y: moment.Gap})
-			widest = max(widest, moment.Gap)
+		moments := s.Progress()
+		if moments == nil {
+			return series
 		}
-		if n := len(series.Points); n > 0 && series.Points[n-1].X < s.Cutoff {
-			series.Points = append(series.Points, chart.Point{X: s.Cutoff, Y: float64(s.MeanGap)})
+		first, last := moments[0], moments[len(moments)-1]
+		moments = slices.Insert(moments, 0, study.Moment{Seconds: first.Seconds, Gap: 1})
+		for _, moment := range append(moments, study.Moment{Seconds: s.Cutoff, Gap: last.Gap}) {
+			series.Points = append(series.Points, chart.Point{X: x.at(moment.Seconds), Y: moment.Gap})
 		}
 		return series
 	})
-	if len(series) == 0 || widest == 0 && r.lone() {
+	if len(series) == 0 {
 		return nil
 	}
-	y := percentAxis("mean "+r.gapLabel(), cmp.Or(1.05*widest, 0.01))
-	const caption = "The gap against time. A line starts when the last of its runs has a packing, and leaves out " +
-		"runs that never have one. Lower and further left is better."
-	return []plot{{"progress", caption, chart.Steps(x.Axis, y, series)}}
+	caption := fmt.Sprintf("The gap against time: a packing's excess over the best known %s, as a share of its own. "+
+		"A run without one counts as 100%%. Lower and further left is better.", r.Task.Name)
+	return []plot{{"progress", caption, chart.Steps(x.Axis, gapAxis("mean primal gap", 1), series)}}
 }
 
 // scatters has the pairs that were asked for, by a baseline or a reference, and else the first key pair. Any
 // other must have boards on both sides of the diagonal, or its verdict has said it all.
 func (r report) scatters() (plots []plot) {
-	const mostScatters = 6
+	const mostScatters, cloud = 6, 6
 	pairs := r.KeyPairs()
 	for i, pair := range slices.Concat(r.Overall.Changes, pairs[:min(len(pairs), mostScatters)]) {
 		points := pair.Points()
 		asked := r.Reference != nil || i <= len(r.Overall.Changes)
 		mixed := slices.ContainsFunc(points, func(p study.Point) bool { return 2*p.A < p.B }) &&
 			slices.ContainsFunc(points, func(p study.Point) bool { return 2*p.B < p.A })
-		offTheEdges := pair.Both > 1 || r.Metric.OfPackings() && len(points) > 1
-		if offTheEdges && len(points) > 0 && (asked || mixed && pair.High > 0) {
+		inside := len(points) // and not at a cutoff
+		if r.Metric == study.Time {
+			inside = pair.Both
+		}
+		if asked && inside > 1 || mixed && inside >= cloud {
 			plots = append(plots, r.scatter(pair, points))
 		}
 	}

@@ -29,7 +29,8 @@ func (r report) measureOf(summaries []*study.Summary) measure {
 		m.y.Label = "mean " + r.noun()
 		m.spread = func(s *study.Summary) study.Spread { return withoutBar(s.Cost.Mean) }
 	case r.Metric == study.Value || r.byPackings() && slices.ContainsFunc(summaries, hasGap):
-		m.name, m.y = string(study.Value), scale{Axis: percentAxis("mean "+r.gapLabel(), 0), unit: 1}
+		m.name, m.y = string(study.Value), scale{Axis: gapAxis("mean gap", 0), unit: 1}
+		m.legend = " That is the " + r.gapLabel() + "."
 		m.spread = func(s *study.Summary) study.Spread { return withoutBar(s.MeanGap) }
 	case r.Metric == study.Time:
 		m.legend = " Bars span the middle half of the runs, and end at the cutoff if those are undecided. " +
@@ -185,7 +186,7 @@ func (r report) settingPlot(sweep study.SettingSweep) []plot {
 	}
 	// A median hides the timeouts that rank a setting, so PAR-2 joins it where there is room.
 	if len(sweep.Lines) == 1 && m.name == string(study.Time) {
-		par2 := chart.Series{Label: "its PAR-2", Style: chart.Other(0)}
+		par2 := chart.Series{Label: "its PAR-2", Style: chart.Other(1)}
 		for j, value := range sweep.Values {
 			y := m.y.at(sweep.Lines[0].Summaries[value].PAR2)
 			par2.Points = append(par2.Points, chart.Point{X: x.Ticks[j], Y: y})

@@ -76,7 +76,7 @@ func (r report) sweepTables(sweep study.Sweep) (tables []document.Table) {
 	}
 	name, caption := sweepName(string(r.Metric), sweep), r.caption(sweep.Family, sweep.Parameter)
 	tables = append(tables, r.matrix(name, caption, sweep.Parameter, rows, r.costCell))
-	if r.memoryVaries(sweep) {
+	if r.forFiles && r.memoryVaries(sweep) { // in the report, its plot is enough
 		caption := fmt.Sprintf("%s: median peak memory by %s", sweep.Family, sweep.Parameter)
 		cell := func(s *study.Summary) string { return ifKnown(s.MedianMemory, document.Bytes) }
 		tables = append(tables, r.matrix(sweepName("memory", sweep), caption, sweep.Parameter, rows, cell))
@@ -97,7 +97,7 @@ func sweepName(subject string, sweep study.Sweep) string {
 // memoryVaries reports whether a sweep's memory is worth showing beside the
 // metric. Most runs take little more than the program that makes them.
 func (r report) memoryVaries(sweep study.Sweep) bool {
-	const telling = 1.5 // as a factor within one competitor's medians
+	const telling = 3 // as a factor within one competitor's medians
 	medians := map[*study.Competitor][]float64{}
 	for _, s := range slices.Concat(sweep.Summaries...) {
 		if s.MedianMemory > 0 {

@@ -224,8 +224,8 @@ func (f Factor) span(runs []*Run) string {
 	return strings.Join(slices.Compact([]string{short(runs[0]), short(runs[len(runs)-1])}), " to ")
 }
 
-// bands sorts items by a value, and returns those of each value or, if there are many values, a
-// few bands of about equal population.
+// bands sorts items by a value, and returns those of each value or, if there are many values or
+// rare ones, a few bands of about equal population.
 func bands[T any](items []T, value func(T) float64) (parts [][]T) {
 	const mostValues, bandCount = 10, 6
 	members := map[float64][]T{}
@@ -233,11 +233,15 @@ func bands[T any](items []T, value func(T) float64) (parts [][]T) {
 		x := value(item)
 		members[x] = append(members[x], item)
 	}
+	apart := len(members) <= mostValues
+	for _, alike := range members { // a band of one or two would show only noise
+		apart = apart && 3*len(alike)*len(members) >= len(items)
+	}
 	var band []T
 	taken := 0
 	for _, x := range slices.Sorted(maps.Keys(members)) {
 		band, taken = append(band, members[x]...), taken+len(members[x])
-		if len(members) <= mostValues || len(band)*bandCount >= len(items) || taken == len(items) {
+		if apart || len(band)*bandCount >= len(items) || taken == len(items) {
 			parts, band = append(parts, band), nil
 		}
 	}

@@ -112,27 +112,41 @@ func improvements(run *record.Run) iter.Seq2[float64, int] {
 	}
 }
 
+// A Moment is a gap that holds from a time on.
+type Moment struct{ Seconds, Gap float64 }
+
+// primalGaps yields each fall of a run's primal gap up to the cutoff. That gap is 1 before the first
+// packing, and then (value - best) / value, after Berthold ("Measuring the impact of primal heuristics", 2013).
+func primalGaps(run *record.Run, best int, cutoff float64) iter.Seq[Moment] {
+	return func(yield func(Moment) bool) {
+		if run.Status == record.Infeasible {
+			yield(Moment{min(run.Seconds, cutoff), 0})
+		}
+		if !packed(run) {
+			return
+		}
+		for seconds, value := range improvements(run) {
+			if !yield(Moment{min(seconds, cutoff), float64(value-best) / float64(value)}) {
+				return
+			}
+		}
+	}
+}
+
 // Integral returns the run's primal integral.
 func (r *Run) Integral() float64 { return primalIntegral(&r.Run, r.Board.Best, r.Competitor.Cutoff) }
 
-// primalIntegral is that of Berthold ("Measuring the impact of primal heuristics", 2013), in
-// seconds: the area under (value - best) / value up to the cutoff, with 1 before the first packing.
+// primalIntegral returns the area under the primal gap, in seconds, or NaN for a packing without a trace.
 func primalIntegral(run *record.Run, best int, cutoff float64) float64 {
-	switch {
-	case run.Status == record.Infeasible:
-		return min(run.Seconds, cutoff)
-	case !packed(run):
-		return cutoff
-	case len(run.Trace) == 0:
+	if packed(run) && len(run.Trace) == 0 {
 		return math.NaN()
 	}
-	area, since, gap := 0.0, 0.0, 1.0
-	for seconds, value := range improvements(run) {
-		seconds = min(seconds, cutoff)
-		area += gap * (seconds - since)
-		since, gap = seconds, float64(value-best)/float64(value)
+	area, last := 0.0, Moment{Gap: 1}
+	for moment := range primalGaps(run, best, cutoff) {
+		area += last.Gap * (moment.Seconds - last.Seconds)
+		last = moment
 	}
-	return area + gap*(cutoff-since)
+	return area + last.Gap*(cutoff-last.Seconds)
 }
 
 // TimeToTarget returns the seconds after which a run was within Options.Target of the best
@@ -152,40 +166,31 @@ func (s *Study) TimeToTarget(run *Run) float64 {
 	return run.Seconds // to show that there is no packing
 }
 
-// A Moment is the mean gap of some runs from a time on.
-type Moment struct{ Seconds, Gap float64 }
-
-// Progress returns how the MeanGap fell, from the time at which the last of its runs found
-// a first packing. It is nil if the runs have no packings, or some have no trace.
+// Progress returns each fall of the runs' mean primal gap, whose area is their Integral.
+// It is nil if they have no packings, or some have no trace.
 func (m *Summary) Progress() (moments []Moment) {
 	if !m.Integral.Finite() {
 		return nil
 	}
-	var steps []Moment // each with what it took off the mean
-	start, answered := 0.0, filter(m.Runs, func(run *Run) bool { return !math.IsInf(run.Gap, 1) })
-	boards := slices.Collect(byBoard(answered))
-	for _, runs := range boards {
-		weight := 1 / float64(len(boards)*len(runs))
-		for _, run := range filter(runs, (*Run).Packed) {
-			last := 0
-			for seconds, value := range improvements(&run.Run) {
-				if last == 0 {
-					start, last = max(start, seconds), value
-				}
-				steps = append(steps, Moment{seconds, weight * float64(last-value) / float64(run.Board.Best)})
-				last = value
+	var falls []Moment // each with what it takes off the mean
+	for runs := range byBoard(m.Runs) {
+		weight := 1 / float64(m.Boards*len(runs))
+		for _, run := range runs {
+			last := 1.0
+			for moment := range primalGaps(&run.Run, run.Board.Best, run.Competitor.Cutoff) {
+				falls, last = append(falls, Moment{moment.Seconds, weight * (last - moment.Gap)}), moment.Gap
 			}
 		}
 	}
-	// Going back from the end leaves the rounding errors where the gap is large.
-	slices.SortStableFunc(steps, func(a, b Moment) int { return cmp.Compare(b.Seconds, a.Seconds) })
-	gap := float64(m.MeanGap)
-	for i, step := range steps {
-		if step.Seconds >= start && (i == 0 || step.Seconds < steps[i-1].Seconds) {
-			moments = append(moments, Moment{step.Seconds, gap})
+	slices.SortFunc(falls, func(a, b Moment) int {
+		return cmp.Or(cmp.Compare(a.Seconds, b.Seconds), cmp.Compare(a.Gap, b.Gap))
+	})
+	gap := 1.0
+	for together := range stretches(falls, func(fall Moment) float64 { return fall.Seconds }) {
+		for _, fall := range together {
+			gap -= fall.Gap
 		}
-		gap += step.Gap
+		moments = append(moments, Moment{together[0].Seconds, max(gap, 0)})
 	}
-	slices.Reverse(moments)
 	return moments
 }

@@ -46,14 +46,17 @@ func TestAnytimeFiguresWorkedByHand(t *testing.T) {
 	expect(t, "integrals", []Figure{tortoise.Integral, hare.Integral}, []float64{.5 + .4*.5, .01 + .01*.2 + 1.98*4/104})
 	expect(t, "times to 5%", []Figure{tortoise.ToTarget, hare.ToTarget}, []float64{.9, .02})
 	expect(t, "runs that gave up", hare.GaveUp, 0)
-	expect(t, "progress", hare.Progress(), []Moment{{.01, .25}, {.02, .04}})
+	expect(t, "progress", hare.Progress(), []Moment{{.01, .2}, {.02, 4.0 / 104}})
 	expect(t, "time to the best", study(t, hareAndTortoise()).Overall.Summaries[1].ToTarget, math.Inf(1))
 }
 
-func TestProgressStartsWhenAllRunsHaveAPacking(t *testing.T) {
+func TestARunWithoutAPackingHasAPrimalGapOfOne(t *testing.T) {
 	early, late := traced("a", 3, .1, 150, .2, 120, .6, 100), traced("a", 3, .3, 110, .4, 100)
 	summary := study(t, ofStrips([]record.Run{early[0], late[1], traced("a", 3)[2]})).Overall.Summaries[0]
-	expect(t, "progress", summary.Progress(), []Moment{{.3, .15}, {.4, .1}, {.6, 0}})
+	expect(t, "progress", summary.Progress(), []Moment{
+		{.1, (1.0/3 + 2) / 3}, {.2, (1.0/6 + 2) / 3}, {.3, (1.0/6 + 1.0/11 + 1) / 3},
+		{.4, (1.0/6 + 1) / 3}, {.6, 1.0 / 3},
+	})
 	expect(t, "runs that gave up", summary.GaveUp, 1)
 	want := (.1 + .1/3 + .4/6) + (.3 + .1/11) + cutoff
 	expect(t, "the integral", summary.Integral, want/3)

@@ -137,14 +137,16 @@ func (p *Pair) OneSided() bool { return p.study.Packs() && p.study.Metric == Tim
 
 // whyTied gives the reason for which the data cannot tell, given the number of tests that were made.
 func (p *Pair) whyTied(tests int) string {
-	metric := p.study.Metric
+	metric, tighter := p.study.Metric, p.tighter()
 	switch {
 	case p.Boards < fewestBoards:
 		return fmt.Sprintf("a test needs %d boards, and they share %d", fewestBoards, p.Boards)
 	case p.leans():
 		return p.whyNotShown(tests)
-	case p.tighter().side != "":
-		tighter := p.tighter()
+	case tighter.side != "" && p.Packings.Sign.P < level:
+		return fmt.Sprintf("%s %s, but p is %.2g once corrected for all %d tests",
+			tighter.side, tighter.how, p.Packings.Sign.Holm, tests)
+	case tighter.side != "":
 		return fmt.Sprintf("%s %s, which may be chance", tighter.side, tighter.how)
 	case p.Measured < fewestBoards:
 		return fmt.Sprintf("a test needs %d boards, and both have a figure for %s on %d",
