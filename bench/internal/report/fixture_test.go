@@ -30,9 +30,11 @@ func check(t testing.TB, err error) {
 // newFixture runs the strategies, each slower than the one before, with two
 // seeds. Each family sweeps size and, from 4 boards on, fill.
 func newFixture(t testing.TB, strategies, families []string, boardsEach int) *fixture {
-	f := &fixture{manifest: record.Manifest{Name: families[0] + " and others", Question: "Does " + strategies[0] + " win?",
-		Limits: record.Limits{Threads: 1, Timeout: 2, Memory: 2 << 30}, Seeds: []uint64{1, 2},
-		Build: record.Build{ID: "0123456789ab", Revision: "fedcba9876543210", Go: "go1.26"}, Machine: record.Machine{CPU: "Abacus", Cores: 2, OS: "linux", Arch: "amd64"}}}
+	f := &fixture{manifest: record.Manifest{Name: families[0] + " and others",
+		Question: "Does " + strategies[0] + " win?",
+		Limits:   record.Limits{Threads: 1, Timeout: 2, Memory: 2 << 30}, Seeds: []uint64{1, 2},
+		Build:   record.Build{ID: "0123456789ab", Revision: "fedcba9876543210", Go: "go1.26"},
+		Machine: record.Machine{CPU: "Abacus", Cores: 2, OS: "linux", Arch: "amd64"}}}
 	for _, name := range strategies {
 		f.manifest.Strategies = append(f.manifest.Strategies, record.Strategy{Name: name})
 	}
@@ -43,9 +45,11 @@ func newFixture(t testing.TB, strategies, families []string, boardsEach int) *fi
 			size, n := 2+i%3, len(f.boards)
 			board, err := puzzle.NewBoard(2+n/100, 4+n%100, func(row, col int) bool { return row < 2 && col < size })
 			check(t, err)
-			p := &puzzle.Puzzle{Name: fmt.Sprint(family, "-", i), Board: board, Pieces: slices.Repeat([]puzzle.Piece{{H: 1, W: size}}, 2)}
+			p := &puzzle.Puzzle{Name: fmt.Sprint(family, "-", i), Board: board,
+				Pieces: slices.Repeat([]puzzle.Piece{{H: 1, W: size}}, 2)}
 			f.boards = append(f.boards, p)
-			f.manifest.Instances = append(f.manifest.Instances, record.Describe(p, family, map[string]float64{"size": float64(size), "fill": float64(1+i/3%2) / 2}))
+			f.manifest.Instances = append(f.manifest.Instances,
+				record.Describe(p, family, map[string]float64{"size": float64(size), "fill": float64(1+i/3%2) / 2}))
 			for rank, strategy := range strategies {
 				for _, seed := range f.manifest.Seeds {
 					micros := (10 + random.Uint64()%90) << min(rank*2*size, 20)
@@ -58,9 +62,11 @@ func newFixture(t testing.TB, strategies, families []string, boardsEach int) *fi
 }
 
 func (f *fixture) add(key record.Key, micros uint64) {
-	run := record.Run{Key: key, Status: record.Solved, Solution: puzzle.Solution{{}, {Row: 1}}, Limits: f.manifest.Limits, Build: f.manifest.Build.ID,
-		Seconds: float64(micros) / 1e6, CPUSeconds: float64(micros) / 1e6, EncodingSeconds: float64(micros/4) / 1e6, SearchSeconds: float64(micros-micros/4) / 1e6,
-		PeakMemory: int64(8<<20 + micros*50), Stats: puzzle.Stats{"work": int64(micros)}}
+	run := record.Run{Key: key, Status: record.Solved, Solution: puzzle.Solution{{}, {Row: 1}},
+		Limits: f.manifest.Limits, Build: f.manifest.Build.ID,
+		Seconds: float64(micros) / 1e6, CPUSeconds: float64(micros) / 1e6, EncodingSeconds: float64(micros/4) / 1e6,
+		SearchSeconds: float64(micros-micros/4) / 1e6,
+		PeakMemory:    int64(8<<20 + micros*50), Stats: puzzle.Stats{"work": int64(micros)}}
 	if run.Seconds == run.Timeout {
 		run.Status, run.Solution = record.Timeout, nil
 	}
@@ -100,11 +106,13 @@ func counting(t testing.TB) *fixture {
 	f := newFixture(t, []string{"dlx", "mine:rule=a", "mine:rule=b", "sat"}, []string{"queens"}, 6)
 	f.manifest.Task, f.boards = record.Count, nil
 	for i, old := range f.manifest.Instances {
-		f.manifest.Instances[i] = record.Instance{Name: old.Name, Kind: record.Cover, Family: old.Family, Items: 10 + i, Options: 20 << i, Hash: old.Hash}
+		f.manifest.Instances[i] = record.Instance{Name: old.Name, Kind: record.Cover, Family: old.Family, Items: 10 + i,
+			Options: 20 << i, Hash: old.Hash}
 	}
 	for i := range f.runs {
 		run, board := &f.runs[i], i/8
-		run.Status, run.Count, run.Seconds, run.Solution = record.Counted, fmt.Sprint(100+board), min(run.Seconds, 1), nil
+		run.Status, run.Count, run.Seconds, run.Solution = record.Counted, fmt.Sprint(100+board), min(run.Seconds, 1),
+			nil
 		switch {
 		case board < 2 && strings.HasPrefix(run.Strategy, "mine"):
 			run.Count, run.Output = "99", "output/claim.txt"
@@ -116,7 +124,8 @@ func counting(t testing.TB) *fixture {
 }
 
 func hostileNames() []string {
-	return []string{"a|b", "<b>", "50%_x", "=1+1", `it's "$(false)" \&`, "</svg><script>document.title=1</script>", "\x1b[2J\nü日\u202e"}
+	return []string{"a|b", "<b>", "50%_x", "=1+1", `it's "$(false)" \&`, "</svg><script>document.title=1</script>",
+		"\x1b[2J\nü日\u202e"}
 }
 
 func hostileCounter() string { return "#" + strings.Join(hostileNames(), "") }
@@ -158,7 +167,8 @@ func packing(t testing.TB) *fixture {
 		width := f.boards[i/4].Width
 		run.Packing = record.Packing{Height: 2, Width: width, Value: 2, Bound: 2}
 		if run.Strategy == "loose" && width > 2 {
-			run.Status, run.Seconds, run.Packing = record.Timeout, run.Timeout, record.Packing{Height: width, Width: width, Value: width, Bound: 1}
+			run.Status, run.Seconds, run.Packing = record.Timeout, run.Timeout,
+				record.Packing{Height: width, Width: width, Value: width, Bound: 1}
 		}
 	}
 	f.runs[7].Packing, f.runs[7].Solution = record.Packing{}, nil

@@ -33,7 +33,9 @@ func (s *Study) findMissing(catalogues []catalogue) {
 	missing := map[string]int{}
 	for _, c := range catalogues {
 		plan := c.plan()
-		plan.Strategies = slices.DeleteFunc(slices.Clone(plan.Strategies), func(setup record.Strategy) bool { return !s.options.shows(setup.Name) })
+		plan.Strategies = filter(plan.Strategies, func(setup record.Strategy) bool {
+			return s.options.shows(setup.Name)
+		})
 		for _, key := range plan.Keys() {
 			if wanted := (slot{c.boards[key.Instance], c.identify(key.Strategy), key.Seed, c.Baseline}); !seen[wanted] {
 				if s.Missing == 0 {
@@ -63,11 +65,13 @@ func (c catalogue) plan() record.Manifest {
 	if c.Manifest != nil {
 		return *c.Manifest
 	}
-	plan := record.Manifest{Seeds: slices.Sorted(slices.Values(distinct(c.Runs, func(r record.Run) uint64 { return r.Seed })))}
+	seeds := distinct(c.Runs, func(r record.Run) uint64 { return r.Seed })
+	strategies := distinct(c.Runs, func(r record.Run) string { return r.Strategy })
+	plan := record.Manifest{Seeds: slices.Sorted(slices.Values(seeds))}
 	for _, name := range slices.Sorted(maps.Keys(c.boards)) {
 		plan.Instances = append(plan.Instances, record.Instance{Name: name})
 	}
-	for _, name := range slices.Sorted(slices.Values(distinct(c.Runs, func(r record.Run) string { return r.Strategy }))) {
+	for _, name := range slices.Sorted(slices.Values(strategies)) {
 		plan.Strategies = append(plan.Strategies, record.Strategy{Name: name})
 	}
 	return plan

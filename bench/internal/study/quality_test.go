@@ -64,8 +64,9 @@ func TestARunWithoutAPackingHasAPrimalGapOfOne(t *testing.T) {
 
 func TestTheMetricChoosesTheWinner(t *testing.T) {
 	for metric, want := range map[string]string{
-		"time":            "tortoise beats hare: it packs better on more boards (8 to 0).",
-		"value":           "tortoise beats hare: it packs better on more boards (8 to 0) and is lower in height by 3.85%",
+		"time": "tortoise beats hare: it packs better on more boards (8 to 0).",
+		"value": "tortoise beats hare: it packs better on more boards (8 to 0) " +
+			"and is lower in height by 3.85%",
 		"primal_integral": "hare beats tortoise: it is lower in primal integral by a factor of 7.94",
 	} {
 		g := steered(t, Options{Metric: metric}, hareAndTortoise()).Overall

@@ -126,13 +126,14 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{repeat(6, .1), repeat(6, .2), "a beats b: it is 2× as fast (2 to 2)."},
 		{repeat(5, .1), repeat(5, 1), "The data cannot tell a and b apart: a test needs 6 boards, and they share 5."},
-		{repeat(50, .1), repeat(50, .103), "The data cannot tell a and b apart: the interval of 1.03 to 1.03 favours a, *" +
-			"under 1.05 can come from where a program lies in memory."},
+		{repeat(50, .1), repeat(50, .103), "The data cannot tell a and b apart: the interval of 1.03 to 1.03 " +
+			"favours a, *under 1.05 can come from where a program lies in memory."},
 		{repeat(9, 2), repeat(9, 2), "The data cannot tell a and b apart: they decide too few boards for a test."},
 		{repeat(9, 0), repeat(9, 1e-7), "The data cannot tell a and b apart: on 9 boards, the ratio*includes 1."},
 		{repeat(9, 2), repeat(9, 1.99), "b beats a: it decides more boards (9 to 0)."},
 		{repeat(9, .2), repeat(9, 2), "a beats b: it is 10× as fast (10 to 10) and decides more boards (9 to 0)."},
-		{repeat(40, .1), append(repeat(30, .001), repeat(10, 2)...), "Neither wins: b is 15× as fast (*), but a decides more boards (40 to 30)."},
+		{repeat(40, .1), append(repeat(30, .001), repeat(10, 2)...),
+			"Neither wins: b is 15× as fast (*), but a decides more boards (40 to 30)."},
 	} {
 		got := study(t, folder(runs("a", c.a...), runs("b", c.b...))).Overall.Pairs[0].Verdict
 		if start, end, _ := strings.Cut(c.want, "*"); !strings.HasPrefix(got, start) || !strings.HasSuffix(got, end) {
@@ -223,14 +224,16 @@ func TestStrategyAgainstItselfHasNoWinner(t *testing.T) {
 		}
 	}
 	if overall > trials*level || inSomeFamily > trials*level || found < trials*0.8 {
-		t.Errorf("in %d trials: %d false winners overall, %d in some family, and a gap of 1.3 found %d times", trials, overall, inSomeFamily, found)
+		t.Errorf("in %d trials: %d false winners overall, %d in some family, and a gap of 1.3 found %d times", trials,
+			overall, inSomeFamily, found)
 	}
 }
 
 func TestSeedsAreNotSamples(t *testing.T) {
 	source := folder()
 	for seed := range uint64(50) {
-		source.Runs = append(source.Runs, edit(slices.Concat(runs("a", .1, .1), runs("b", .2, 2)), func(r *record.Run) { r.Seed = seed })...)
+		source.Runs = append(source.Runs, edit(slices.Concat(runs("a", .1, .1), runs("b", .2, 2)),
+			func(r *record.Run) { r.Seed = seed })...)
 	}
 	pair := study(t, source).Overall.Pairs[0]
 	expect(t, "boards, and those of a alone", []int{pair.Boards, pair.OnlyA}, []int{2, 1})
@@ -248,13 +251,15 @@ func TestDenyingATilingIsWrong(t *testing.T) {
 	expect(t, "verdict", s.Overall.Pairs[0].Verdict, "No verdict on tiler and denier: denier gave wrong answers.")
 
 	labelled := folder(denier())
-	labelled.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b3", Expect: puzzle.Solved}, {Name: "b4", Expect: puzzle.Infeasible}}}
+	labelled.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b3", Expect: puzzle.Solved},
+		{Name: "b4", Expect: puzzle.Infeasible}}}
 	expect(t, "wrong runs, by the labels", len(study(t, labelled).Wrong), 1)
 	warns(t, study(t, labelled, folder(runs("tiler", repeat(5, 1)...))), "Expected to have no tiling, yet tiled: b4.")
 }
 
 func TestRepeatsCountOnceAndHideNothing(t *testing.T) {
-	s := study(t, folder(runs("a", .1, .1)), folder(edit(runs("a", 1), func(r *record.Run) { r.Status = record.Wrong })), folder(runs("a", 1, 1)))
+	s := study(t, folder(runs("a", .1, .1)), folder(edit(runs("a", 1),
+		func(r *record.Run) { r.Status = record.Wrong })), folder(runs("a", 1, 1)))
 	expect(t, "runs, and wrong ones", []int{s.Overall.Summaries[0].Total, len(s.Wrong)}, []int{2, 1})
 	expect(t, "PAR-2", s.Overall.Summaries[0].PAR2, (4+.1)/2)
 	warns(t, s, "Left out: 3 records")
@@ -274,13 +279,15 @@ func TestOtherConditionsAreKeptApart(t *testing.T) {
 		}
 		warns(t, s, "Runs differ in their conditions")
 	}
-	warns(t, study(t, folder(edit(runs("a", 1, 1), func(r *record.Run) { r.CPU = r.Instance }))), "different processors: b0, b1")
+	warns(t, study(t, folder(edit(runs("a", 1, 1), func(r *record.Run) { r.CPU = r.Instance }))),
+		"different processors: b0, b1")
 }
 
 func TestNamesakesAreKeptApart(t *testing.T) {
 	with := func(hash, digest string) *Source {
 		source := folder(runs("a", 1))
-		source.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b0", Hash: hash}}, Strategies: []record.Strategy{{Name: "a", Digest: digest}}}
+		source.Manifest = &record.Manifest{Instances: []record.Instance{{Name: "b0", Hash: hash}},
+			Strategies: []record.Strategy{{Name: "a", Digest: digest}}}
 		return source
 	}
 	s := study(t, with("111", "x"), with("222", "y"))
@@ -310,7 +317,8 @@ func TestCopiesCountOnce(t *testing.T) {
 }
 
 func TestBaseline(t *testing.T) {
-	old := folder(edit(slices.Concat(runs("a", repeat(8, .1)...), runs("b", repeat(8, .5)...)), func(r *record.Run) { r.Build = "old" }))
+	old := folder(edit(slices.Concat(runs("a", repeat(8, .1)...), runs("b", repeat(8, .5)...)),
+		func(r *record.Run) { r.Build = "old" }))
 	old.Baseline = true
 	s := study(t, folder(runs("a", repeat(8, .3)...), runs("b", repeat(8, .5)...)), old)
 	expect(t, "a's verdict", s.Overall.Changes[0].Verdict, "a (baseline) beats a: it is 3× as fast (3 to 3).")
@@ -326,11 +334,13 @@ func TestBaseline(t *testing.T) {
 func TestLongerTimeoutIsNoAdvantage(t *testing.T) {
 	patient := edit(runs("patient", repeat(10, 5)...), func(r *record.Run) { r.Status, r.Timeout = record.Solved, 10 })
 	pair := study(t, folder(patient, runs("hasty", repeat(10, 2)...))).Overall.Pairs[0]
-	expect(t, "ratio, and boards decided", []float64{pair.Ratio, float64(pair.Both + pair.OnlyA + pair.OnlyB)}, []float64{1, 0})
+	expect(t, "ratio, and boards decided", []float64{pair.Ratio, float64(pair.Both + pair.OnlyA + pair.OnlyB)},
+		[]float64{1, 0})
 }
 
 func TestMissingRunsAreNamed(t *testing.T) {
-	manifest := &record.Manifest{Seeds: []uint64{1}, Instances: []record.Instance{{Name: "b0"}, {Name: "b1"}, {Name: "b2"}},
+	manifest := &record.Manifest{Seeds: []uint64{1},
+		Instances:  []record.Instance{{Name: "b0"}, {Name: "b1"}, {Name: "b2"}},
 		Strategies: []record.Strategy{{Name: "a"}, {Name: "b"}, {Name: "c", Skipped: "not installed"}}}
 	first, second := folder(runs("a", 1, 1, 1)), folder(runs("b", 1))
 	first.Manifest, first.Files = manifest, []string{record.RunsFile(1, 3)}
@@ -344,7 +354,8 @@ func TestMissingRunsAreNamed(t *testing.T) {
 }
 
 func TestBareRecordsSayWhatIsAssumed(t *testing.T) {
-	s := study(t, folder(edit(slices.Concat(runs("a", 1, 5), runs("b", 1)), func(r *record.Run) { r.Timeout, r.Build = 0, "" })))
+	s := study(t, folder(edit(slices.Concat(runs("a", 1, 5), runs("b", 1)),
+		func(r *record.Run) { r.Timeout, r.Build = 0, "" })))
 	warns(t, s, "has no manifest.json")
 	warns(t, s, "assuming a cutoff of 5 s")
 	warns(t, s, "Missing: 1 of 4 runs")
@@ -356,14 +367,16 @@ func TestSweepsAndGrids(t *testing.T) {
 	source.Manifest = &record.Manifest{}
 	for i, run := range source.Runs[:4] {
 		source.Manifest.Instances = append(source.Manifest.Instances, record.Instance{Name: run.Instance,
-			Parameters: map[string]float64{"size": 9, "fill": float64(i % 2), "pieces": float64(i / 2), "side": float64(i / 2)}})
+			Parameters: map[string]float64{"size": 9, "fill": float64(i % 2), "pieces": float64(i / 2),
+				"side": float64(i / 2)}})
 	}
 	s := study(t, source)
 	sweeps, grids := s.Sweeps(), s.Grids()
 	expect(t, "sweeps, and grids without pieces by side", []int{len(sweeps), len(grids)}, []int{3, 2})
 	byFill := sweeps[0].Summaries
 	expect(t, "a's medians by fill", []Figure{byFill[0][0].Median, byFill[1][0].Median}, []float64{.2, .3})
-	expect(t, "the best at most pieces", []Figure{grids[0].Cells[1][0].Median, grids[0].Cells[1][1].Median}, []float64{.3, .05})
+	expect(t, "the best at most pieces", []Figure{grids[0].Cells[1][0].Median, grids[0].Cells[1][1].Median},
+		[]float64{.3, .05})
 	expect(t, "the hardest board", s.Hardest(1)[0].Label, "b2")
 }
 
@@ -386,7 +399,8 @@ func TestRanksAndTotalsAreOnSharedBoards(t *testing.T) {
 func TestWithoutSharedBoardsThereIsNoRank(t *testing.T) {
 	s := study(t, folder(runs("a", 1, 1, 1)[:2], runs("b", .1, .1, .1)[1:], runs("c", .01, .01, .01)[2:]))
 	expect(t, "order", ranking(s.Overall), []string{"a", "b", "c"})
-	expect(t, "b's relative time, and its ratio to a", []float64{s.Overall.Summaries[1].Relative, s.Overall.Pairs[0].Ratio}, []float64{0, .1})
+	expect(t, "b's relative time, and its ratio to a",
+		[]float64{s.Overall.Summaries[1].Relative, s.Overall.Pairs[0].Ratio}, []float64{0, .1})
 	warns(t, s, "the rows are not ranked")
 }
 
@@ -412,7 +426,8 @@ func TestTheOrderOfSettingsMakesNoOtherStrategy(t *testing.T) {
 }
 
 func TestSettingSweeps(t *testing.T) {
-	source := folder(runs("m", .5), runs("m:noise=10", .3), runs("m:noise=2", .1), runs("m:noise=2,rule=b", .2), runs("m:noise=10,rule=b", .4),
+	source := folder(runs("m", .5), runs("m:noise=10", .3), runs("m:noise=2", .1), runs("m:noise=2,rule=b", .2),
+		runs("m:noise=10,rule=b", .4),
 		runs("n:rule=z", 1), runs("n:rule=y", 1), runs("n", 1), runs("switch", 1), runs("switch:x=off", 1))
 	declared := []record.Setting{{Name: "noise", Default: "5"}, {Name: "rule", Default: "a"}}
 	source.Manifest = &record.Manifest{}
@@ -430,6 +445,7 @@ func TestSettingSweeps(t *testing.T) {
 	noise, rule := sweeps[0], sweeps[1]
 	expect(t, "values of noise", noise.Numbers, []float64{2, 5, 10})
 	expect(t, "lines", []string{noise.Lines[0].Label, noise.Lines[1].Label}, []string{"rule=a", "rule=b"})
-	expect(t, "medians", []Figure{noise.Lines[0].Summaries["5"].Median, noise.Lines[1].Summaries["10"].Median}, []float64{.5, .4})
+	expect(t, "medians", []Figure{noise.Lines[0].Summaries["5"].Median, noise.Lines[1].Summaries["10"].Median},
+		[]float64{.5, .4})
 	expect(t, "values of rule", rule.Values, []string{"z", "y", "default"})
 }
