@@ -46,10 +46,12 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 	flags := cmd.Flags()
 	flags.StringVar(&b.Out, "out", "", "the `folder` for the records (default "+defaultOut+"/NAME)")
 	flags.BoolVar(&b.dryRun, "dry-run", false, "only count the runs and their worst-case time")
-	flags.StringArrayVar(&b.Rerun, "rerun", nil, "set aside the runs of this `strategy`, or of all variants of a bare name, and make them again")
+	flags.StringArrayVar(&b.Rerun, "rerun", nil,
+		"set aside the runs of this `strategy`, or of all variants of a bare name, and make them again")
 	flags.BoolVar(&b.MixBuilds, "mix-builds", false, "add to records that another build made")
 	flags.StringVar(&b.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
-	flags.BoolVar(&b.slurm, "slurm", false, "submit the missing shards as a Slurm job array; options after -- go to sbatch")
+	flags.BoolVar(&b.slurm, "slurm", false,
+		"submit the missing shards as a Slurm job array; options after -- go to sbatch")
 	flags.IntVar(&b.tasks, "tasks", 0, "the number of shards for --slurm (default one for each 10 minutes at worst)")
 	flags.IntVar(&b.throttle, "throttle", 0, "the most tasks that Slurm may run at once (default any number)")
 	cmd.MarkFlagDirname("out")
@@ -86,7 +88,8 @@ func (b *benchmark) run(cmd *cobra.Command, args []string) error {
 		return b.count(e)
 	}
 	bars := progressBars{w: b.stderr}
-	err = runner.Run(ctx, e, b.Options, bars.titled("runs to make in "+b.Out), bars.titled("second opinions to get, off the clock"))
+	runs, opinions := bars.titled("runs to make in "+b.Out), bars.titled("second opinions to get, off the clock")
+	err = runner.Run(ctx, e, b.Options, runs, opinions)
 	bars.end()
 	switch {
 	case err != nil && ctx.Err() != nil && b.Rerun != nil:
@@ -144,7 +147,8 @@ func (b *benchmark) count(e *experiment.Experiment) error {
 	}
 	m, pending := e.Manifest, plan.Pending()
 	all, boards, seeds := len(m.Keys()), len(m.Instances), len(m.Seeds)
-	strategies := len(slices.DeleteFunc(slices.Clone(m.Strategies), func(s record.Strategy) bool { return s.Skipped != "" }))
+	skipped := func(s record.Strategy) bool { return s.Skipped != "" }
+	strategies := len(slices.DeleteFunc(slices.Clone(m.Strategies), skipped))
 	text := fmt.Sprintf("runs: %d (boards %d x strategies %d x seeds %d", all, boards, strategies, seeds)
 	if untaken := boards*strategies*seeds - all; untaken > 0 {
 		text += fmt.Sprintf(", less %d that a strategy does not take", untaken)

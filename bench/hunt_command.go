@@ -50,7 +50,8 @@ func (h *hunting) run(cmd *cobra.Command, args []string) error {
 	b := mutate.Bench{Experiment: e, Pool: trial.NewPool(h.Jobs, h.SelfArgs)}
 	defer b.Pool.Close()
 	made, done := h.showProgress("runs to make, at most")
-	catch, err := b.Hunt(ctx, mutate.HuntOptions{Runs: h.runs, Count: h.count, Metric: h.metric, Seed: h.seed, Made: made})
+	options := mutate.HuntOptions{Runs: h.runs, Count: h.count, Metric: h.metric, Seed: h.seed, Made: made}
+	catch, err := b.Hunt(ctx, options)
 	done()
 	if ctx.Err() != nil {
 		err = unfinished("interrupted; the hardest boards so far are printed")
@@ -83,7 +84,7 @@ func describeClimb(c *mutate.Climb, metric study.Metric) string {
 	}
 	text := fmt.Sprintf("%s: %s from %s to %s", c.Name, metric, describe(c.Start), describe(c.End))
 	if c.Start.Undecided == c.Start.Runs {
-		return fmt.Sprintf("%s: unchanged, as it is undecided already; raise the experiment's limits to climb from it", c.Name)
+		return c.Name + ": unchanged, as it is undecided already; raise the experiment's limits to climb from it"
 	}
 	if c.Fresh.Runs > 0 {
 		text += ", and with fresh seeds " + describe(c.Fresh)

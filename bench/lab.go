@@ -79,8 +79,11 @@ type Record struct {
 // or disputed, it also returns [ErrWrongRun].
 // After any other error, a second call goes on from there.
 func (l *Lab) Run(ctx context.Context, experimentFile string, options RunOptions) ([]Record, error) {
-	p := program{extra: l.extra, file: experimentFile, quick: options.Quick, stdin: os.Stdin, Options: runner.Options{
-		Out: options.Out, Jobs: cmp.Or(options.Jobs, 1), Rerun: options.Rerun, MixBuilds: options.MixBuilds, SelfArgs: os.Args[1:], Warn: options.Warn}}
+	p := program{extra: l.extra, file: experimentFile, quick: options.Quick, stdin: os.Stdin}
+	p.Options = runner.Options{
+		Out: options.Out, Jobs: cmp.Or(options.Jobs, 1), Rerun: options.Rerun, MixBuilds: options.MixBuilds,
+		SelfArgs: os.Args[1:], Warn: options.Warn,
+	}
 	if p.Warn == nil {
 		p.Warn = func(string) {}
 	}
@@ -124,9 +127,12 @@ func recordsIn(folder *record.Folder) (records []Record, err error) {
 }
 
 func recordOf(run *study.Run) Record {
-	r := Record{Instance: run.Instance, Family: run.Family, Strategy: run.Strategy, Seed: run.Seed,
-		Status: string(run.Status), Reason: run.Reason, Disputed: run.Disputed, Unconfirmed: run.Unconfirmed, Value: run.Value, Bound: run.Bound,
-		Elapsed: time.Duration(run.Seconds * 1e9), CPU: time.Duration(run.CPUSeconds * 1e9), PeakMemory: run.PeakMemory, Stats: run.Stats}
+	r := Record{
+		Instance: run.Instance, Family: run.Family, Strategy: run.Strategy, Seed: run.Seed,
+		Status: string(run.Status), Reason: run.Reason, Disputed: run.Disputed, Unconfirmed: run.Unconfirmed,
+		Value: run.Value, Bound: run.Bound, PeakMemory: run.PeakMemory, Stats: run.Stats,
+		Elapsed: time.Duration(run.Seconds * 1e9), CPU: time.Duration(run.CPUSeconds * 1e9),
+	}
 	r.Count, _ = new(big.Int).SetString(run.Count, 10) // nil if there is none
 	if run.Output != "" {
 		r.Output = filepath.Join(run.Source.Path, run.Output)

@@ -39,7 +39,8 @@ func Main(extra ...Strategy) {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	cmd := Command(extra...)
 	cmd.Use = filepath.Base(os.Args[0]) + arguments
-	cmd.AddCommand(Command(extra...), ReportCommand(), TuneCommand(extra...), ShrinkCommand(extra...), HuntCommand(extra...))
+	cmd.AddCommand(Command(extra...), ReportCommand())
+	cmd.AddCommand(TuneCommand(extra...), ShrinkCommand(extra...), HuntCommand(extra...))
 	err := cmd.ExecuteContext(ctx)
 	if err == nil {
 		os.Exit(0)

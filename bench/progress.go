@@ -29,7 +29,8 @@ func (p *progressBars) titled(title string) runner.Progress {
 		}
 		// The order is random, so the mean of all runs so far predicts the rest. The
 		// bar's own estimate follows the last few, and swings with every timeout.
-		left := fmt.Sprint((time.Since(p.start) / time.Duration(made) * time.Duration(total-made)).Round(time.Second), " left")
+		each := time.Since(p.start) / time.Duration(made)
+		left := fmt.Sprint((each * time.Duration(total-made)).Round(time.Second), " left")
 		if p.bar != nil {
 			p.bar.Describe(left)
 			p.bar.Set(made)
@@ -46,7 +47,8 @@ func (p *progressBars) begin(title string, total int) {
 	fmt.Fprintf(p.w, "%s: %d\n", title, total)
 	if file, _ := p.w.(*os.File); file != nil && term.IsTerminal(int(file.Fd())) && total > 0 {
 		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.w), progressbar.OptionShowCount(),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionSetWidth(30),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionSetWidth(30),
 			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetRenderBlankState(true),
 			progressbar.OptionThrottle(100*time.Millisecond))
 	}

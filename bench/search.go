@@ -32,8 +32,10 @@ type search struct {
 const mostRuns = 10_000_000
 
 func (s *search) command(run func(*cobra.Command, []string) error, cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().StringVar(&s.strategy, "strategy", "", "the strategy's `name`, with any settings; it need not be among the experiment's")
-	cmd.Flags().StringArrayVar(&s.families, "family", nil, "take only the boards of this `family`, or label; may be repeated")
+	flags := cmd.Flags()
+	flags.StringVar(&s.strategy, "strategy", "",
+		"the strategy's `name`, with any settings; it need not be among the experiment's")
+	flags.StringArrayVar(&s.families, "family", nil, "take only the boards of this `family`, or label; may be repeated")
 	return s.program.command(run, cmd)
 }
 
@@ -42,7 +44,8 @@ func (s *search) addBudgetFlags(cmd *cobra.Command) {
 	s.addJobsFlag(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&s.runs, "runs", 0, "the most runs to make")
-	flags.StringVar(&s.metric, "metric", "", "the `cost` of a run: time, cpu, memory, the value of its packing, or any counter (default work if it is counted on one thread, else time)")
+	flags.StringVar(&s.metric, "metric", "", "the `cost` of a run: time, cpu, memory, the value of its packing, "+
+		"or any counter (default work if it is counted on one thread, else time)")
 	flags.Uint64Var(&s.seed, "seed", 1, "source of the search's own random choices")
 }
 
@@ -83,7 +86,8 @@ func (s *search) narrow(e *experiment.Experiment) (*experiment.Experiment, error
 	}
 	for _, family := range s.families {
 		if !present[family] {
-			return nil, fmt.Errorf("%s runs on no family called %q; there are %s", strategy.Name, family, document.All(slices.Sorted(maps.Keys(present)), 20))
+			known := document.All(slices.Sorted(maps.Keys(present)), 20)
+			return nil, fmt.Errorf("%s runs on no family called %q; there are %s", strategy.Name, family, known)
 		}
 	}
 	return e.Only(problems, strategy), nil

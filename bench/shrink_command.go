@@ -30,9 +30,11 @@ search early, and the smallest board so far is still printed.`,
   packlab shrink liar.toml --strategy liar`,
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&s.board, "board", "", "start from the board of this `name` (default the smallest that shows a fault)")
+	flags.StringVar(&s.board, "board", "",
+		"start from the board of this `name` (default the smallest that shows a fault)")
 	flags.IntVar(&s.runs, "runs", 10_000, "the most runs to spend on shrinking")
-	flags.StringVar(&s.Out, "out", "", "the `folder` of a bench, whose failures are tried first (default "+defaultOut+"/NAME)")
+	flags.StringVar(&s.Out, "out", "",
+		"the `folder` of a bench, whose failures are tried first (default "+defaultOut+"/NAME)")
 	cmd.MarkFlagDirname("out")
 	return cmd
 }

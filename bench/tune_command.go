@@ -36,7 +36,8 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 	flags.StringVar(&t.Out, "out", "", "the `folder` for the records (default "+defaultOut+"/NAME-tune-STRATEGY)")
 	cmd.MarkFlagDirname("out")
 	cmd.MarkFlagsMutuallyExclusive("settings", "numbers")
-	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp))
+	formats := cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)
+	cmd.RegisterFlagCompletionFunc("format", formats)
 	return cmd
 }
 

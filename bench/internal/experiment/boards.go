@@ -107,7 +107,8 @@ var errTooMany = fmt.Errorf("the experiment is past the limit of %d boards or %d
 // generate adds the boards of every combination of the listed values.
 func (s boardSet) generate(ctx context.Context, b boards) error {
 	total := float64(max(b.Count, 1))
-	for _, n := range []int{len(b.Family), len(b.Size), len(b.Fill), len(b.Pieces), len(b.MinSide), len(b.MaxSide), len(b.Seed)} {
+	lengths := []int{len(b.Family), len(b.Size), len(b.Fill), len(b.Pieces), len(b.MinSide), len(b.MaxSide)}
+	for _, n := range append(lengths, len(b.Seed)) {
 		total *= float64(max(n, 1))
 	}
 	if total > float64(s.limit) {
@@ -170,8 +171,10 @@ func sweep[T any](specs []gen.Spec, values []T, set func(*gen.Spec, T)) (swept [
 
 // given returns the parameters that spec does not leave to their defaults.
 func given(spec gen.Spec) (parameters map[string]float64) {
-	for name, value := range map[string]float64{"size": float64(spec.Size), "fill": spec.Fill, "pieces": float64(spec.Pieces),
-		"min_side": float64(spec.MinSide), "max_side": float64(spec.MaxSide)} {
+	for name, value := range map[string]float64{
+		"size": float64(spec.Size), "fill": spec.Fill, "pieces": float64(spec.Pieces),
+		"min_side": float64(spec.MinSide), "max_side": float64(spec.MaxSide),
+	} {
 		if value != 0 {
 			if parameters == nil {
 				parameters = map[string]float64{}

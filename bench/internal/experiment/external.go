@@ -51,7 +51,8 @@ func (c *command) UnmarshalTOML(data any) error {
 		}
 	}
 	if len(values) == 0 || len(*c) != len(values) {
-		return errors.New(`no shell reads a command, so it is a list of words in quotes, such as ["./solver", "{file}"]`)
+		const example = `["./solver", "{file}"]`
+		return errors.New("no shell reads a command, so it is a list of words in quotes, such as " + example)
 	}
 	return nil
 }
@@ -165,7 +166,8 @@ func (x external) checkInput(ctx context.Context) error {
 	case x.Input == "cnf" && x.OwnClock:
 		return errors.New(`own_clock is not for input = "cnf"`)
 	case x.Input == "cnf":
-		_, err := encode.ToCNF(ctx, trial.Sample(record.Solve, record.Puzzle).Puzzle, encode.CNFOptions{Encoding: encode.Encoding(x.Encoding)})
+		sample := trial.Sample(record.Solve, record.Puzzle).Puzzle
+		_, err := encode.ToCNF(ctx, sample, encode.CNFOptions{Encoding: encode.Encoding(x.Encoding)})
 		return err
 	case x.Input != "json" && x.Input != "dlx":
 		return fmt.Errorf(`input is "json", "cnf" or "dlx", not %q`, x.Input)
@@ -181,7 +183,8 @@ func (x external) checkAnswer() error {
 	case err != nil:
 		return fmt.Errorf("answer: %w", err)
 	case pattern.NumSubexp() != 1:
-		return errors.New(`answer needs one group in parentheses, for the count, as in '(\d+) solutions'; write any other as (?:...)`)
+		return errors.New(`answer needs one group in parentheses, for the count, as in '(\d+) solutions'; ` +
+			"write any other as (?:...)")
 	case x.OwnClock:
 		return errors.New("own_clock needs a JSON answer, which has seconds")
 	}

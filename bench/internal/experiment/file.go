@@ -69,7 +69,10 @@ func (f *file) shrink() {
 
 // parse reads a file and fills in its defaults.
 func parse(r io.Reader) (file, error) {
-	f := file{Task: string(record.Solve), Timeout: duration(10 * time.Second), Memory: work.DefaultMemory, Threads: 1, Seeds: seeds{list: list[int64]{1}}}
+	f := file{
+		Task: string(record.Solve), Seeds: seeds{list: list[int64]{1}},
+		Timeout: duration(10 * time.Second), Memory: work.DefaultMemory, Threads: 1,
+	}
 	data, err := io.ReadAll(io.LimitReader(scan.Decode(r), maxFileSize+1))
 	if err != nil {
 		return f, err
@@ -88,13 +91,18 @@ func parse(r io.Reader) (file, error) {
 }
 
 // mismatch finds the two ways in which the TOML library names Go's types.
-var mismatch = regexp.MustCompile(`incompatible types: .*destination has type (\S+)|type mismatch for .*expected (table).*`)
+var mismatch = regexp.MustCompile(`incompatible types: .*destination has type (\S+)` +
+	`|type mismatch for .*expected (table).*`)
 
 // plainError words the TOML library's error for someone who does not know Go.
 func plainError(err error) error {
 	text := strings.TrimPrefix(err.Error(), "toml: ")
 	if match := mismatch.FindStringSubmatch(text); match != nil {
-		wanted := map[string]string{"string": "text in quotes", "boolean": "true or false", "slice": "a list of tables, as [[...]] makes"}
+		wanted := map[string]string{
+			"string":  "text in quotes",
+			"boolean": "true or false",
+			"slice":   "a list of tables, as [[...]] makes",
+		}
 		text = strings.Replace(text, match[0], "the value must be "+cmp.Or(wanted[match[1]], "a table"), 1)
 	}
 	return errors.New(text)
@@ -108,7 +116,8 @@ func unknownKey(key toml.Key) error {
 	table, known := "[[boards]]", keysOf[boards]()
 	switch parent := strings.ToLower(key[len(key)-2]); {
 	case len(key) > 3 && strings.EqualFold(key[1], "settings"):
-		return fmt.Errorf("unknown key %q in the setting %s; there are %s", name, key[2], strings.Join(keysOf[declaration](), ", "))
+		known = keysOf[declaration]()
+		return fmt.Errorf("unknown key %q in the setting %s; there are %s", name, key[2], strings.Join(known, ", "))
 	case parent == "external":
 		table, known = "[[external]]", keysOf[external]()
 	case parent == "quick":

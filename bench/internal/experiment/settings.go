@@ -38,7 +38,8 @@ func declare(declarations map[string]declaration) (settings []setting.Setting, e
 		case d.Values == nil && d.Default != nil && d.Min != nil && d.Max != nil:
 			s, err = d.number(name)
 		default:
-			err = errors.New(`write {default = 0.5, min = 0.0, max = 1.0} for a number, or {values = ["a", "b"]} for a choice`)
+			const number, choice = "{default = 0.5, min = 0.0, max = 1.0}", `{values = ["a", "b"]}`
+			err = fmt.Errorf("write %s for a number, or %s for a choice", number, choice)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("setting %q: %w", name, err)
@@ -84,7 +85,8 @@ func (d declaration) choice(name string) (setting.Setting, error) {
 		word := wordOf(value)
 		identity := record.Canonical(":=" + word)
 		if word == "" || identities[identity] {
-			return setting.Setting{}, fmt.Errorf("%s is listed twice, or is not a word without any of ,:{}", show(value))
+			const fault = "%s is listed twice, or is not a word without any of ,:{}"
+			return setting.Setting{}, fmt.Errorf(fault, show(value))
 		}
 		words, identities[identity] = append(words, word), true
 	}
@@ -116,12 +118,11 @@ func wordOf(value any) string {
 // describe returns the settings that have an effect, for the manifest.
 func describe(settings []setting.Setting) (declared []record.Setting) {
 	for _, s := range settings {
-		switch {
-		case s.Range != nil:
-			declared = append(declared, record.Setting{Name: s.Name, Default: s.Values[0], Range: (*record.Range)(s.Range)})
-		default:
-			declared = append(declared, record.Setting{Name: s.Name, Default: s.Values[0], Values: s.Values})
+		described := record.Setting{Name: s.Name, Default: s.Values[0], Range: (*record.Range)(s.Range)}
+		if s.Range == nil {
+			described.Values = s.Values
 		}
+		declared = append(declared, described)
 	}
 	return declared
 }

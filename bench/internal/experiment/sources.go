@@ -23,7 +23,8 @@ import (
 )
 
 // paperwork matches the files that come with a published set of instances.
-var paperwork = regexp.MustCompile(`(?i)read.?me|licen[cs]e|^(copying|copyright|notice|authors|citation|change(s|log))\b|\.(md|rst|html?|pdf|bib)$`)
+var paperwork = regexp.MustCompile(`(?i)read.?me|licen[cs]e|\.(md|rst|html?|pdf|bib)$` +
+	`|^(copying|copyright|notice|authors|citation|change(s|log))\b`)
 
 // addFiles adds the problems in the files that a written path means. Their set is the
 // file, or its folder where that has one problem in each of several files.

@@ -45,7 +45,9 @@ func (l *list[T]) UnmarshalTOML(data any) error {
 		element, ok := value.(T)
 		switch {
 		case !ok:
-			kinds := map[reflect.Kind]string{reflect.Int64: "a whole number", reflect.Float64: "a number", reflect.String: "text in quotes"}
+			kinds := map[reflect.Kind]string{
+				reflect.Int64: "a whole number", reflect.Float64: "a number", reflect.String: "text in quotes",
+			}
 			return fmt.Errorf("%s is not %s", show(value), kinds[reflect.TypeFor[T]().Kind()])
 		case !(element >= zero): // NaN too
 			return fmt.Errorf("%v is not 0 or more", value)

@@ -57,7 +57,8 @@ func (m matrix) without(items, options span) subject {
 		return nil
 	}
 	for option := range m.Options() {
-		entries := slices.DeleteFunc(slices.Clone(m.Option(option)), func(e cover.Entry) bool { return items.has(int(e.Item)) })
+		dropped := func(e cover.Entry) bool { return items.has(int(e.Item)) }
+		entries := slices.DeleteFunc(slices.Clone(m.Option(option)), dropped)
 		for i, entry := range entries {
 			if int(entry.Item) >= items.to {
 				entries[i].Item -= int32(items.to - items.from)

@@ -127,7 +127,10 @@ func (h *hunter) survey(ctx context.Context) error {
 			continue
 		}
 		hardness := h.hardness(runs[i])
-		starts = append(starts, &Climb{Problem: board, Start: hardness, End: hardness, draft: newDraft(board.Puzzle, runs[i][0].Solution), admits: h.limitsOf(board)})
+		starts = append(starts, &Climb{
+			Problem: board, Start: hardness, End: hardness,
+			draft: newDraft(board.Puzzle, runs[i][0].Solution), admits: h.limitsOf(board),
+		})
 	}
 	slices.SortStableFunc(starts, func(a, b *Climb) int { return b.End.compare(a.End) })
 	for _, climb := range starts {
@@ -150,7 +153,8 @@ func (h *hunter) survey(ctx context.Context) error {
 	return nil
 }
 
-var errNoStart = errors.New("a hunt starts from a puzzle without rules for single pieces, whose tiling can be found, and the experiment has none")
+var errNoStart = errors.New("a hunt starts from a puzzle without rules for single pieces, " +
+	"whose tiling can be found, and the experiment has none")
 
 // limitsOf returns the test that a board's mutants must pass. A board of a seeded
 // family has that family's limits. Any other keeps its sides within their present
@@ -166,7 +170,8 @@ func (h *hunter) limitsOf(board record.Problem) func(*puzzle.Puzzle) bool {
 	}
 	return func(p *puzzle.Puzzle) bool {
 		short, long := sideRange(p)
-		return shortest <= short && long <= longest && max(p.Board.Area()-board.Cells, board.Cells-p.Board.Area()) <= slack
+		growth := p.Board.Area() - board.Cells
+		return shortest <= short && long <= longest && max(growth, -growth) <= slack
 	}
 }
 

@@ -47,7 +47,8 @@ func AddOpinion(dir string, instance Instance, opinion Run) ([]Run, error) {
 		return nil, err
 	}
 	opinion.Version = Version
-	opinions := append(slices.DeleteFunc(file.Runs, func(old Run) bool { return old.Strategy == opinion.Strategy }), opinion)
+	superseded := func(old Run) bool { return old.Strategy == opinion.Strategy }
+	opinions := append(slices.DeleteFunc(file.Runs, superseded), opinion)
 	var data []byte
 	for _, run := range opinions {
 		line, err := json.Marshal(run)

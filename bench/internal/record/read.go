@@ -84,7 +84,8 @@ func ReadPart(dir string, manifest *Manifest, part Part) (*Folder, error) {
 	folder := &Folder{Path: dir, Manifest: manifest}
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasPrefix(name, "runs") || !strings.HasSuffix(name, ".jsonl") || entry.IsDir() || part.Skips != nil && part.Skips(name) {
+		holdsRuns := strings.HasPrefix(name, "runs") && strings.HasSuffix(name, ".jsonl") && !entry.IsDir()
+		if !holdsRuns || part.Skips != nil && part.Skips(name) {
 			continue
 		}
 		before := len(folder.Runs)

@@ -47,7 +47,8 @@ type Strategy struct {
 // Takes reports whether the strategy is to run on an instance.
 func (s Strategy) Takes(instance Instance) bool {
 	lacks := func(feature Feature) bool { return slices.Contains(s.Lacks, feature) }
-	return s.Skipped == "" && !slices.Contains(s.Skips, instance.Family) && !slices.ContainsFunc(instance.Features(), lacks)
+	skipped := s.Skipped != "" || slices.Contains(s.Skips, instance.Family)
+	return !skipped && !slices.ContainsFunc(instance.Features(), lacks)
 }
 
 // Placeholders are what a Command may have in braces, beside its settings.

@@ -14,8 +14,11 @@ import (
 // unchanged reports whether the folder is already set up for the same runs.
 func (p *Plan) unchanged() bool {
 	a, b := p.before, p.after
-	return a != nil && a.Task == b.Task && a.Limits == b.Limits && a.Build == b.Build && slices.Equal(a.Seeds, b.Seeds) &&
-		reflect.DeepEqual(a.Strategies, b.Strategies) && slices.EqualFunc(a.Instances, b.Instances, sameBoard)
+	if a == nil || a.Task != b.Task || a.Limits != b.Limits || a.Build != b.Build {
+		return false
+	}
+	return slices.Equal(a.Seeds, b.Seeds) && reflect.DeepEqual(a.Strategies, b.Strategies) &&
+		slices.EqualFunc(a.Instances, b.Instances, sameBoard)
 }
 
 func sameBoard(a, b record.Instance) bool { return a.Name == b.Name && a.Hash == b.Hash }
@@ -52,7 +55,8 @@ func (p *Plan) ownBoards() error {
 		return stored[b.Name] == nil || record.Hash(stored[b.Name]) != record.Hash(b)
 	}
 	if err != nil || len(stored) != len(boards) || slices.ContainsFunc(boards, differs) {
-		return fmt.Errorf("%s has a %s that bench would overwrite; choose another folder with --out", p.Out, record.BoardsFile)
+		const advice = "choose another folder with --out"
+		return fmt.Errorf("%s has a %s that bench would overwrite; %s", p.Out, record.BoardsFile, advice)
 	}
 	return nil
 }

@@ -24,7 +24,8 @@ func (p *Plan) checkRerun() error {
 			}
 		}
 		if !found {
-			return fmt.Errorf("--rerun: %q is none of the strategies that the experiment runs: %.500s", argument, strings.Join(names, ", "))
+			const fault = "--rerun: %q is none of the strategies that the experiment runs: %.500s"
+			return fmt.Errorf(fault, argument, strings.Join(names, ", "))
 		}
 	}
 	return nil
@@ -48,7 +49,8 @@ func (p *Plan) chooseReplaced() {
 	}
 	p.replaced = map[record.Key]bool{}
 	for _, run := range p.runs {
-		if named[run.Strategy] && (p.Shard.Count == 0 || own[run.Key] || changed[run.Strategy] || p.before.BuildOf(run) != p.Build.ID) {
+		stale := changed[run.Strategy] || p.before.BuildOf(run) != p.Build.ID
+		if named[run.Strategy] && (p.Shard.Count == 0 || own[run.Key] || stale) {
 			p.replaced[run.Key] = true
 		}
 	}

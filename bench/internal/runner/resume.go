@@ -105,8 +105,9 @@ func (p *Plan) checkRuns() *ConflictError {
 		}
 		if p.after.BuildOf(run) != p.Build.ID && !p.MixBuilds {
 			return &ConflictError{
-				Cause:  fmt.Sprintf("of another build (%s, not %s)", run.Build, p.Build.ID),
-				Remedy: "name the strategies that have changed with --rerun, or keep the builds apart with --mix-builds",
+				Cause: fmt.Sprintf("of another build (%s, not %s)", run.Build, p.Build.ID),
+				Remedy: "name the strategies that have changed with --rerun, " +
+					"or keep the builds apart with --mix-builds",
 			}
 		}
 	}

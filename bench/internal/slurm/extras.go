@@ -39,8 +39,9 @@ func (x extras) has(names ...string) bool {
 // These are from sbatch(1).
 var (
 	// switches never take the next word as their value.
-	switches = strings.Fields(`contiguous exclusive get-user-env help hold ignore-pbs nice no-kill no-requeue overcommit
-		oversubscribe parsable propagate quiet reboot requeue spread-job test-only usage use-min-nodes verbose version wait`)
+	switches = strings.Fields(`contiguous exclusive get-user-env help hold ignore-pbs nice no-kill no-requeue
+		overcommit oversubscribe parsable propagate quiet reboot requeue spread-job test-only usage
+		use-min-nodes verbose version wait`)
 	shortSwitches = "hHOQsvVW"
 	longNames     = map[byte]string{'a': "array", 'd': "dependency", 'h': "help", 'o': "output", 'V': "version"}
 )
@@ -65,7 +66,8 @@ func parseExtras(args []string) (x extras, err error) {
 		case len(word) > 1 && word[0] == '-' && !strings.HasPrefix(strings.TrimLeft(word[1:], shortSwitches), "-"):
 			word, wantsValue = x.readShort(word[1:])
 		default:
-			return x, fmt.Errorf("sbatch would take %q for a script, and bench supplies that; write an option's value as --name=value", word)
+			const advice = "write an option's value as --name=value"
+			return x, fmt.Errorf("sbatch would take %q for a script, and bench supplies that; %s", word, advice)
 		}
 		if word != "-" {
 			x.args = append(x.args, word)

@@ -43,7 +43,8 @@ func needsOf(plan *runner.Plan, lacking map[int][]record.Key, tasks int) needs {
 	)
 	seconds := 0.0
 	for _, runs := range lacking {
-		seconds = max(seconds, (plan.WorstCase(runs).Seconds()+plan.WorstOpinions(runs).Seconds())*1.05+float64(len(runs))*secondsPerRun)
+		worst := plan.WorstCase(runs).Seconds() + plan.WorstOpinions(runs).Seconds()
+		seconds = max(seconds, 1.05*worst+float64(len(runs))*secondsPerRun)
 	}
 	m := plan.Manifest
 	memory := bytesPerTask + float64(plan.Jobs)*(float64(m.Memory)+bytesPerJob)
@@ -56,7 +57,8 @@ func needsOf(plan *runner.Plan, lacking map[int][]record.Key, tasks int) needs {
 			memory += float64(64*problem.Items + 32*problem.Cover.Entries())
 		}
 	}
-	return needs{m.Name, plan.Jobs * m.Threads, math.Ceil(memory / (1 << 20)), math.Ceil((seconds + secondsPerTask) / 60)}
+	mebibytes, minutes := math.Ceil(memory/(1<<20)), math.Ceil((seconds+secondsPerTask)/60)
+	return needs{m.Name, plan.Jobs * m.Threads, mebibytes, minutes}
 }
 
 // command returns what submits an array.
@@ -65,7 +67,8 @@ func (j *job) command(a array) []string {
 	if j.Throttle > 0 {
 		indices += fmt.Sprint("%", j.Throttle)
 	}
-	command := []string{"sbatch", "--parsable", "--job-name=packlab-" + j.needs.name, "--array=" + indices, "--ntasks=1"}
+	name := "packlab-" + j.needs.name
+	command := []string{"sbatch", "--parsable", "--job-name=" + name, "--array=" + indices, "--ntasks=1"}
 	// These do not yield to the user's other ways of saying the same.
 	if !j.extras.has("cpus-per-gpu") {
 		command = append(command, fmt.Sprint("--cpus-per-task=", j.needs.cores))

@@ -129,9 +129,11 @@ func (e entry) explain() string {
 	cancel := "scancel " + jobNumber(e.job) + " and submit again with "
 	switch reason := e.reason; {
 	case strings.HasSuffix(reason, "TimeLimit") || strings.Contains(reason, "MaxWallDuration"):
-		return fmt.Sprintf("%s: a time of %s is over the limit; %smore --tasks, or with -- --time or --partition", reason, e.timeLimit, cancel)
+		advice := cancel + "more --tasks, or with -- --time or --partition"
+		return fmt.Sprintf("%s: a time of %s is over the limit; %s", reason, e.timeLimit, advice)
 	case slices.Contains([]string{"PartitionConfig", "PartitionNodeLimit", "BadConstraints", "MaxMemPerLimit"}, reason):
-		return fmt.Sprintf("%s: the partition does not allow the cores, the memory or the time (%s); %sless, or with -- --partition", reason, e.timeLimit, cancel)
+		const cause = "the partition does not allow the cores, the memory or the time"
+		return fmt.Sprintf("%s: %s (%s); %sless, or with -- --partition", reason, cause, e.timeLimit, cancel)
 	case reason == "DependencyNeverSatisfied" || reason == "InvalidAccount" || reason == "InvalidQOS":
 		return fmt.Sprintf("%s: it cannot start; %sother options", reason, cancel)
 	case reason == "JobHeldUser" || strings.Contains(reason, "requeued held"):

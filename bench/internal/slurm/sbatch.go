@@ -68,7 +68,8 @@ func (j *job) submitAll(ctx context.Context, tasks []int) (submitted []array, le
 		case pastArraySize.MatchString(err.Error()):
 			r.index = slices.Max(a.indices()) / 2
 			if r.index == 0 {
-				return submitted, nil, fmt.Errorf("%w; this cluster's MaxArraySize allows no job arrays, so start bench --shard I/N in jobs of your own", err)
+				const cause = "this cluster's MaxArraySize allows no job arrays"
+				return submitted, nil, fmt.Errorf("%w; %s, so start bench --shard I/N in jobs of your own", err, cause)
 			}
 		case pastSubmitJobs.MatchString(err.Error()):
 			r.tasks = len(a.tasks) / 2
@@ -78,7 +79,8 @@ func (j *job) submitAll(ctx context.Context, tasks []int) (submitted []array, le
 				return submitted, tasks, nil
 			}
 		case pastJobCount.MatchString(err.Error()): // halving would cost minutes of sbatch's own retries each time
-			return submitted, nil, fmt.Errorf("%w; the cluster may be at its MaxJobCount, so try later, or with fewer --tasks", err)
+			const cause = "the cluster may be at its MaxJobCount"
+			return submitted, nil, fmt.Errorf("%w; %s, so try later, or with fewer --tasks", err, cause)
 		default:
 			return submitted, nil, err
 		}

@@ -107,7 +107,8 @@ func newJob(options Options) (j *job, err error) {
 		return nil, err
 	}
 	if strings.Contains(filepath.ToSlash(j.Out), `\`) && !j.extras.has("output") {
-		return nil, fmt.Errorf("%s has a backslash, which Slurm misreads in the path of a log; use another --out, or -- --output", j.Out)
+		const advice = "use another --out, or -- --output"
+		return nil, fmt.Errorf("%s has a backslash, which Slurm misreads in the path of a log; %s", j.Out, advice)
 	}
 	if _, err := exec.LookPath("sbatch"); err != nil && !j.DryRun {
 		return nil, fmt.Errorf("--slurm needs Slurm's commands: %w", err)
@@ -132,7 +133,8 @@ func (j *job) prepare(ctx context.Context, e *experiment.Experiment, queued bool
 			j.state.Tasks = j.Tasks
 		} else if !queued {
 			pending := plan.Pending()
-			j.state.Tasks = max(j.state.Tasks, min(int(plan.WorstCase(pending)/taskLength)+1, len(pending), maxTasks), 1)
+			needed := int(plan.WorstCase(pending)/taskLength) + 1
+			j.state.Tasks = max(j.state.Tasks, min(needed, len(pending), maxTasks), 1)
 		}
 		return j.state.Tasks
 	}

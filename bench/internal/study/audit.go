@@ -55,7 +55,8 @@ func (s *Study) auditSource(source *Source) {
 		name = source.Path
 	}
 	if len(source.Damaged) > 0 {
-		s.warn("%s has %s that cannot be read: %s.", name, document.Count(len(source.Damaged), "line"), document.Some(source.Damaged, 3))
+		lines := document.Count(len(source.Damaged), "line")
+		s.warn("%s has %s that cannot be read: %s.", name, lines, document.Some(source.Damaged, 3))
 	}
 	if len(source.Runs) == 0 {
 		s.warn("%s has no runs.", name)
@@ -69,7 +70,8 @@ func (s *Study) auditSource(source *Source) {
 		if setup.Skipped == "" || !s.options.shows(setup.Name) {
 			continue
 		}
-		if !slices.ContainsFunc(s.side(source.Baseline), func(e *Competitor) bool { return e.Setup.Name == setup.Name }) {
+		ran := func(e *Competitor) bool { return e.Setup.Name == setup.Name }
+		if !slices.ContainsFunc(s.side(source.Baseline), ran) {
 			s.warn("Skipped %s: %s", setup.Name, setup.Skipped)
 		}
 	}

@@ -108,7 +108,8 @@ func (v *verdict) readFile(path string) error {
 	}
 	if written.outcome != "" {
 		if v.binding && v.outcome != written.outcome {
-			return fmt.Errorf("the solver printed that the formula is %s, and wrote that it is %s", v.outcome, written.outcome)
+			const fault = "the solver printed that the formula is %s, and wrote that it is %s"
+			return fmt.Errorf(fault, v.outcome, written.outcome)
 		}
 		v.outcome, v.binding = written.outcome, true
 	}
@@ -174,7 +175,8 @@ func (v *verdict) finish(resultFile string, code int) error {
 	case v.begun:
 		return errors.New("satisfiable, but the model breaks off before its closing 0")
 	}
-	return errors.New("satisfiable, but the model is missing: the solver must print v lines, or write it to {result} as MiniSat does")
+	return errors.New("satisfiable, but the model is missing: " +
+		"the solver must print v lines, or write it to {result} as MiniSat does")
 }
 
 // status is Unknown after an error.

@@ -176,7 +176,8 @@ func ask(question *task.Task, p record.Problem, options task.Options) reply {
 	cpu, start := process.CPUTime(), time.Now()
 	a, err := question.Ask(context.Background(), p, options)
 	if err != nil {
-		a = task.Answer{Run: record.Run{Status: record.Crash, Reason: err.Error(), Seconds: time.Since(start).Seconds()}}
+		a = task.Answer{}
+		a.Run.Status, a.Run.Reason, a.Run.Seconds = record.Crash, err.Error(), time.Since(start).Seconds()
 	}
 	a.Run.CPUSeconds = (process.CPUTime() - cpu).Seconds()
 	a.Run.SearchSeconds = max(0, a.Run.Seconds-a.Run.EncodingSeconds)

@@ -70,14 +70,17 @@ type WrongRun struct {
 func (r *Result) compare(runs []record.Run, seeds int) {
 	half, logs := len(runs)/2, r.Metric.Logs(runs)
 	side := func(from int) Side {
-		decided := slices.DeleteFunc(slices.Clone(runs[from:from+half]), func(run record.Run) bool { return !run.Status.Decided() })
+		undecided := func(run record.Run) bool { return !run.Status.Decided() }
+		decided := slices.DeleteFunc(slices.Clone(runs[from:from+half]), undecided)
 		return Side{Cost: math.Exp(stat.Mean(logs[from:from+half], nil)), Decided: len(decided)}
 	}
 	var gains []float64 // the board is the sample, and not the run
 	for i := 0; i < half; i += seeds {
 		gains = append(gains, stat.Mean(logs[i:][:seeds], nil)-stat.Mean(logs[half+i:][:seeds], nil))
 	}
-	r.Verdict, r.Test = Unclear, &Test{Boards: len(gains), Runs: half, Ratio: math.Exp(stat.Mean(gains, nil)), Default: side(0), Winner: side(half)}
+	ratio := math.Exp(stat.Mean(gains, nil))
+	r.Verdict, r.Test = Unclear, &Test{Boards: len(gains), Runs: half, Ratio: ratio}
+	r.Test.Default, r.Test.Winner = side(0), side(half)
 	if len(gains) < fewestBoards {
 		return
 	}
@@ -93,29 +96,37 @@ func (r *Result) compare(runs []record.Run, seeds int) {
 // Text words the result for people. Its first line is the winner alone.
 func (r *Result) Text() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\nTried %s in %s, training on %s. The cost is %s.\n", r.Strategy,
-		document.Count(r.Variants, "variant"), document.Count(r.Runs, "run"), document.Count(r.TrainingBoards, "board"), r.Metric)
+	variants, runs := document.Count(r.Variants, "variant"), document.Count(r.Runs, "run")
+	fmt.Fprintf(&text, "%s\n\nTried %s in %s, training on %s. The cost is %s.\n",
+		r.Strategy, variants, runs, document.Count(r.TrainingBoards, "board"), r.Metric)
 	if r.Wrong != nil {
 		first := r.Wrong[0]
 		fmt.Fprintf(&text, "Wrong answers came from %s, such as %s on %q with seed %d: %s.\n",
 			document.Count(len(r.Wrong), "variant"), first.Strategy, first.Instance, first.Seed, first.Reason)
 	}
 	if r.Unconfirmed > 0 {
-		fmt.Fprintf(&text, "The claims of %s are unconfirmed, and count as undecided.\n", document.Count(r.Unconfirmed, "run"))
+		unconfirmed := document.Count(r.Unconfirmed, "run")
+		fmt.Fprintf(&text, "The claims of %s are unconfirmed, and count as undecided.\n", unconfirmed)
 	}
 	t := r.Test
 	if t == nil {
 		return text.String() + "None was found to be better than the defaults.\n"
 	}
 	fmt.Fprintf(&text, "On %s that it has not trained on, as geometric means:\n", document.Count(t.Boards, "board"))
-	fmt.Fprintf(&text, "  the winner    %s, and decided %d of %d runs\n", r.Metric.Format(t.Winner.Cost), t.Winner.Decided, t.Runs)
-	fmt.Fprintf(&text, "  the defaults  %s, and decided %d of %d runs\n", r.Metric.Format(t.Default.Cost), t.Default.Decided, t.Runs)
+	const side = "  %-12s  %s, and decided %d of %d runs\n"
+	fmt.Fprintf(&text, side, "the winner", r.Metric.Format(t.Winner.Cost), t.Winner.Decided, t.Runs)
+	fmt.Fprintf(&text, side, "the defaults", r.Metric.Format(t.Default.Cost), t.Default.Decided, t.Runs)
 	ratio := r.Metric.FormatRatio
 	interval := fmt.Sprintf("an interval needs %d boards", fewestBoards)
 	if t.Interval != nil {
 		interval = fmt.Sprintf("95%% interval %s to %s", ratio(t.Interval[0]), ratio(t.Interval[1]))
 	}
-	verdicts := map[Verdict]string{Better: "The winner is better", Worse: "Keep the defaults", Unclear: "The data cannot tell which is better"}
-	fmt.Fprintf(&text, "%s: the defaults cost %s times as much (%s).\nThe test's runs are in %s.\n", verdicts[r.Verdict], ratio(t.Ratio), interval, shell.Quote(r.Folder))
+	verdicts := map[Verdict]string{
+		Better:  "The winner is better",
+		Worse:   "Keep the defaults",
+		Unclear: "The data cannot tell which is better",
+	}
+	fmt.Fprintf(&text, "%s: the defaults cost %s times as much (%s).\n", verdicts[r.Verdict], ratio(t.Ratio), interval)
+	fmt.Fprintf(&text, "The test's runs are in %s.\n", shell.Quote(r.Folder))
 	return text.String()
 }

@@ -47,7 +47,8 @@ func newSampler(settings []record.Setting, seed uint64) (s *sampler, err error) 
 	var bounds []float64
 	for _, setting := range settings {
 		if setting.Range != nil {
-			s.numbers, s.centre, bounds = append(s.numbers, setting), append(s.centre, coordinateOfDefault(setting)), append(bounds, 0, 1)
+			s.numbers, s.centre = append(s.numbers, setting), append(s.centre, coordinateOfDefault(setting))
+			bounds = append(bounds, 0, 1)
 			continue
 		}
 		chances := slices.Repeat([]float64{0.5 / float64(len(setting.Values))}, len(setting.Values))

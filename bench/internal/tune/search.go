@@ -54,7 +54,8 @@ func (s *search) best() (string, error) {
 		return "", err
 	}
 	const mostFinalists = 6
-	finalists := distinct(slices.Concat([]string{s.plain.Name}, s.names([]sample{s.sampler.middle()}), winners, others, s.names(untried)))
+	middle := s.names([]sample{s.sampler.middle()})
+	finalists := distinct(slices.Concat([]string{s.plain.Name}, middle, winners, others, s.names(untried)))
 	for len(finalists) > mostFinalists || raceLength(len(finalists)) > s.left {
 		finalists = finalists[:len(finalists)-1]
 	}

@@ -73,7 +73,8 @@ func Run(ctx context.Context, e *experiment.Experiment, options Options) (*Resul
 	}
 	training, held := split(e.Problems)
 	if len(held) == 0 {
-		return nil, errors.New("tuning needs two boards or more, to test on some that it has not trained on; a few dozen are better")
+		return nil, errors.New("tuning needs two boards or more, to test on some that it has not trained on; " +
+			"a few dozen are better")
 	}
 	// The test gets a quarter of the runs, or up to half if an interval needs that.
 	pairs := max(t.Runs/8, min(fewestBoards, t.Runs/4))
@@ -84,7 +85,10 @@ func Run(ctx context.Context, e *experiment.Experiment, options Options) (*Resul
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Strategy: winner, Default: t.plain.Name, Metric: t.metric, Verdict: Unchanged, TrainingBoards: len(training), Folder: t.Out}
+	result := &Result{
+		Strategy: winner, Default: t.plain.Name, Verdict: Unchanged,
+		Metric: t.metric, TrainingBoards: len(training), Folder: t.Out,
+	}
 	if winner != t.plain.Name {
 		if err := t.test(ctx, result, held, seeds); err != nil {
 			return nil, err
@@ -112,7 +116,8 @@ func (t *tuner) open() (settings []record.Setting, err error) {
 	}
 	for _, name := range t.Options.Settings {
 		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s has no setting %q to tune; it has %s", t.plain.Name, name, cmp.Or(strings.Join(names, ", "), "none"))
+			known := cmp.Or(strings.Join(names, ", "), "none")
+			return nil, fmt.Errorf("%s has no setting %q to tune; it has %s", t.plain.Name, name, known)
 		}
 	}
 	if settings == nil {
@@ -159,7 +164,9 @@ func testSeeds(given []uint64, most int) []uint64 {
 }
 
 // train returns the variant that a search of so many runs finds best.
-func (t *tuner) train(ctx context.Context, settings []record.Setting, boards []record.Problem, runs int) (winner string, err error) {
+func (t *tuner) train(
+	ctx context.Context, settings []record.Setting, boards []record.Problem, runs int,
+) (winner string, err error) {
 	options := t.Options.Options
 	options.Out = filepath.Join(t.Out, "training")
 	session, err := runner.Open(ctx, t.Only(boards, t.plain), options)
@@ -200,7 +207,8 @@ func (t *tuner) train(ctx context.Context, settings []record.Setting, boards []r
 		return "", fmt.Errorf("%s crashes with its defaults: %s", t.plain.Name, sample[0].Reason)
 	}
 	// Time to a proof cannot tell apart variants that get no proof, and their packings can.
-	if t.Metric == "" && slices.ContainsFunc(sample, func(run record.Run) bool { return run.Value > 0 && !run.Status.Decided() }) {
+	unproved := func(run record.Run) bool { return run.Value > 0 && !run.Status.Decided() }
+	if t.Metric == "" && slices.ContainsFunc(sample, unproved) {
 		t.Metric = string(study.Value)
 	}
 	if t.metric, err = study.ChooseMetric(t.Metric, sample); err != nil {
@@ -226,7 +234,9 @@ func deal(boards int, firstSeed, order uint64) func(n int) []pairing {
 }
 
 // make returns the runs of each variant on each case, by variant, and notes the wrong ones.
-func (t *tuner) make(ctx context.Context, session *runner.Session, variants []string, boards []record.Problem, cases []pairing) ([]record.Run, error) {
+func (t *tuner) make(
+	ctx context.Context, session *runner.Session, variants []string, boards []record.Problem, cases []pairing,
+) ([]record.Run, error) {
 	var trials []trial.Trial
 	for _, name := range variants {
 		strategy, err := t.Strategy(ctx, name)
