@@ -21,7 +21,8 @@ func (l lab) replayWrong() *job {
 }
 
 func TestSecondOpinionsAreGotOnceAndKept(t *testing.T) {
-	l := newLab(t, "strategies = 'x'\nopinion_timeout = '1m'\nboards = [{file = ['none.json', 'none.dlx']}]"+outside("x", "dlx", "say", `{"status":"infeasible"}`))
+	l := newLab(t, "strategies = 'x'\nopinion_timeout = '1m'\nboards = [{file = ['none.json', 'none.dlx']}]"+
+		outside("x", "dlx", "say", `{"status":"infeasible"}`))
 	l.write("none.json", `{"board": [" 0 ", "000"], "pieces": [[1, 2], [1, 2]]}`)
 	l.write("none.dlx", "a b c\na b\nb c\n")
 	l.start("--dry-run").ends(0, "worst-case time: 20s\nsecond opinions may add: 8m0s")
@@ -48,7 +49,8 @@ func TestASecondOpinionExposesALieAndSoDoesTheReplay(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			strategy, table := competitor(t, c.solver)
-			l := newLab(t, "opinion_timeout = '1m'\nstrategies = '"+strategy+"'\nboards = [{file = '"+c.file+"'}]"+table)
+			l := newLab(t, "opinion_timeout = '1m'\nstrategies = '"+strategy+"'\nboards = [{file = '"+c.file+"'}]"+
+				table)
 			l.write("c.dlx", "a b\na\nb\n")
 			l.write("waste.json", `{"height": 2, "width": 2, "pieces": [[1, 2]], "waste": true}`)
 			l.start().ends(1, "but auto (a second opinion)")
@@ -69,8 +71,9 @@ func TestAutoIsConfirmedByItsOwnCertificate(t *testing.T) {
 }
 
 func TestACertificateNeedsNoSecondOpinionAndAFalseOneIsWrong(t *testing.T) {
-	const answer = `{"status":"infeasible","certificate":{"version":1,"steps":[{"rule":"colouring","weights":[[1,0],[0,1]],"multipliers":[]}]}}`
-	l := newLab(t, "strategies = ['go-prover', 'x']\nboards = [{file = ['none.json', 'b.json']}]"+outside("x", "json", "say", answer))
+	const answer = `{"status":"infeasible","certificate":` + chessboard + "}"
+	l := newLab(t, "strategies = ['go-prover', 'x']\nboards = [{file = ['none.json', 'b.json']}]"+
+		outside("x", "json", "say", answer))
 	l.write("none.json", `{"name": "none", "board": ["000", " 0 "], "pieces": [[1, 2], [1, 2]]}`)
 	l.start().ends(1, "its certificate is rejected")
 	folder := l.folder()
@@ -87,7 +90,8 @@ func TestACertificateNeedsNoSecondOpinionAndAFalseOneIsWrong(t *testing.T) {
 
 func TestTuneGivesNothingForUnconfirmedClaims(t *testing.T) {
 	// No machine tiles these within a millisecond, and the liar has an answer at once.
-	l := newLab(t, "max_work = 10\nopinion_timeout = '1ms'\nboards = [{family = 'partridge', size = [12, 13]}]\n"+`[[external]]
+	l := newLab(t, "max_work = 10\nopinion_timeout = '1ms'\nboards = [{family = 'partridge', size = [12, 13]}]\n"+
+		`[[external]]
 name = "x"
 command = ["echo", '{"status": "{say}", "stats": {"work": 1}}']
 settings = {say = {values = ["unknown", "infeasible"]}}`)

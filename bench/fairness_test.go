@@ -78,7 +78,8 @@ boards = [{file = "b.json"}]`)
 	}
 	for _, name := range []string{"go-stacker", "go-sleeper"} {
 		run := l.runOf(name)
-		if n := len(run.Trace); n != 2 || run.Trace[0].Value != 5 || run.Trace[1].Bound != 4 || l.rows()[name].Decided != 1 {
+		if n := len(run.Trace); n != 2 || run.Trace[0].Value != 5 || run.Trace[1].Bound != 4 ||
+			l.rows()[name].Decided != 1 {
 			t.Errorf("got %+v", run)
 		}
 	}

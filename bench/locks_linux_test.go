@@ -29,7 +29,8 @@ func init() {
 	}
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
 	unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-	if _, _, failure := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_TSYNC, uintptr(unsafe.Pointer(&program))); failure != 0 {
+	if _, _, failure := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_TSYNC,
+		uintptr(unsafe.Pointer(&program))); failure != 0 {
 		panic(failure)
 	}
 }
@@ -39,7 +40,8 @@ func TestRecordsStaySingleWithoutFlock(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			l := newLab(t, strings.Replace(sixBoards, "count = 6", "count = 8", 1))
 			start := func(args ...string) *job {
-				return l.launch(append([]string{"env", fmt.Sprintf("TEST_FLOCK_ERRNO=%d", errno), "mybench", "e.toml", "--out", "out"}, args...)...)
+				return l.launch(append([]string{"env", fmt.Sprintf("TEST_FLOCK_ERRNO=%d", errno), "mybench", "e.toml",
+					"--out", "out"}, args...)...)
 			}
 			l.write("closed", "")
 			first := start("--shard", "1/2")

@@ -12,12 +12,14 @@ import (
 )
 
 // squares need a strip of 6 that is 7 high, or a box of 35 cells. Neither is what their area says.
-const squares = `{"name": "b", "height": 9, "width": 6, "waste": true, "expect": "solved", "pieces": [[1, 1], [2, 2], [3, 3], [4, 4]]}`
+const squares = `{"name": "b", "height": 9, "width": 6, "waste": true, "expect": "solved",
+	"pieces": [[1, 1], [2, 2], [3, 3], [4, 4]]}`
 
 func TestGoSolversMinimize(t *testing.T) {
 	for task, least := range map[record.Task]int{record.Height: 7, record.Area: 35} {
 		t.Run(string(task), func(t *testing.T) {
-			l := newLab(t, fmt.Sprintf("task = %q\ntimeout = '1m'\nstrategies = ['dlx', 'go-honest']\nboards = [{file = 'b.json'}]", task))
+			const rest = "timeout = '1m'\nstrategies = ['dlx', 'go-honest']\nboards = [{file = 'b.json'}]"
+			l := newLab(t, fmt.Sprintf("task = %q\n%s", task, rest))
 			l.write("b.json", squares)
 			l.start().ends(0, "proved", "1/1")
 			for _, run := range l.folder().Runs {
@@ -39,7 +41,8 @@ func TestAPackingRefutesABoundAndSoDoesTheReplay(t *testing.T) {
 }
 
 func TestSearchesTakeStrips(t *testing.T) {
-	l := newLab(t, "task = 'height'\nmax_work = 2000\ntimeout = '1m'\nboards = [{family = 'full', size = 6, count = 2}]")
+	l := newLab(t,
+		"task = 'height'\nmax_work = 2000\ntimeout = '1m'\nboards = [{family = 'full', size = 6, count = 2}]")
 	l.search("hunt", "dlx", "--runs", "8", "--count", "1").ends(0)
 	if p := found[puzzle.Puzzle](l)[0]; p.Width != 6 || p.Board.Height() != 0 {
 		t.Errorf("hunt found %s", l.read("found.jsonl"))

@@ -72,7 +72,8 @@ func TestReleasedFolderGivesTheSameFigures(t *testing.T) {
 
 	headers := strings.Fields(l.read("columns.txt"))
 	for i, list := range []string{"", "pairs", "instances", "runs"} {
-		if table := l.releasedReport(bench.ReportOptions{Format: "csv", List: list}); !strings.HasPrefix(table, headers[i]) {
+		if table := l.releasedReport(bench.ReportOptions{Format: "csv", List: list}); !strings.HasPrefix(table,
+			headers[i]) {
 			t.Errorf("the CSV of %q does not start with %s:\n%s", list, headers[i], table)
 		}
 	}
@@ -108,7 +109,8 @@ func TestReleasedStripsOpenAndResume(t *testing.T) {
 	keeps(t, "report", got, had)
 
 	stored := l.read("out/runs.jsonl")
-	l.start("--mix-builds").ends(0, "skyline:prune=off gets no more runs", "runs to make in out: 0", "6 runs on 2 boards")
+	l.start("--mix-builds").ends(0, "skyline:prune=off gets no more runs", "runs to make in out: 0",
+		"6 runs on 2 boards")
 	l.start("--out", "elsewhere").ends(2, `no setting is called "prune"`)
 	l.edit("seeds = [1]", "seeds = [1, 2]")
 	l.start("--mix-builds").ends(0, "runs to make in out: 4")

@@ -43,12 +43,15 @@ func TestRerunReplacesOneSolver(t *testing.T) {
 	l.start("--rerun", "x").ends(0, "out: 4", "out/replaced/1")
 	l.complete(6)
 	for line := range strings.Lines(before) {
-		if kept, aside := strings.Contains(l.read("out/runs.jsonl"), line), strings.Contains(l.read("out/replaced/1/runs.jsonl"), line); kept == aside || kept != strings.Contains(line, `"dlx"`) {
+		if kept, aside := strings.Contains(l.read("out/runs.jsonl"), line),
+			strings.Contains(l.read("out/replaced/1/runs.jsonl"), line); kept == aside ||
+			kept != strings.Contains(line, `"dlx"`) {
 			t.Errorf("kept %v and set aside %v: %s", kept, aside, line)
 		}
 	}
 	for _, run := range l.replaced("1").Runs {
-		if !strings.Contains(l.read("out/replaced/1/"+run.Output), "assertion failed") || exists(l.path("out/"+run.Output)) {
+		if !strings.Contains(l.read("out/replaced/1/"+run.Output), "assertion failed") ||
+			exists(l.path("out/"+run.Output)) {
 			t.Errorf("the output of %v has not moved", run.Key)
 		}
 	}

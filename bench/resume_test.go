@@ -98,17 +98,20 @@ func TestMakesOnlyNewRuns(t *testing.T) {
 }
 
 func TestOrderIsShuffled(t *testing.T) {
-	l := newLab(t, "strategies = ['dlx', 'go-honest']\nseeds = [1, 2]\n[[boards]]\nfamily = 'full'\nsize = 4\ncount = 4")
+	l := newLab(t,
+		"strategies = ['dlx', 'go-honest']\nseeds = [1, 2]\n[[boards]]\nfamily = 'full'\nsize = 4\ncount = 4")
 	l.start().ends(0)
 	folder := l.folder()
 	// 16 runs fall into their own order once in 16! shuffles.
-	if slices.EqualFunc(folder.Runs, folder.Manifest.Keys(), func(run record.Run, key record.Key) bool { return run.Key == key }) {
+	if slices.EqualFunc(folder.Runs, folder.Manifest.Keys(),
+		func(run record.Run, key record.Key) bool { return run.Key == key }) {
 		t.Error("the runs were made in the experiment's order")
 	}
 }
 
 func TestNeverMixesSilently(t *testing.T) {
-	const experiment = "timeout = 60\nstrategies = ['x']\n[[boards]]\nfile = 'b.json'\n[[external]]\nname = 'x'\ncommand = ['sh', 'x.sh']"
+	const experiment = "timeout = 60\nstrategies = ['x']\n[[boards]]\nfile = 'b.json'\n" +
+		"[[external]]\nname = 'x'\ncommand = ['sh', 'x.sh']"
 	for name, c := range map[string]struct {
 		change func(lab)
 		want   string
@@ -116,7 +119,8 @@ func TestNeverMixesSilently(t *testing.T) {
 		"timeout": {func(l lab) { l.edit("60", "61") }, "timeout=60s"},
 		"memory":  {func(l lab) { l.edit("60", "60\nmemory = '1GiB'") }, "memory=1024MiB"},
 		"threads": {func(l lab) { l.edit("60", "60\nthreads = 2") }, "threads=2"},
-		"board":   {func(l lab) { l.write("b.json", strings.Replace(tileable, "00 ", " 00", 1)) }, `another board called "b"`},
+		"board": {func(l lab) { l.write("b.json", strings.Replace(tileable, "00 ", " 00", 1)) },
+			`another board called "b"`},
 		"command": {func(l lab) { l.edit("'x.sh'", "'x.sh', '-v'") }, "its program changed"},
 		"script":  {func(l lab) { l.write("x.sh", "fake logger") }, "its program changed"},
 	} {
@@ -184,7 +188,8 @@ func TestShardsShareAFolder(t *testing.T) {
 			}
 			l.complete(12)
 			for index := 1; index <= count; index++ {
-				if n := strings.Count(l.read("out/"+record.RunsFile(index, count)), "\n"); n < 12/count || n > (12+count-1)/count {
+				if n := strings.Count(l.read("out/"+record.RunsFile(index, count)), "\n"); n < 12/count ||
+					n > (12+count-1)/count {
 					t.Errorf("shard %d has %d of the 12 runs", index, n)
 				}
 			}

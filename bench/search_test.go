@@ -20,7 +20,8 @@ import (
 // search starts tune, shrink or hunt on e.toml. The JSON that it prints goes to found.jsonl.
 func (l lab) search(command, strategy string, args ...string) *job {
 	const script = `mybench "$@" >printed; status=$?; grep '^{' printed >found.jsonl; cat printed; exit $status`
-	return l.launch(slices.Concat([]string{"sh", "-c", script, "sh", command, "e.toml", "--strategy", strategy}, args)...)
+	return l.launch(slices.Concat([]string{"sh", "-c", script, "sh", command, "e.toml", "--strategy", strategy},
+		args)...)
 }
 
 func found[T any](l lab) (values []*T) {
@@ -40,13 +41,15 @@ func TestTuneFindsTheBestSettingsAndResumes(t *testing.T) {
 	}
 	first := start(0)
 	knob, _ := strconv.ParseFloat(first.Settings["knob"], 64)
-	if math.Abs(knob-0.2) > 0.1 || first.Settings["mode"] != "b" || first.Verdict != tune.Better || first.Metric != "work" || first.Test.Interval[0] <= 1 {
+	if math.Abs(knob-0.2) > 0.1 || first.Settings["mode"] != "b" || first.Verdict != tune.Better ||
+		first.Metric != "work" || first.Test.Interval[0] <= 1 {
 		t.Errorf("got %+v and %+v", first, first.Test)
 	}
 	training, err := record.Read(l.path("out/training"))
 	l.check(err)
 	test := l.folder()
-	if runs := len(training.Runs) + len(test.Runs); runs != first.Runs || runs > 100 || len(test.Manifest.Instances) != 6 {
+	if runs := len(training.Runs) + len(test.Runs); runs != first.Runs || runs > 100 ||
+		len(test.Manifest.Instances) != 6 {
 		t.Errorf("%d runs were made, and %d boards tested", runs, len(test.Manifest.Instances))
 	}
 	for _, run := range training.Runs {
@@ -59,17 +62,20 @@ func TestTuneFindsTheBestSettingsAndResumes(t *testing.T) {
 	// As after a kill in the middle of the search.
 	records := l.read("out/training/runs.jsonl")
 	l.write("out/training/runs.jsonl", records[:len(records)*3/4])
-	if second := start(0); second.Strategy != first.Strategy || strings.Count(l.read("out/training/runs.jsonl"), "\n") != len(training.Runs) {
+	if second := start(0); second.Strategy != first.Strategy ||
+		strings.Count(l.read("out/training/runs.jsonl"), "\n") != len(training.Runs) {
 		t.Errorf("the search went on to %s, and not to %s with the same runs", second.Strategy, first.Strategy)
 	}
 }
 
 func TestTuneNeverChoosesAWrongVariant(t *testing.T) {
-	for task, boards := range map[string]string{"solve": "family = 'merged', size = 6", "count": "family = 'ragged', size = 4"} {
+	for task, boards := range map[string]string{"solve": "family = 'merged', size = 6",
+		"count": "family = 'ragged', size = 4"} {
 		t.Run(task, func(t *testing.T) {
 			l := newLab(t, fmt.Sprintf("task = %q\nboards = [{%s, count = 6}]", task, boards))
 			l.search("tune", "go-dial", "--settings", "mode", "--runs", "30", "--format", "json").ends(1, "wrong")
-			if r := found[tune.Result](l)[0]; r.Strategy != "go-dial:mode=b" || len(r.Wrong) != 1 || r.Wrong[0].Strategy != "go-dial:mode=liar" {
+			if r := found[tune.Result](l)[0]; r.Strategy != "go-dial:mode=b" || len(r.Wrong) != 1 ||
+				r.Wrong[0].Strategy != "go-dial:mode=liar" {
 				t.Errorf("got %+v", r)
 			}
 		})
@@ -93,12 +99,14 @@ func TestShrinkLeavesAMinimalFault(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			experiment := func(boards string) string {
-				return fmt.Sprintf("task = %q\nstrategies = %q\nboards = [{%s}]", c.task, c.strategy, boards) + outside("x", "json", "say", `{"status":"infeasible"}`)
+				return fmt.Sprintf("task = %q\nstrategies = %q\nboards = [{%s}]", c.task, c.strategy, boards) +
+					outside("x", "json", "say", `{"status":"infeasible"}`)
 			}
 			l := newLab(t, experiment(c.boards))
 			l.search("shrink", c.strategy).ends(0, "shrunk to")
 			// An overlap needs a second piece, or a solid first cell.
-			if p := found[puzzle.Puzzle](l)[0]; c.strategy != "go-overlap" && (len(p.Pieces) != c.pieces || p.Board.Area() != c.cells) || p.Board.Area() > c.cells+1 {
+			if p := found[puzzle.Puzzle](l)[0]; c.strategy != "go-overlap" &&
+				(len(p.Pieces) != c.pieces || p.Board.Area() != c.cells) || p.Board.Area() > c.cells+1 {
 				t.Errorf("got %s", l.read("found.jsonl"))
 			}
 			l.write("e.toml", experiment("file = 'found.jsonl'"))
@@ -111,7 +119,8 @@ func TestShrinkLeavesAMinimalFault(t *testing.T) {
 }
 
 func TestShrinkAnExactCover(t *testing.T) {
-	l := newLab(t, "task = 'count'\nboards = [{family = 'queens', size = 4}]"+outside("x", "dlx", "say", `{"status":"counted","count":"0"}`))
+	l := newLab(t, "task = 'count'\nboards = [{family = 'queens', size = 4}]"+
+		outside("x", "dlx", "say", `{"status":"counted","count":"0"}`))
 	l.search("shrink", "x").ends(0, "shrunk to 1 item and 1 option", "| solutions: 1\n")
 }
 
@@ -119,7 +128,8 @@ func TestShrinkSaysWhenItIsNotDone(t *testing.T) {
 	l := newLab(t, "boards = [{family = 'ragged', size = 8, count = 2}]")
 	l.search("shrink", "go-honest").ends(2, "nothing to shrink")
 	l.search("shrink", "go-denier", "--board", "b").ends(2, `no board called "b"`)
-	l.search("shrink", "go-denier", "--board", "ragged-8-s1-001", "--runs", "1").ends(3, "out of --runs", `"ragged-8-s1-001-shrunk"`)
+	l.search("shrink", "go-denier", "--board", "ragged-8-s1-001", "--runs", "1").ends(3, "out of --runs",
+		`"ragged-8-s1-001-shrunk"`)
 }
 
 func TestHuntClimbsInsideTheFamily(t *testing.T) {
@@ -142,12 +152,15 @@ func TestHuntHandsOverAFault(t *testing.T) {
 }
 
 func TestLabReturnsJudgedRecords(t *testing.T) {
-	l := newLab(t, "task = 'count'\nstrategies = ['dlx', 'auto', 'go-dial:mode=liar']\nboards = [{family = 'full', size = 4}]")
+	l := newLab(t,
+		"task = 'count'\nstrategies = ['dlx', 'auto', 'go-dial:mode=liar']\nboards = [{family = 'full', size = 4}]")
 	job := l.launch("mylab")
 	job.ends(0, "0/3 1/3 2/3 3/3 a run gave a wrong answer", "0/0 a run gave a wrong answer")
 	i := slices.IndexFunc(l.folder().Runs, func(run record.Run) bool { return run.Strategy == "dlx" })
 	count, _ := strconv.Atoi(l.folder().Runs[i].Count)
-	want := fmt.Sprintf("\n%[1]s dlx counted %[2]d true true\n%[1]s auto counted %[2]d true true\n%[1]s go-dial:mode=liar wrong %[3]d true true\n", "full-4-s1-000", count, count+1)
+	const records = "\n%[1]s dlx counted %[2]d true true\n%[1]s auto counted %[2]d true true\n" +
+		"%[1]s go-dial:mode=liar wrong %[3]d true true\n"
+	want := fmt.Sprintf(records, "full-4-s1-000", count, count+1)
 	if strings.Count(job.output.String(), want) != 2 {
 		t.Errorf("got\n%swant twice%s", &job.output, want)
 	}

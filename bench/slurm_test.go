@@ -58,7 +58,8 @@ func TestSlurm(t *testing.T) {
 	l.write("closed", "")
 	job := submit("tasks 1-3 of 3", "--tasks", "3", "--", "--exclusive", "--comment=it's mine")
 	l.awaitGate()
-	if got := slurm("squeue", "--noheader", "--jobs", job+"_2", "--format=%T|%k|%m|%l"); got != "RUNNING|it's mine|2433M|13:00" {
+	if got := slurm("squeue", "--noheader", "--jobs", job+"_2",
+		"--format=%T|%k|%m|%l"); got != "RUNNING|it's mine|2433M|13:00" {
 		t.Errorf("the second task is %q", got)
 	}
 	submit("still queued or running: tasks 2-3 of 3")
@@ -108,7 +109,8 @@ func TestSlurmTakesTheUsersOptions(t *testing.T) {
 	l.await("the job has gone", l.drained)
 
 	waiter := l.start("--slurm", "--", "--hold", "--wait")
-	l.await("the new job is on record", func() bool { return !strings.Contains(l.read("out/slurm/jobs.json"), `"`+job+`"`) })
+	l.await("the new job is on record",
+		func() bool { return !strings.Contains(l.read("out/slurm/jobs.json"), `"`+job+`"`) })
 	l.check(syscall.Kill(-waiter.Process.Pid, syscall.SIGKILL))
 	waiter.ends(-1)
 	l.submit("still queued or running")
@@ -117,7 +119,8 @@ func TestSlurmTakesTheUsersOptions(t *testing.T) {
 func TestSlurmSaysWhyATaskWaits(t *testing.T) {
 	l := newClusterLab(t, sixBoards)
 	job := l.submit("13:00", "--tasks=3", "--", "--partition=brief")
-	l.await("the scheduler has looked", func() bool { return l.slurm("squeue", "--noheader", "--format=%r") == "PartitionTimeLimit" })
+	l.await("the scheduler has looked",
+		func() bool { return l.slurm("squeue", "--noheader", "--format=%r") == "PartitionTimeLimit" })
 	l.submit("pending: tasks 1-3 of 3, for PartitionTimeLimit: a time of 13:00 is over the limit; scancel " + job)
 }
 
@@ -129,7 +132,8 @@ func TestSlurmSplitsAndThrottles(t *testing.T) {
 	manifest := l.read("out/manifest.json")
 	l.awaitGate()
 	l.submit("still queued or running: tasks 4-6 of 6")
-	if got := l.slurm("squeue", "--noheader", "--states=RUNNING", "--format=%i"); got != job+"_1" || len(l.folder().Runs) != 3 {
+	if got := l.slurm("squeue", "--noheader", "--states=RUNNING", "--format=%i"); got != job+"_1" ||
+		len(l.folder().Runs) != 3 {
 		t.Errorf("%q are running, after %d runs", got, len(l.folder().Runs))
 	}
 	l.check(os.Remove(l.path("closed")))
@@ -150,7 +154,8 @@ func (l lab) mockCluster(sbatch string) func(args ...string) *job {
 		printf '#!/bin/sh\ncase "$*" in *--me*) exit 1;; esac\ncat queue\n' >mock/squeue &&
 		chmod +x mock/*`, sbatch).ends(0)
 	return func(args ...string) *job {
-		return l.launch(append([]string{"env", "PATH=" + l.path("mock") + ":" + os.Getenv("PATH"), "mybench", "e.toml", "--out", "out", "--slurm"}, args...)...)
+		return l.launch(append([]string{"env", "PATH=" + l.path("mock") + ":" + os.Getenv("PATH"), "mybench", "e.toml",
+			"--out", "out", "--slurm"}, args...)...)
 	}
 }
 
@@ -161,12 +166,14 @@ func TestSlurmLeavesTasksPastMaxSubmitJobs(t *testing.T) {
 		first=${range%-*} last=${range#*-}
 		if [ $(($(wc -l <queue) + last - first + 1)) -gt 4 ]; then
 			echo "sbatch: error: QOSMaxSubmitJobPerUserLimit" >&2
-			echo "sbatch: error: Batch job submission failed: Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)" >&2
+			echo "sbatch: error: Batch job submission failed: Job violates accounting/QOS policy" \
+				"(job submit limit, user's size and/or time limits)" >&2
 			exit 1
 		fi
 		for i in $(seq $first $last); do echo "10$first $i PENDING 8:00 Priority" >>queue; done
 		echo "10$first"`)
-	start("--tasks=6").ends(3, "job 101: tasks 1-3 of 6", "job 104: tasks 4 of 6", "tasks 1-4 of 6, for Priority", "for MaxSubmitJobs: tasks 5-6 of 6")
+	start("--tasks=6").ends(3, "job 101: tasks 1-3 of 6", "job 104: tasks 4 of 6", "tasks 1-4 of 6, for Priority",
+		"for MaxSubmitJobs: tasks 5-6 of 6")
 	start().ends(3, "still queued or running: tasks 1-4 of 6", "for MaxSubmitJobs: tasks 5-6 of 6")
 	l.write("queue", strings.Repeat("9 N/A RUNNING 8:00 None\n", 4))
 	start().ends(2, "your other jobs leave no room")
@@ -201,6 +208,7 @@ func TestSlurmDryRun(t *testing.T) {
 	l := newLab(t, strings.Replace(sixBoards, "seeds", "threads = 2\nmemory = '1GiB'\nseeds", 1))
 	l.start("--shard", "2/3").ends(0)
 	l.start("--slurm", "--dry-run", "--tasks=3", "--jobs=2", "--", "-p", "a b").
-		ends(0, "--array=1,3 --ntasks=1 --cpus-per-task=4 --mem=2689M --time=8 ", `50%%a $HOME/out/slurm/%A_%a.log' -p 'a b'`)
+		ends(0, "--array=1,3 --ntasks=1 --cpus-per-task=4 --mem=2689M --time=8 ",
+			`50%%a $HOME/out/slurm/%A_%a.log' -p 'a b'`)
 	l.start("--slurm", "--dry-run", "--", "--array=1-9").ends(2, "--tasks")
 }

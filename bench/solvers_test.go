@@ -63,9 +63,10 @@ func TestMain(m *testing.M) {
 func mylab() {
 	lab := bench.NewLab(bench.Strategy{Name: "go-dial", Solver: dial{}})
 	for range 2 {
-		records, err := lab.Run(context.Background(), "e.toml", bench.RunOptions{Out: "out", Progress: func(done, total int) {
-			fmt.Printf("%d/%d ", done, total)
-		}})
+		records, err := lab.Run(context.Background(), "e.toml",
+			bench.RunOptions{Out: "out", Progress: func(done, total int) {
+				fmt.Printf("%d/%d ", done, total)
+			}})
 		fmt.Println(err)
 		for _, r := range records {
 			fmt.Println(r.Instance, r.Strategy, r.Status, r.Count, r.Elapsed > 0, r.Stats["work"] > 0)
@@ -112,7 +113,8 @@ func (behaviour goSolver) Solve(ctx context.Context, p *puzzle.Puzzle, _ puzzle.
 	case "prover":
 		return puzzle.Result{Status: puzzle.Infeasible, Certificate: []byte(chessboard)}, nil
 	case "fussy":
-		if p.Name != "warm-up" && slices.ContainsFunc(p.Pieces, func(piece puzzle.Piece) bool { return min(piece.H, piece.W) >= 2 }) && len(p.Pieces) >= 2 {
+		thick := func(piece puzzle.Piece) bool { return min(piece.H, piece.W) >= 2 }
+		if p.Name != "warm-up" && slices.ContainsFunc(p.Pieces, thick) && len(p.Pieces) >= 2 {
 			return puzzle.Result{Status: puzzle.Infeasible}, nil
 		}
 	case "brittle": // has two faults, of which the first shows only on small boards
@@ -141,7 +143,8 @@ type dial struct {
 }
 
 func (d *dial) Settings() []setting.Setting {
-	return []setting.Setting{setting.Number("knob", &d.Knob, 0, 1, ""), setting.Choice("mode", &d.Mode, []string{"a", "b", "liar"}, "")}
+	return []setting.Setting{setting.Number("knob", &d.Knob, 0, 1, ""),
+		setting.Choice("mode", &d.Mode, []string{"a", "b", "liar"}, "")}
 }
 
 func (d dial) stats(p *puzzle.Puzzle) puzzle.Stats {
@@ -200,7 +203,8 @@ func fake(behaviour string, args []string) {
 		var p puzzle.Puzzle
 		json.NewDecoder(os.Stdin).Decode(&p)
 		result, _ := packlab.Solve(context.Background(), &p, packlab.Options{})
-		json.NewEncoder(os.Stdout).Encode(map[string]any{"status": result.Status, "solution": result.Solution, "stats": map[string]int{"units": 1 + units(&p)}})
+		json.NewEncoder(os.Stdout).Encode(map[string]any{"status": result.Status, "solution": result.Solution,
+			"stats": map[string]int{"units": 1 + units(&p)}})
 	case "mutter":
 		fmt.Fprint(os.Stderr, strings.Join(args, "\n"))
 	case "progress":
@@ -213,7 +217,8 @@ func fake(behaviour string, args []string) {
 	case "count-covers":
 		problem, _ := cover.Read(os.Stdin, cover.ReadOptions{})
 		result, _ := packlab.CountCovers(context.Background(), problem, packlab.CountOptions{})
-		fmt.Fprintf(os.Stderr, "0 solutions so far\n%sAltogether %v solutions.\n", strings.Repeat("log\n", 1000), result.Count)
+		fmt.Fprintf(os.Stderr, "0 solutions so far\n%sAltogether %v solutions.\n", strings.Repeat("log\n", 1000),
+			result.Count)
 	case "hang":
 		time.Sleep(time.Hour)
 	case "flood":
@@ -265,13 +270,15 @@ func answer(args []string, indent string) {
 		input, _ = io.ReadAll(os.Stdin)
 	}
 	var p puzzle.Puzzle
-	if err := json.Unmarshal(input, &p); err != nil || p.Expect != puzzle.Unknown || p.Tilings != nil || p.Name != record.Hash(&p) {
+	if err := json.Unmarshal(input, &p); err != nil || p.Expect != puzzle.Unknown || p.Tilings != nil ||
+		p.Name != record.Hash(&p) {
 		panic("no puzzle, or one that gives its verdict away")
 	}
 	result, _ := packlab.Solve(context.Background(), &p, packlab.Options{Strategy: "dlx"})
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", indent)
-	encoder.Encode(map[string]any{"status": result.Status, "solution": result.Solution, "stats": map[string]any{"nodes": 7, "note": "x"}})
+	encoder.Encode(map[string]any{"status": result.Status, "solution": result.Solution,
+		"stats": map[string]any{"nodes": 7, "note": "x"}})
 }
 
 func units(p *puzzle.Puzzle) int {
@@ -298,7 +305,8 @@ func hog(mebibytes int) {
 // our session. It notes the process and this one in the file "pids".
 func leaveChild(behaviour string) {
 	child := exec.Command("fake", behaviour)
-	child.Stdout, child.Stderr, child.SysProcAttr = os.Stdout, os.Stderr, &syscall.SysProcAttr{Setsid: runtime.GOOS == "linux"}
+	child.Stdout, child.Stderr, child.SysProcAttr = os.Stdout, os.Stderr,
+		&syscall.SysProcAttr{Setsid: runtime.GOOS == "linux"}
 	if err := child.Start(); err != nil {
 		panic(err)
 	}

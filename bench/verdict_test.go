@@ -23,9 +23,11 @@ func TestVerdicts(t *testing.T) {
 	json := func(args ...string) string { return outside("x", "json", args...) }
 	cnf := func(args ...string) string { return outside("x", "cnf", args...) }
 	sat := func(command ...string) string {
-		return fmt.Sprintf("[[external]]\nname = 'x'\ninput = 'cnf'\nencoding = 'wall'\ncommand = ['%s']", strings.Join(command, "', '"))
+		return fmt.Sprintf("[[external]]\nname = 'x'\ninput = 'cnf'\nencoding = 'wall'\ncommand = ['%s']",
+			strings.Join(command, "', '"))
 	}
-	cadical, minisat, picosat := sat("cadical", "-t", "{whole_timeout}", "{file}"), sat("minisat", "{file}", "{result}"), sat("picosat")
+	cadical, minisat, picosat := sat("cadical", "-t", "{whole_timeout}", "{file}"),
+		sat("minisat", "{file}", "{result}"), sat("picosat")
 	for name, c := range map[string]struct {
 		solver, board, timeout string // a solver is a strategy's name or a table
 		want                   record.Status
@@ -54,21 +56,26 @@ func TestVerdicts(t *testing.T) {
 		"json before a long log": {solver: json("burier"), want: record.Solved},
 		"json hangs":             {solver: json("hang"), timeout: "100ms", want: record.Timeout},
 		"json floods":            {solver: json("flood"), timeout: "300ms", want: record.Timeout},
-		"json crashes":           {solver: json("crash"), want: record.Crash, reason: "signal: killed): assertion failed"},
-		"json says nothing":      {solver: json("say"), want: record.Crash},
-		"json breaks off":        {solver: json("say", `{"status":"solved","solution":[[0,0`), want: record.Crash},
-		"json errs":              {solver: json("say", `{"status":"error","reason":"bad"}`), want: record.Crash, reason: "bad"},
-		"json invents a status":  {solver: json("say", `{"status":"timeout"}`), want: record.Crash},
-		"json overlaps":          {solver: json("say", `{"status":"solved","solution":[[0,0,0],[0,0,0]]}`), want: record.Wrong},
-		"json has no tiling":     {solver: json("say", `{"status":"solved"}`), want: record.Wrong},
-		"json denies":            {solver: json("say", `{"status":"infeasible"}`), board: counted, want: record.Wrong},
-		"json hogs":              {solver: json("hog"), want: record.Memout},
-		"json children hog":      {solver: json("hogs"), want: record.Memout, children: true},
-		"json leaves a child":    {solver: json("parent"), want: record.Solved, children: true},
-		"json and child hang":    {solver: json("stuck-parent"), timeout: "3s", want: record.Timeout, children: true},
-		"json meets no shell": {solver: json("say", `{"status":"unknown","reason":"$(id) * {seed} {timeout} {whole_timeout} {threads}"}`),
+		"json crashes": {solver: json("crash"), want: record.Crash,
+			reason: "signal: killed): assertion failed"},
+		"json says nothing": {solver: json("say"), want: record.Crash},
+		"json breaks off":   {solver: json("say", `{"status":"solved","solution":[[0,0`), want: record.Crash},
+		"json errs": {solver: json("say", `{"status":"error","reason":"bad"}`), want: record.Crash,
+			reason: "bad"},
+		"json invents a status": {solver: json("say", `{"status":"timeout"}`), want: record.Crash},
+		"json overlaps": {solver: json("say", `{"status":"solved","solution":[[0,0,0],[0,0,0]]}`),
+			want: record.Wrong},
+		"json has no tiling":  {solver: json("say", `{"status":"solved"}`), want: record.Wrong},
+		"json denies":         {solver: json("say", `{"status":"infeasible"}`), board: counted, want: record.Wrong},
+		"json hogs":           {solver: json("hog"), want: record.Memout},
+		"json children hog":   {solver: json("hogs"), want: record.Memout, children: true},
+		"json leaves a child": {solver: json("parent"), want: record.Solved, children: true},
+		"json and child hang": {solver: json("stuck-parent"), timeout: "3s", want: record.Timeout, children: true},
+		"json meets no shell": {solver: json("say",
+			`{"status":"unknown","reason":"$(id) * {seed} {timeout} {whole_timeout} {threads}"}`),
 			timeout: "90.5s", want: record.Unknown, reason: "$(id) * 1 90.5 91 1"},
-		"cnf model":              {solver: cnf("say", "c hi", "s SATISFIABLE", "v 1", "v 0"), board: oneCell, want: record.Solved},
+		"cnf model": {solver: cnf("say", "c hi", "s SATISFIABLE", "v 1", "v 0"), board: oneCell,
+			want: record.Solved},
 		"cnf false model":        {solver: cnf("say", "s SATISFIABLE", "v -1 0"), board: oneCell, want: record.Wrong},
 		"cnf no model":           {solver: cnf("say", "s SATISFIABLE"), want: record.Crash, reason: "model is missing"},
 		"cnf denies":             {solver: cnf("say", "s UNSATISFIABLE"), board: known, want: record.Wrong},
@@ -89,8 +96,9 @@ func TestVerdicts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			strategy, table := competitor(t, c.solver)
-			l := newLab(t, fmt.Sprintf("timeout = %q\nmemory = '160MiB'\nstrategies = %q\n[[boards]]\nfile = 'b.json'\n%s",
-				cmp.Or(c.timeout, "1m"), strategy, table))
+			l := newLab(t,
+				fmt.Sprintf("timeout = %q\nmemory = '160MiB'\nstrategies = %q\n[[boards]]\nfile = 'b.json'\n%s",
+					cmp.Or(c.timeout, "1m"), strategy, table))
 			l.write("b.json", cmp.Or(c.board, tileable))
 			l.start().ends(map[record.Status]int{record.Wrong: 1}[c.want])
 			runs := l.folder().Runs
@@ -117,7 +125,8 @@ func TestDenialIsWrongOnceAnotherRunTiles(t *testing.T) {
 }
 
 func TestRecordsHoldTheCosts(t *testing.T) {
-	l := newLab(t, "strategies = ['dlx', 'x']\nseeds = 5\nthreads = 2\n[[boards]]\nfamily = 'ragged'\nsize = 6"+outside("x", "json", "honest"))
+	l := newLab(t, "strategies = ['dlx', 'x']\nseeds = 5\nthreads = 2\n[[boards]]\nfamily = 'ragged'\nsize = 6"+
+		outside("x", "json", "honest"))
 	l.start().ends(0, "dlx")
 	l.complete(2)
 	folder := l.folder()
@@ -126,18 +135,21 @@ func TestRecordsHoldTheCosts(t *testing.T) {
 			run.Seed != 5 || run.Threads != 2 || run.Family != "ragged" || run.Build != folder.Manifest.Build.ID {
 			t.Errorf("something is missing from %+v", run)
 		}
-		if run.Strategy == "dlx" && (run.EncodingSeconds <= 0 || run.SearchSeconds <= 0 || run.Stats["work"] <= 0 || run.PeakMemory <= 0) {
+		if run.Strategy == "dlx" &&
+			(run.EncodingSeconds <= 0 || run.SearchSeconds <= 0 || run.Stats["work"] <= 0 || run.PeakMemory <= 0) {
 			t.Errorf("no phases, work or memory in %+v", run)
 		}
 	}
 	boards, err := record.ReadBoards(l.path("out"))
-	if m := folder.Manifest; err != nil || boards[m.Instances[0].Name] == nil || m.Build.Go == "" || m.Machine.CPU == "" {
+	if m := folder.Manifest; err != nil || boards[m.Instances[0].Name] == nil || m.Build.Go == "" ||
+		m.Machine.CPU == "" {
 		t.Errorf("the folder does not stand alone: %v, %+v", err, m)
 	}
 }
 
 func TestPeakMemoryIsTrueOrAbsent(t *testing.T) {
-	l := newLab(t, "strategies = ['brief', 'large']\nseeds = [1, 2, 3, 4]\n[[boards]]\nfile = 'b.json'"+outside("large", "json", "swell")+
+	l := newLab(t, "strategies = ['brief', 'large']\nseeds = [1, 2, 3, 4]\n[[boards]]\nfile = 'b.json'"+
+		outside("large", "json", "swell")+
 		"[[external]]\nname = 'brief'\ncommand = ['echo', '{\"status\": \"unknown\"}']")
 	l.start().ends(0)
 	for _, run := range l.folder().Runs {

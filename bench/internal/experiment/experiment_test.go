@@ -37,7 +37,8 @@ func loadWith(t *testing.T, options Options, experiment string, files ...string)
 	dir := t.TempDir()
 	for file := range slices.Chunk(append(files, "e.toml", experiment), 2) {
 		path := filepath.Join(dir, file[0])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(file[1]), 0o666)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777),
+			os.WriteFile(path, []byte(file[1]), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -55,7 +56,8 @@ func mustLoad(t *testing.T, experiment string, files ...string) record.Manifest 
 
 func TestDefaults(t *testing.T) {
 	m := mustLoad(t, someBoards)
-	if want := (record.Limits{Threads: 1, Timeout: 10, Memory: 2 << 30}); m.Name != "e" || m.Limits != want || !slices.Equal(m.Seeds, []uint64{1}) {
+	if want := (record.Limits{Threads: 1, Timeout: 10, Memory: 2 << 30}); m.Name != "e" || m.Limits != want ||
+		!slices.Equal(m.Seeds, []uint64{1}) {
 		t.Errorf("got %+v", m)
 	}
 	first, err := Default(t.Context(), Options{Extra: own})
@@ -104,7 +106,8 @@ func TestListsMakeSweeps(t *testing.T) {
 }
 
 func TestQuickVersion(t *testing.T) {
-	const full = "timeout = '1m'\nseeds = [4, 5]\nstrategies = ['dlx', 'sat']\n[[boards]]\nfamily = 'full'\nsize = [6, 8]\ncount = 5\n"
+	const full = "timeout = '1m'\nseeds = [4, 5]\nstrategies = ['dlx', 'sat']\n" +
+		"[[boards]]\nfamily = 'full'\nsize = [6, 8]\ncount = 5\n"
 	for table, want := range map[string]struct {
 		timeout float64
 		runs    int
@@ -129,7 +132,8 @@ func TestQuickVersion(t *testing.T) {
 
 func TestBoardsFromFiles(t *testing.T) {
 	named := func(puzzle string) string { return `{"name": "x", ` + puzzle[1:] + "\n" }
-	files := []string{"sets/a.json", named(domino), "sets/b.json", named(tromino), "sets/.hidden", "?", "two.jsonl", named(domino) + named(tromino)}
+	files := []string{"sets/a.json", named(domino), "sets/b.json", named(tromino), "sets/.hidden", "?", "two.jsonl",
+		named(domino) + named(tromino)}
 	for table, want := range map[string]string{
 		"file = 'two.jsonl'":                  "two/x two/x#2",
 		"file = 'two.jsonl'\ncount = 1":       "two/x",
@@ -149,20 +153,23 @@ func TestBoardsFromFiles(t *testing.T) {
 }
 
 func TestForbiddingTurnsForgetsTheVerdict(t *testing.T) {
-	e, err := load(t, "[[boards]]\nfile = 'b.json'\nrotate = false", "b.json", `{"height": 2, "width": 1, "pieces": [[1, 2]], "expect": "solved"}`)
+	e, err := load(t, "[[boards]]\nfile = 'b.json'\nrotate = false", "b.json",
+		`{"height": 2, "width": 1, "pieces": [[1, 2]], "expect": "solved"}`)
 	if err != nil || !e.Problems[0].Puzzle.NoRotate || e.Problems[0].Expect != 0 {
 		t.Errorf("got %+v, %v", e, err)
 	}
 }
 
 func TestRotateOverridesEachPieceButThePlaced(t *testing.T) {
-	const board = `{"height": 2, "width": 3, "pieces": [{"size": [1, 2], "at": [0, 0, 1]}, {"size": [1, 2], "rotate": false}, [1, 2]]}`
+	const board = `{"height": 2, "width": 3,
+		"pieces": [{"size": [1, 2], "at": [0, 0, 1]}, {"size": [1, 2], "rotate": false}, [1, 2]]}`
 	for rotate, want := range map[string]string{"false": "map[1:true 2:true]", "true": "map[]"} {
 		e, err := load(t, "[[boards]]\nfile = 'b.json'\nrotate = "+rotate, "b.json", board)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if p := e.Problems[0].Puzzle; p.Validate() != nil || p.NoRotate || fmt.Sprint(p.Upright) != want || !p.Placed[0].Turned {
+		if p := e.Problems[0].Puzzle; p.Validate() != nil || p.NoRotate || fmt.Sprint(p.Upright) != want ||
+			!p.Placed[0].Turned {
 			t.Errorf("rotate = %s gave %+v: %v", rotate, p, p.Validate())
 		}
 	}
@@ -189,7 +196,8 @@ func TestSkipsWhatIsNotInstalled(t *testing.T) {
 		"command = ['./no-such-solver']",
 		"command = ['go']\nprobe = ['go', 'no-such-command']",
 	} {
-		m := mustLoad(t, "strategies = ['x', 'dlx']"+someBoards+"[[external]]\nname = 'x'\ninstall = 'ask Knuth'\n"+table)
+		m := mustLoad(t, "strategies = ['x', 'dlx']"+someBoards+"[[external]]\nname = 'x'\ninstall = 'ask Knuth'\n"+
+			table)
 		if !strings.HasSuffix(m.Strategies[0].Skipped, "to install: ask Knuth") || len(m.Keys()) != 1 {
 			t.Errorf("%q gave %+v", table, m.Strategies)
 		}
@@ -238,7 +246,8 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		someBoards + "[[external]]\nname = 'own'":                      `two strategies are called "own"`,
 		"strategies = 'x'" + external + "command = ['no-such-solver']": "none of the strategies is installed",
 	} {
-		if _, err := load(t, experiment); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "e.toml: ") {
+		if _, err := load(t, experiment); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), "e.toml: ") {
 			t.Errorf("%q: got %v, want the file's name and %q", experiment, err, want)
 		}
 	}
@@ -264,12 +273,18 @@ const withSettings = `
 [[external]]
 name = "x"
 command = ["go", "-n={noise}", "{rule}/{depth}", "{file}"]
-settings = {noise = {default = 0.5, min = 0, max = 1}, rule = {values = ["a", "b"]}, depth = {default = 3, min = 1, max = 9}}
+settings.noise = {default = 0.5, min = 0, max = 1}
+settings.rule = {values = ["a", "b"]}
+settings.depth = {default = 3, min = 1, max = 9}
 `
 
 func TestBracesMakeEveryCombination(t *testing.T) {
-	e, warned := warnings(t, `strategies = ["dlx:restarts={none, luby},branch={first,fewest}", "{sat,greedy}", "dlx:branch=first,restarts=none"]`+someBoards)
-	want := []string{"dlx:restarts=none,branch=first", "dlx:restarts=none,branch=fewest", "dlx:restarts=luby,branch=first", "dlx:restarts=luby,branch=fewest", "sat", "greedy"}
+	e,
+		warned := warnings(t,
+		`strategies = ["dlx:restarts={none, luby},branch={first,fewest}", "{sat,greedy}",
+			"dlx:branch=first,restarts=none"]`+someBoards)
+	want := []string{"dlx:restarts=none,branch=first", "dlx:restarts=none,branch=fewest",
+		"dlx:restarts=luby,branch=first", "dlx:restarts=luby,branch=fewest", "sat", "greedy"}
 	if got := names(e.Manifest); !slices.Equal(got, want) || !strings.Contains(warned, "is the same strategy as") {
 		t.Errorf("got %q, and the warnings %q", got, warned)
 	}
@@ -278,11 +293,13 @@ func TestBracesMakeEveryCombination(t *testing.T) {
 func TestSettingsFillTheCommand(t *testing.T) {
 	m := mustLoad(t, `strategies = ["x", "x:rule=b,noise=.250"]`+someBoards+withSettings)
 	plain, set := m.Strategies[0], m.Strategies[1]
-	if !slices.Equal(plain.Command, []string{"go", "-n=0.5", "a/3", "{file}"}) || !slices.Equal(set.Command, []string{"go", "-n=0.25", "b/3", "{file}"}) {
+	if !slices.Equal(plain.Command, []string{"go", "-n=0.5", "a/3", "{file}"}) ||
+		!slices.Equal(set.Command, []string{"go", "-n=0.25", "b/3", "{file}"}) {
 		t.Errorf("the commands are %q and %q", plain.Command, set.Command)
 	}
 	want := []record.Setting{{Name: "depth", Default: "3", Range: &record.Range{Min: 1, Max: 9, Whole: true}},
-		{Name: "noise", Default: "0.5", Range: &record.Range{Max: 1}}, {Name: "rule", Default: "a", Values: []string{"a", "b"}}}
+		{Name: "noise", Default: "0.5", Range: &record.Range{Max: 1}},
+		{Name: "rule", Default: "a", Values: []string{"a", "b"}}}
 	if set.Base != "x" || set.Settings["noise"] != "0.25" || !reflect.DeepEqual(set.Declared, want) {
 		t.Errorf("got %+v", set)
 	}
@@ -298,10 +315,12 @@ func TestASolversNameMayHaveColonsAndBraces(t *testing.T) {
 
 func TestStrategiesGetOnlyWhatTheyCanTake(t *testing.T) {
 	const boards = "\nboards = [{family = ['aztec', 'queens', 'langford'], size = 4}]"
-	if got := names(mustLoad(t, "task = 'count'"+boards)); !slices.Contains(got, "sat") || slices.Contains(got, "greedy") || slices.Contains(got, "own") {
+	if got := names(mustLoad(t, "task = 'count'"+boards)); !slices.Contains(got, "sat") ||
+		slices.Contains(got, "greedy") || slices.Contains(got, "own") {
 		t.Errorf("the strategies that count are %q", got)
 	}
-	e, warned := warnings(t, "strategies = ['greedy', 'x', 'y']"+boards+withSettings+"[[external]]\nname = 'y'\ninput = 'dlx'\ncommand = ['go']\nskip = ['queens', 'quens']")
+	e, warned := warnings(t, "strategies = ['greedy', 'x', 'y']"+boards+withSettings+
+		"[[external]]\nname = 'y'\ninput = 'dlx'\ncommand = ['go']\nskip = ['queens', 'quens']")
 	var got []string
 	for _, key := range e.Manifest.Keys() {
 		got = append(got, key.Strategy+" "+key.Instance)
@@ -313,16 +332,19 @@ func TestStrategiesGetOnlyWhatTheyCanTake(t *testing.T) {
 }
 
 func TestCoversFromFiles(t *testing.T) {
-	m := mustLoad(t, "strategies = 'dlx'\nboards = [{file = 'set/*'}]", "set/a.dlx", "\ufeff| Solutions: 02\r\na b\r\na\r\nb\r\na b\r\n", "set/b.DLX", "a\n| solutions: many\n")
+	m := mustLoad(t, "strategies = 'dlx'\nboards = [{file = 'set/*'}]", "set/a.dlx",
+		"\ufeff| Solutions: 02\r\na b\r\na\r\nb\r\na b\r\n", "set/b.DLX", "a\n| solutions: many\n")
 	a, b := m.Instances[0], m.Instances[1]
-	if a.Name != "a" || a.Kind != record.Cover || a.Family != "set" || a.Count != "2" || a.Items != 2 || a.Options != 3 || b.Kind != record.Cover || b.Count != "" {
+	if a.Name != "a" || a.Kind != record.Cover || a.Family != "set" || a.Count != "2" || a.Items != 2 ||
+		a.Options != 3 || b.Kind != record.Cover || b.Count != "" {
 		t.Errorf("got %+v", m.Instances)
 	}
 }
 
 func TestPaperworkAmongBoardsIsSkipped(t *testing.T) {
 	const experiment = "boards = [{file = 'set'}]"
-	files := []string{"set/a.json", domino, "set/README.txt", "Some boards.", "set/LICENSE", "Free.", "set/notice.json", tromino}
+	files := []string{"set/a.json", domino, "set/README.txt", "Some boards.", "set/LICENSE", "Free.", "set/notice.json",
+		tromino}
 	if e, warned := warnings(t, experiment, files...); len(e.Problems) != 2 || strings.Count(warned, "skipping") != 2 {
 		t.Errorf("got %d boards, and the warnings %q", len(e.Problems), warned)
 	}
@@ -335,7 +357,8 @@ func TestPaperworkAmongBoardsIsSkipped(t *testing.T) {
 
 func TestOneBareSeedIsPointedOut(t *testing.T) {
 	for seeds, want := range map[string]bool{"10": true, "[10]": false, "1": false} {
-		if e, warned := warnings(t, "seeds = "+seeds+someBoards); len(e.Manifest.Seeds) != 1 || strings.Contains(warned, "the one seed 10") != want {
+		if e, warned := warnings(t, "seeds = "+seeds+someBoards); len(e.Manifest.Seeds) != 1 ||
+			strings.Contains(warned, "the one seed 10") != want {
 			t.Errorf("seeds = %s gave %v, and the warnings %q", seeds, e.Manifest.Seeds, warned)
 		}
 	}
@@ -388,7 +411,8 @@ func FuzzExpand(f *testing.F) {
 	f.Add("a:b={1,2},c={x, y,}")
 	f.Fuzz(func(t *testing.T, written string) {
 		names, err := expand(written)
-		if err == nil && (len(names) == 0 || len(names) > maxStrategies || strings.ContainsAny(strings.Join(names, ""), "{}")) {
+		if err == nil && (len(names) == 0 || len(names) > maxStrategies ||
+			strings.ContainsAny(strings.Join(names, ""), "{}")) {
 			t.Errorf("%q gave %q", written, names)
 		}
 	})

@@ -8,7 +8,8 @@ import (
 
 func TestNoFileIsLeftOut(t *testing.T) {
 	var files []string
-	for i, name := range []string{"a/misc/p.json", "a/misc/q.json", "a/misc/hard/p.json", "b/misc/p.json", "b/misc/q.json"} {
+	for i, name := range []string{"a/misc/p.json", "a/misc/q.json", "a/misc/hard/p.json", "b/misc/p.json",
+		"b/misc/q.json"} {
 		files = append(files, name, fmt.Sprintf(`{"height": 1, "width": %d, "pieces": [[1, %[1]d]]}`, i+1))
 	}
 	files = append(files, "a/misc/.hidden/p.json", "?", "a/misc/out/manifest.json", `{"strategies": []}`)

@@ -89,7 +89,8 @@ func behave(t *testing.T, behaviour string) Outcome {
 	if err := adoptOrphans(); err != nil {
 		t.Fatal(err)
 	}
-	outcome, err := watch(t.Context(), Request{Args: []string{os.Args[0], "behave:" + behaviour}, Timeout: time.Minute, Memory: 3 * held})
+	outcome, err := watch(t.Context(),
+		Request{Args: []string{os.Args[0], "behave:" + behaviour}, Timeout: time.Minute, Memory: 3 * held})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,7 +51,8 @@ func domino(t *testing.T, name string) *puzzle.Puzzle {
 
 func TestFolderReadsBackAsWritten(t *testing.T) {
 	dir, boards := t.TempDir(), []*puzzle.Puzzle{domino(t, "a"), domino(t, "<b>")}
-	manifest := Manifest{Version: Version, Name: "x", Task: Solve, Limits: Limits{1, 2, 3, 4}, Seeds: []uint64{1, 1<<64 - 1},
+	manifest := Manifest{Version: Version, Name: "x", Task: Solve, Limits: Limits{1, 2, 3, 4},
+		Seeds:      []uint64{1, 1<<64 - 1},
 		Strategies: []Strategy{{Name: "s", Base: "s"}, {Name: "absent", Base: "absent", Skipped: "not installed"}},
 		Instances:  []Instance{Describe(boards[0], "f", map[string]float64{"size": 3})}}
 	check(t, WriteManifest(dir, manifest))
@@ -62,7 +63,8 @@ func TestFolderReadsBackAsWritten(t *testing.T) {
 			Stats: puzzle.Stats{"work": 5}, Solution: puzzle.Solution{{}}})
 		appendRun(t, filepath.Join(dir, RunsFile(i+1, 2)), runs[i])
 	}
-	want := &Folder{Path: dir, Manifest: &manifest, Files: []string{"runs-1-of-2.jsonl", "runs-2-of-2.jsonl"}, Opinions: map[string][]Run{}, Lengths: []int{1, 1}, Runs: runs}
+	want := &Folder{Path: dir, Manifest: &manifest, Files: []string{"runs-1-of-2.jsonl", "runs-2-of-2.jsonl"},
+		Opinions: map[string][]Run{}, Lengths: []int{1, 1}, Runs: runs}
 	if got := read(t, dir); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
@@ -90,7 +92,8 @@ func TestAppendAfterEveryPossibleTear(t *testing.T) {
 		}
 		appendRun(t, filepath.Join(dir, "runs.jsonl"), before.Runs[0])
 		if after := read(t, dir); len(after.Runs) != len(before.Runs)+1 || len(after.Damaged) > 0 {
-			t.Fatalf("%d bytes: %d runs, then %d and the damaged lines %q", length, len(before.Runs), len(after.Runs), after.Damaged)
+			t.Fatalf("%d bytes: %d runs, then %d and the damaged lines %q", length, len(before.Runs), len(after.Runs),
+				after.Damaged)
 		}
 	}
 }
@@ -107,9 +110,11 @@ func TestBadLineCostsOnlyItself(t *testing.T) {
 		{`"instance":"a",`, ``, "needs an instance"},
 		{minimal, "\x00\x00", "invalid character"},
 	} {
-		folder := read(t, folderWith(t, "runs.jsonl", "\ufeff"+minimal+"\r\n\r\n"+strings.Replace(minimal, c.old, c.new, 1)+"\r\n"+minimal))
+		folder := read(t, folderWith(t, "runs.jsonl",
+			"\ufeff"+minimal+"\r\n\r\n"+strings.Replace(minimal, c.old, c.new, 1)+"\r\n"+minimal))
 		damaged := strings.Join(folder.Damaged, "\n")
-		if len(folder.Runs) != 2 || !strings.HasPrefix(damaged, "runs.jsonl:3: ") || !strings.Contains(damaged, c.cause) {
+		if len(folder.Runs) != 2 || !strings.HasPrefix(damaged, "runs.jsonl:3: ") ||
+			!strings.Contains(damaged, c.cause) {
 			t.Errorf("%s: %d runs, and damaged: %s", c.cause, len(folder.Runs), damaged)
 		}
 	}
@@ -118,7 +123,8 @@ func TestBadLineCostsOnlyItself(t *testing.T) {
 func TestLaterVersionsAreRefused(t *testing.T) {
 	for _, file := range []string{"runs.jsonl", ManifestFile} {
 		_, err := Read(folderWith(t, file, `{"seed":"now a string","seeds":"too","version":2}`))
-		if err == nil || !strings.Contains(err.Error(), file) || !strings.Contains(err.Error(), "version 2 is from a later packlab") {
+		if err == nil || !strings.Contains(err.Error(), file) ||
+			!strings.Contains(err.Error(), "version 2 is from a later packlab") {
 			t.Errorf("%s: got %v", file, err)
 		}
 	}
@@ -170,9 +176,11 @@ func FuzzReadPart(f *testing.F) {
 	f.Add("a", "b")
 	f.Add(`<"é\`, `<`)
 	f.Fuzz(func(t *testing.T, wanted, other string) {
-		dir := folderWith(t, "runs.jsonl", strings.ReplaceAll(minimal, ":", ": ")+"\n"+strings.Replace(minimal, `"a"`, `"\u0061"`, 1)+"\n")
+		dir := folderWith(t, "runs.jsonl",
+			strings.ReplaceAll(minimal, ":", ": ")+"\n"+strings.Replace(minimal, `"a"`, `"\u0061"`, 1)+"\n")
 		for _, name := range []string{wanted, other} {
-			appendRun(t, filepath.Join(dir, "runs.jsonl"), Run{Key: Key{Instance: cmp.Or(name, "a"), Strategy: "s"}, Status: Timeout})
+			appendRun(t, filepath.Join(dir, "runs.jsonl"),
+				Run{Key: Key{Instance: cmp.Or(name, "a"), Strategy: "s"}, Status: Timeout})
 		}
 		part, err := ReadPart(dir, nil, Part{Instances: map[string]bool{wanted: true}})
 		check(t, err)

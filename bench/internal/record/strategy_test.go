@@ -34,7 +34,8 @@ func TestMatches(t *testing.T) {
 
 func TestReleasedManifestGainsTaskAndSettings(t *testing.T) {
 	m := read(t, folderWith(t, ManifestFile, `{"version":1,"strategies":[{"name":"dlx:branch=first"}]}`)).Manifest
-	if s := m.Strategies[0]; m.Task != Solve || s.Base != "dlx" || !maps.Equal(s.Settings, map[string]string{"branch": "first"}) {
+	if s := m.Strategies[0]; m.Task != Solve || s.Base != "dlx" ||
+		!maps.Equal(s.Settings, map[string]string{"branch": "first"}) {
 		t.Errorf("got %+v", m)
 	}
 }

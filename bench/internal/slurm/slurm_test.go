@@ -40,7 +40,8 @@ func TestThrottleSpansArrays(t *testing.T) {
 	x, _ := parseExtras([]string{"-d", "afterok:3"})
 	j := job{Options: Options{Throttle: 4}, extras: x, state: state{Jobs: []string{"7", "8;far"}}}
 	command := j.command(array{tasks: []int{11, 12, 14}, offset: 10})
-	if !slices.Contains(command, "--array=1-2,4%4") || command[len(command)-1] != "--dependency=afterok:3,afterany:7:8" {
+	if !slices.Contains(command, "--array=1-2,4%4") ||
+		command[len(command)-1] != "--dependency=afterok:3,afterany:7:8" {
 		t.Errorf("got %q", command)
 	}
 }

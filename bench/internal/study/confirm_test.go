@@ -57,26 +57,31 @@ func TestWhatConfirmsARefutation(t *testing.T) {
 		known        record.Instance
 		claims, want string
 	}{
-		"nothing":                        {claims: "x infeasible", want: "unconfirmed"},
-		"the board's expect":             {known: record.Instance{Expect: puzzle.Infeasible}, claims: "x infeasible", want: "decided"},
-		"a known count of 0":             {known: record.Instance{Kind: record.Cover, Count: "0"}, claims: "x infeasible", want: "decided"},
+		"nothing": {claims: "x infeasible", want: "unconfirmed"},
+		"the board's expect": {known: record.Instance{Expect: puzzle.Infeasible}, claims: "x infeasible",
+			want: "decided"},
+		"a known count of 0": {known: record.Instance{Kind: record.Cover, Count: "0"},
+			claims: "x infeasible", want: "decided"},
 		"a second opinion":               {claims: "x infeasible;?auto infeasible", want: "decided"},
 		"no opinion that ran out":        {claims: "x infeasible;?auto timeout", want: "unconfirmed"},
 		"an opinion's tiling":            {claims: "x infeasible;?auto solved", want: "wrong"},
 		"a built-in rival, and it":       {claims: "dlx infeasible;x infeasible", want: "decided decided"},
 		"anyone's certificate":           {claims: "x infeasible!;y infeasible", want: "decided decided"},
 		"a certified opinion of its own": {claims: "auto infeasible;?auto infeasible!", want: "decided"},
-		"a certificate against expect":   {known: record.Instance{Expect: puzzle.Solved}, claims: "x infeasible!", want: "decided"},
-		"no other stranger":              {claims: "x infeasible;y infeasible", want: "unconfirmed unconfirmed"},
-		"no namesake of a built-in":      {claims: "axis infeasible;x infeasible", want: "unconfirmed unconfirmed"},
-		"no variant":                     {claims: "dlx infeasible;dlx:branch=first infeasible", want: "unconfirmed unconfirmed"},
-		"no opinion of its own":          {claims: "auto infeasible;?auto infeasible", want: "unconfirmed"},
-		"no member of auto":              {claims: "auto infeasible;branch infeasible", want: "unconfirmed unconfirmed"},
-		"no two fronts of one engine":    {claims: "bitboard infeasible;restart infeasible", want: "unconfirmed unconfirmed"},
-		"no wrapper of it":               {claims: "auto infeasible;wrapper infeasible", want: "unconfirmed unconfirmed"},
-		"no solver of its formula":       {claims: "sat infeasible;cadical infeasible", want: "unconfirmed unconfirmed"},
-		"two opinions that agree":        {claims: "wrapper infeasible;?dlx infeasible;?sat infeasible", want: "decided"},
-		"no agreement against tiling":    {claims: "auto infeasible;dlx infeasible;x solved", want: "wrong wrong decided"},
+		"a certificate against expect": {known: record.Instance{Expect: puzzle.Solved}, claims: "x infeasible!",
+			want: "decided"},
+		"no other stranger":         {claims: "x infeasible;y infeasible", want: "unconfirmed unconfirmed"},
+		"no namesake of a built-in": {claims: "axis infeasible;x infeasible", want: "unconfirmed unconfirmed"},
+		"no variant": {claims: "dlx infeasible;dlx:branch=first infeasible",
+			want: "unconfirmed unconfirmed"},
+		"no opinion of its own": {claims: "auto infeasible;?auto infeasible", want: "unconfirmed"},
+		"no member of auto":     {claims: "auto infeasible;branch infeasible", want: "unconfirmed unconfirmed"},
+		"no two fronts of one engine": {claims: "bitboard infeasible;restart infeasible",
+			want: "unconfirmed unconfirmed"},
+		"no wrapper of it":            {claims: "auto infeasible;wrapper infeasible", want: "unconfirmed unconfirmed"},
+		"no solver of its formula":    {claims: "sat infeasible;cadical infeasible", want: "unconfirmed unconfirmed"},
+		"two opinions that agree":     {claims: "wrapper infeasible;?dlx infeasible;?sat infeasible", want: "decided"},
+		"no agreement against tiling": {claims: "auto infeasible;dlx infeasible;x solved", want: "wrong wrong decided"},
 	} {
 		expect(t, name, standing(study(t, verdicts(c.known, strings.Split(c.claims, ";")...))), c.want)
 	}
@@ -92,20 +97,24 @@ func TestConfirmationCrossesFoldersAndOutlivesOnly(t *testing.T) {
 	warns(t, s, "auto ran out of memory on 1 board and sat gave up (without a reason) on 1 board.")
 	expect(t, "advice to wait", strings.Contains(s.Warnings[0], "timeout"), false)
 
-	for _, other := range []*Source{verdicts(record.Instance{}, "y timeout", "?auto infeasible"), verdicts(record.Instance{}, "dlx infeasible")} {
+	for _, other := range []*Source{verdicts(record.Instance{}, "y timeout", "?auto infeasible"),
+		verdicts(record.Instance{}, "dlx infeasible")} {
 		s := steered(t, Options{Only: []string{"x"}}, claim, other)
-		expect(t, "the claim and the board", []string{standing(s), s.Boards[0].Verdict.String()}, []string{"decided", "infeasible"})
+		expect(t, "the claim and the board", []string{standing(s), s.Boards[0].Verdict.String()},
+			[]string{"decided", "infeasible"})
 	}
 }
 
 func TestNobodyWinsByUnconfirmedRuns(t *testing.T) {
-	claims := edit(runs("liar", repeat(12, .001)...), func(r *record.Run) { r.Status, r.CPUSeconds = record.Infeasible, .001 })
+	claims := edit(runs("liar", repeat(12, .001)...),
+		func(r *record.Run) { r.Status, r.CPUSeconds = record.Infeasible, .001 })
 	for _, metric := range []string{"time", "cpu"} {
 		s := steered(t, Options{Metric: metric}, folder(claims, runs("slow", repeat(12, cutoff)...)))
 		g := s.Overall
 		liar, pair := g.Summaries[1], g.Pairs[0]
 		expect(t, "order", ranking(g), []string{"slow", "liar"})
-		expect(t, "counts", []int{liar.Decided, liar.Infeasible, liar.Unconfirmed, len(liar.Only), g.VirtualBest.Decided}, []int{0, 12, 12, 0, 0})
+		expect(t, "counts", []int{liar.Decided, liar.Infeasible, liar.Unconfirmed, len(liar.Only),
+			g.VirtualBest.Decided}, []int{0, 12, 12, 0, 0})
 		expect(t, "PAR-2", liar.PAR2, 2.0*cutoff)
 		expect(t, "verdict", pair.Verdict, "The data cannot tell slow and liar apart: "+pair.Tie+".")
 		expect(t, "losses", len(s.Losses(g.Anchor, 10)), 0)
@@ -114,7 +123,8 @@ func TestNobodyWinsByUnconfirmedRuns(t *testing.T) {
 	// A winner is told what might turn the verdict round.
 	mixed := append(runs("liar", repeat(11, 1)...), claims[11])
 	verdict := study(t, folder(mixed, runs("quick", append(repeat(11, .1), cutoff)...))).Overall.Pairs[0].Verdict
-	if !strings.HasPrefix(verdict, "quick beats liar") || !strings.HasSuffix(verdict, "unconfirmed claims on 1 board for undecided.") {
+	if !strings.HasPrefix(verdict, "quick beats liar") ||
+		!strings.HasSuffix(verdict, "unconfirmed claims on 1 board for undecided.") {
 		t.Error(verdict)
 	}
 }

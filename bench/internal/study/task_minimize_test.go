@@ -36,15 +36,18 @@ func TestBoundsAreJudgedAcrossRuns(t *testing.T) {
 		claims, want string
 		best         int
 	}{
-		"a lone proof":              {claims: "x 23 23", want: "unconfirmed", best: 23},
-		"the optimum":               {known: record.Instance{Optimum: 23}, claims: "x 23 23;y 25 20", want: "decided timeout", best: 23},
-		"the plain bound":           {known: record.Instance{Bound: 23}, claims: "x 23 23", want: "decided", best: 23},
-		"a built-in rival's bound":  {claims: "dlx 30 23;x 23 23", want: "timeout decided", best: 23},
-		"no weaker bound":           {claims: "dlx 23 22;x 23 23", want: "timeout unconfirmed", best: 23},
-		"a better packing":          {claims: "x 24 24;y 30 24;z 23 20", want: "wrong wrong timeout", best: 23},
-		"no bound that is beaten":   {claims: "dlx 30 24;x 23 23", want: "wrong unconfirmed", best: 23},
-		"a packing that is known":   {known: record.Instance{Best: 22}, claims: "x 23 23;y 23 22", want: "wrong timeout", best: 22},
-		"no optimum that is beaten": {known: record.Instance{Optimum: 25}, claims: "x 23 23", want: "unconfirmed", best: 23},
+		"a lone proof": {claims: "x 23 23", want: "unconfirmed", best: 23},
+		"the optimum": {known: record.Instance{Optimum: 23}, claims: "x 23 23;y 25 20",
+			want: "decided timeout", best: 23},
+		"the plain bound":          {known: record.Instance{Bound: 23}, claims: "x 23 23", want: "decided", best: 23},
+		"a built-in rival's bound": {claims: "dlx 30 23;x 23 23", want: "timeout decided", best: 23},
+		"no weaker bound":          {claims: "dlx 23 22;x 23 23", want: "timeout unconfirmed", best: 23},
+		"a better packing":         {claims: "x 24 24;y 30 24;z 23 20", want: "wrong wrong timeout", best: 23},
+		"no bound that is beaten":  {claims: "dlx 30 24;x 23 23", want: "wrong unconfirmed", best: 23},
+		"a packing that is known": {known: record.Instance{Best: 22}, claims: "x 23 23;y 23 22",
+			want: "wrong timeout", best: 22},
+		"no optimum that is beaten": {known: record.Instance{Optimum: 25}, claims: "x 23 23", want: "unconfirmed",
+			best: 23},
 	} {
 		s := study(t, strips(c.known, c.claims))
 		expect(t, name, fmt.Sprint(standing(s), " ", s.Boards[0].Best), fmt.Sprint(c.want, " ", c.best))
@@ -57,7 +60,8 @@ func TestAKnownOptimumMayBeWrongEitherWay(t *testing.T) {
 		t.Errorf("too high: the wrong runs are %v, and the board is %+v", s.Wrong, s.Boards[0])
 	}
 	expect(t, "the finding", s.WrongOptima[0].Claims, "the optimum is given as 25, but x found a packing of height 23")
-	warns(t, study(t, strips(record.Instance{Optimum: 20}, "dlx 23 23;y 23 23")), "independent engines prove it too low: b0.")
+	warns(t, study(t, strips(record.Instance{Optimum: 20}, "dlx 23 23;y 23 23")),
+		"independent engines prove it too low: b0.")
 }
 
 func TestPackingsRankBeforeTimes(t *testing.T) {
@@ -66,7 +70,8 @@ func TestPackingsRankBeforeTimes(t *testing.T) {
 		source := folder(runs("hasty", repeat(boards, .001)...), runs("packer", repeat(boards, 1)...))
 		source.Manifest = &record.Manifest{Task: record.Height}
 		for i := range boards {
-			source.Manifest.Instances = append(source.Manifest.Instances, record.Instance{Name: fmt.Sprint("b", i), Optimum: 100})
+			source.Manifest.Instances = append(source.Manifest.Instances,
+				record.Instance{Name: fmt.Sprint("b", i), Optimum: 100})
 			pack(&source.Runs[i], 110, 90)
 			pack(&source.Runs[boards+i], 100, 90)
 			if i < proved {
@@ -83,7 +88,8 @@ func TestPackingsRankBeforeTimes(t *testing.T) {
 	s = contest(9, 10)
 	hasty, pair := s.Overall.Summaries[1], s.Overall.Pairs[0]
 	expect(t, "gaps", []Figure{Figure(hasty.AtBest), hasty.MeanGap, hasty.WorstGap}, []float64{9, .01, .1})
-	if pair.Winner != "" || !strings.HasPrefix(pair.Verdict, "Neither wins: packer packs better on more boards (1 to 0), but") {
+	if pair.Winner != "" || !strings.HasPrefix(pair.Verdict,
+		"Neither wins: packer packs better on more boards (1 to 0), but") {
 		t.Error(pair.Verdict)
 	}
 	losses := s.Losses(hasty.Competitor, 10)
@@ -92,7 +98,8 @@ func TestPackingsRankBeforeTimes(t *testing.T) {
 
 func TestAPackingTellsItsTask(t *testing.T) {
 	for task, value := range map[record.Task]int{record.Height: 3, record.Area: 30} {
-		bare := folder(edit(runs("a", 2), func(r *record.Run) { r.Packing = record.Packing{Height: 3, Width: 10, Value: value} }))
+		bare := folder(edit(runs("a", 2),
+			func(r *record.Run) { r.Packing = record.Packing{Height: 3, Width: 10, Value: value} }))
 		expect(t, "the task", string(study(t, bare).Task.Name), string(task))
 	}
 }

@@ -132,18 +132,20 @@ func TestATraceHasOnlyWhatIsVerifiedAndWithinTheLimits(t *testing.T) {
 		scene
 		want string
 	}{
-		"improves":         {scene{answers: say(packed(5, ""), packed(7, ""), packed(3, ""))}, "timeout [{1 5 0} {3 3 0}]"},
-		"ends worse":       {scene{exit: 3, answers: say(packed(3, ""), packed(5, ""))}, "unknown [{1 3 0}]"},
-		"bounds first":     {scene{answers: say(bound, packed(1, ""))}, "solved [{1 0 1} {2 1 1}]"},
-		"only bounds":      {scene{exit: 1, answers: say(bound)}, "unknown [{1 0 1}]"},
-		"logs a height":    {scene{answers: say(`{"status":"solved","height":1}`, packed(3, ""))}, "timeout [{2 3 0}]"},
-		"lies early":       {scene{answers: say(solved(1, `, "height": 1`), packed(3, ""))}, "wrong []"},
-		"guesses a proof":  {scene{answers: say(packed(3, `, "optimal": true`), packed(2, ""))}, "wrong []"},
-		"works too much":   {scene{exit: 2, answers: say(packed(3, ""), packed(2, work6))}, "unknown [{1 3 0}]"},
-		"hides its work":   {scene{exit: 1, answers: say(packed(3, `, "stats": {"work": 5.5}`))}, "unknown []"},
-		"takes too much":   {scene{memory: 101, answers: say(packed(3, ""))}, "memout []"},
-		"is late by a bit": {scene{ownClock: true, answers: after(12, packed(3, `, "seconds": 11`))}, "timeout [{11 3 0}]"},
-		"is late":          {scene{ownClock: true, answers: after(12, packed(3, `, "seconds": 12`))}, "timeout []"},
+		"improves": {scene{answers: say(packed(5, ""), packed(7, ""), packed(3, ""))},
+			"timeout [{1 5 0} {3 3 0}]"},
+		"ends worse":      {scene{exit: 3, answers: say(packed(3, ""), packed(5, ""))}, "unknown [{1 3 0}]"},
+		"bounds first":    {scene{answers: say(bound, packed(1, ""))}, "solved [{1 0 1} {2 1 1}]"},
+		"only bounds":     {scene{exit: 1, answers: say(bound)}, "unknown [{1 0 1}]"},
+		"logs a height":   {scene{answers: say(`{"status":"solved","height":1}`, packed(3, ""))}, "timeout [{2 3 0}]"},
+		"lies early":      {scene{answers: say(solved(1, `, "height": 1`), packed(3, ""))}, "wrong []"},
+		"guesses a proof": {scene{answers: say(packed(3, `, "optimal": true`), packed(2, ""))}, "wrong []"},
+		"works too much":  {scene{exit: 2, answers: say(packed(3, ""), packed(2, work6))}, "unknown [{1 3 0}]"},
+		"hides its work":  {scene{exit: 1, answers: say(packed(3, `, "stats": {"work": 5.5}`))}, "unknown []"},
+		"takes too much":  {scene{memory: 101, answers: say(packed(3, ""))}, "memout []"},
+		"is late by a bit": {scene{ownClock: true, answers: after(12, packed(3, `, "seconds": 11`))},
+			"timeout [{11 3 0}]"},
+		"is late": {scene{ownClock: true, answers: after(12, packed(3, `, "seconds": 12`))}, "timeout []"},
 	} {
 		c.task = record.Height
 		run, last := c.play(t), record.Point{}
@@ -169,7 +171,8 @@ func TestCertificatesAreChecked(t *testing.T) {
 		"malformed": {`"trust me"`, 2, "wrong false false"},
 		"null":      {"null", 2, "infeasible false true"},
 	} {
-		run := scene{cells: c.cells, answers: say(`{"status": "infeasible", "certificate": ` + c.certificate + "}")}.play(t)
+		run := scene{cells: c.cells,
+			answers: say(`{"status": "infeasible", "certificate": ` + c.certificate + "}")}.play(t)
 		if got := fmt.Sprint(run.Status, " ", run.Certified, run.Unproved); got != c.want {
 			t.Errorf("%s: got %+v", name, run)
 		}
@@ -177,7 +180,8 @@ func TestCertificatesAreChecked(t *testing.T) {
 }
 
 func TestAnAnswerPastTheLimitSaysSo(t *testing.T) {
-	if run := (scene{exit: 1, answers: say("")}).play(t); run.Status != record.Unknown || !strings.Contains(run.Reason, "MiB") {
+	if run := (scene{exit: 1, answers: say("")}).play(t); run.Status != record.Unknown ||
+		!strings.Contains(run.Reason, "MiB") {
 		t.Errorf("got %+v", run.Run)
 	}
 }
@@ -188,7 +192,8 @@ func FuzzOutput(f *testing.F) {
 	f.Add(`{"status": "solved", "height": 2, "width": 3, "bound": 5, "solution": []}`)
 	f.Add("12")
 	f.Fuzz(func(t *testing.T, output string) {
-		for _, s := range []scene{{}, {task: record.Height}, {task: record.Count}, {task: record.Count, pattern: "(.)"}} {
+		for _, s := range []scene{{}, {task: record.Height}, {task: record.Count},
+			{task: record.Count, pattern: "(.)"}} {
 			s.exit, s.ownClock, s.answers = 1, true, say(output)
 			run := s.play(t)
 			count, _ := new(big.Int).SetString(run.Count, 10)

@@ -40,7 +40,8 @@ func TestSATVerdicts(t *testing.T) {
 		{"c s UNSATISFIABLE\r\nv -1 2\r\nv 3 4 0\r\ns SATISFIABLE", "", killed, "satisfiable[2 3]"},
 		{"c 10%\rc 20%\rs SATISFIABLE\nv 1 0\n", "", 0, "satisfiable[1]"},
 		{"c 10%\r\x1b[K \x1b[1ms UNSATISFIABLE\x1b[0m\n", "", 0, "unsatisfiable[]"},
-		{strings.Repeat("y", 1<<17) + "\ns SATISFIABLE\nv" + strings.Repeat(" -7", 1<<16) + " 1 0", "", 0, "satisfiable[1]"},
+		{strings.Repeat("y", 1<<17) + "\ns SATISFIABLE\nv" + strings.Repeat(" -7", 1<<16) + " 1 0", "", 0,
+			"satisfiable[1]"},
 		{"c UNKNOWN\ns SATISFIABLE\nv 1 0", "", 0, "satisfiable[1]"},
 		{"v 2 0\n", "", 10, "satisfiable[2]"},
 		{"sat\n1 -2\n3 0\n", "", 0, "satisfiable[1 3]"},
@@ -87,7 +88,8 @@ func FuzzVerdict(f *testing.F) {
 		output = output[:min(len(output), 4000)]
 		whole, dribbled := verdict{variables: 2}, verdict{variables: 2}
 		err := whole.read(strings.NewReader(output))
-		if other := dribbled.read(iotest.OneByteReader(strings.NewReader(output))); fmt.Sprint(whole, err) != fmt.Sprint(dribbled, other) {
+		if other := dribbled.read(iotest.OneByteReader(strings.NewReader(output))); fmt.Sprint(whole,
+			err) != fmt.Sprint(dribbled, other) {
 			t.Errorf("%v, %v at once, and %v, %v by bytes", whole, err, dribbled, other)
 		}
 		if slices.ContainsFunc(whole.model, func(l cnf.Lit) bool { return l < 1 || l > 2 }) ||

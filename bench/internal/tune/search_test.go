@@ -16,7 +16,8 @@ import (
 
 // simulate searches a made-up log cost, to which each run adds normal noise. It returns
 // the winner's true cost and the number of runs.
-func simulate(t *testing.T, settings []record.Setting, budget int, seed uint64, noise float64, cost func(map[string]string) float64) (float64, int) {
+func simulate(t *testing.T, settings []record.Setting, budget int, seed uint64, noise float64,
+	cost func(map[string]string) float64) (float64, int) {
 	trueCost := func(variant string) float64 {
 		values := map[string]string{}
 		_, given := record.SplitName(variant)
@@ -57,7 +58,8 @@ func simulate(t *testing.T, settings []record.Setting, budget int, seed uint64, 
 
 func numbers(n int) (settings []record.Setting) {
 	for i := range n {
-		settings = append(settings, record.Setting{Name: fmt.Sprint("n", i), Default: "0.5", Range: &record.Range{Max: 1}})
+		settings = append(settings,
+			record.Setting{Name: fmt.Sprint("n", i), Default: "0.5", Range: &record.Range{Max: 1}})
 	}
 	return settings
 }
@@ -117,7 +119,8 @@ func TestEveryProposalIsAValidSetting(t *testing.T) {
 		if whole := []int{int(ends[0]), int(ends[1])}; rapid.Bool().Draw(t, "whole") && whole[0] != whole[1] {
 			declared = setting.Number("n", &whole[0], slices.Min(whole), slices.Max(whole), "")
 		}
-		value := numberAt(record.Setting{Range: (*record.Range)(declared.Range)}, rapid.Float64Range(0, 1).Draw(t, "coordinate"))
+		value := numberAt(record.Setting{Range: (*record.Range)(declared.Range)},
+			rapid.Float64Range(0, 1).Draw(t, "coordinate"))
 		if given, err := setting.Parse([]setting.Setting{declared}, "n="+value); err != nil || given["n"] != value {
 			t.Errorf("%q is read as %q, %v", value, given, err)
 		}
