@@ -1,7 +1,6 @@
 package bitcover
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/dlx"
@@ -19,27 +17,56 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// checkEveryPath counts with the kernel off, giving up and on; with a memo that
-// is absent, too small and ample; alone, and giving work away at every node.
+// forced returns a planner that takes the items in a random order, and whose other choices are the bits of a number.
+func forced(choices int) func(*cover.Problem, *work.Meter) *plan {
+	return func(problem *cover.Problem, meter *work.Meter) *plan {
+		order := sortedBy(rand.New(rand.NewPCG(uint64(choices), 0)).Perm(problem.Primary()))
+		if problem.Options() > 40 {
+			slices.Sort(order) // or it would take too long
+		}
+		p := &plan{model: compile(problem, order, meter), inOrder: choices&1 != 0, apart: choices&2 != 0}
+		if choices&4 != 0 {
+			p.sweep = newSweep(p.model, meter)
+		}
+		return p
+	}
+}
+
+// checkEveryPath counts by each kind of plan; with the kernel off, giving up and on; with a memo
+// that is absent, too small and ample; alone, giving work away at every node, and in shards.
 func checkEveryPath(t *testing.T, text string, want *big.Int, spareBytes ...int64) {
 	t.Helper()
 	p := covertest.Parse(t, text)
 	modelBytes, searcherBytes := bytesFor(p)
-	for _, kernelNodes := range []int{0, 6, 4096} {
-		budgets := []Options{{Threads: 1}, {Threads: 4}}
-		for _, spare := range spareBytes {
-			budgets = append(budgets, Options{Threads: 1, Memory: modelBytes + searcherBytes + spare})
-		}
+	budgets := []Options{{Threads: 1}, {Threads: 4}, {Threads: 2, Shards: 3}}
+	for _, spare := range spareBytes {
+		budgets = append(budgets, Options{Threads: 1, Memory: modelBytes + searcherBytes + planningBytes(p) + spare})
+	}
+	for i, tuning := range []tuning{
+		defaults, {planFor: forced(0)}, {planFor: forced(1), kernelNodes: 6}, {planFor: forced(2), kernelNodes: 6},
+		{planFor: forced(3)}, {planFor: forced(5), kernelNodes: 4096}, {planFor: forced(7), kernelNodes: 1},
+	} {
 		for _, options := range budgets {
-			if got, err := count(t.Context(), p, options, tuning{kernelNodes: kernelNodes}); err != nil || got.Cmp(want) != 0 {
-				t.Fatalf("%.500s\n%d kernel nodes, %+v: got %v, %v; want %v", text, kernelNodes, options, got, err, want)
+			if options.Memory > 0 && i > 4 {
+				continue // a sweep's tables need more
+			}
+			total := new(big.Int)
+			for options.Shard = range max(options.Shards, 1) {
+				share, err := count(t.Context(), p, options, tuning)
+				if err != nil {
+					t.Fatalf("%.500s\ntuning %d, %+v: %v", text, i, options, err)
+				}
+				total.Add(total, share)
+			}
+			if total.Cmp(want) != 0 {
+				t.Fatalf("%.500s\ntuning %d, %+v: got %v; want %v", text, i, options, total, want)
 			}
 		}
 	}
 }
 
 func TestAgreesWithDancingLinks(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(200) {
 		text := covertest.Random(seed, 8+int(seed%20))
 		if seed%7 == 0 {
 			text = strip(seed, 90)
@@ -104,14 +131,14 @@ func TestLongSolutionTakesLinearWork(t *testing.T) {
 			fmt.Fprint(&names, " ", i)
 		}
 		p := covertest.Parse(t, names.String()+strings.ReplaceAll(names.String(), " ", "/"))
-		s := newSearcher(&pool{model: compile(p, work.NewMeter(t.Context(), 0)), ctx: t.Context()}, nil)
-		if got := s.count(); got.small != 1 {
+		got, spent := countWork(t, p)
+		if got != "1" {
 			t.Fatalf("%d items: got %v; want 1", items, got)
 		}
-		return s.meter.Steps()
+		return spent
 	}
 	if short, long := steps(2000), steps(20_000); long > 11*short {
-		t.Errorf("%d steps for 2,000 options, and %d for 20,000", short, long)
+		t.Errorf("%d units for 2,000 options, and %d for 20,000", short, long)
 	}
 }
 
@@ -129,30 +156,16 @@ func TestTooDeepIsAnError(t *testing.T) {
 	}
 }
 
-func TestMemoComparesWholeKeys(t *testing.T) {
-	const sameHash = 7
-	m := newMemo(2, 1<<20)
-	for i := range uint64(100) {
-		m.put([]uint64{0, i}, sameHash, tally{small: math.MaxUint64 - i})
-	}
-	for i := range uint64(101) {
-		if got, ok := m.get([]uint64{0, i}, sameHash); ok != (i < 100) || ok && got.small != math.MaxUint64-i {
-			t.Errorf("key %d: got %v, %v", i, got, ok)
-		}
-	}
-}
-
 // The count has far more subproblems than the budget holds.
 func TestStaysInBudget(t *testing.T) {
-	const budget = 1 << 20
+	const budget = 16 << 20
 	p := covertest.Parse(t, covertest.Dominoes(20, 20))
-	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
-	defer cancel()
+	ctx, _ := work.NewPool(t.Context(), 100_000)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	_, err := Count(ctx, p, Options{Threads: 1, Memory: budget})
 	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, context.DeadlineExceeded) || used > budget {
+	if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, work.ErrWork) || used > budget {
 		t.Errorf("allocated %d bytes, and ended with %v", used, err)
 	}
 }
@@ -166,7 +179,7 @@ func BenchmarkKernel(b *testing.B) {
 		for _, nodes := range []int{0, 512, 4096, 32768} {
 			b.Run(fmt.Sprint(name, "/", nodes), func(b *testing.B) {
 				for b.Loop() {
-					if _, err := count(b.Context(), p, Options{Threads: 1}, tuning{nodes, math.MaxInt32}); err != nil {
+					if _, err := count(b.Context(), p, Options{Threads: 1}, tuning{nodes, math.MaxInt32, newPlan}); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -43,6 +43,7 @@ func singleton(i int) quad {
 const (
 	kernelOptions = 256
 	kernelItems   = 64 // goals, and as many counters
+	kernelSteps   = 30 // for a node
 	kernelBytes   = 32 << 10
 	balanceLimit  = 256 // where the balance starts, as small problems gain most from the memo
 )
@@ -54,6 +55,8 @@ const (
 // and learns what size to accept.
 type kernel struct {
 	model *model
+	sweep *sweep // if not nil, it does the counting
+	stack []byte // the sweep's
 	tuning
 	maxNodes int // its present limit on one subproblem
 	balance  int // of the memo's recent hits against its misses
@@ -88,8 +91,12 @@ type narrowColumn struct {
 	bit     uint64 // of the kernel's goal or counter, if the column is one
 }
 
-func newKernel(m *model, t tuning) *kernel {
-	k := &kernel{model: m, tuning: t, balance: balanceLimit, maxLive: kernelOptions, localOf: make([]int32, len(m.columns))}
+func newKernel(p *plan, t tuning) *kernel {
+	k := &kernel{model: p.model, sweep: p.sweep, tuning: t, balance: balanceLimit, maxLive: kernelOptions}
+	k.localOf = make([]int32, len(p.columns))
+	if k.sweep != nil {
+		k.stack = make([]byte, k.sweep.stackBytes())
+	}
 	for i := range k.options {
 		k.options[i].self = singleton(i)
 	}
@@ -100,6 +107,7 @@ func newKernel(m *model, t tuning) *kernel {
 // leaves it all but the smallest ones.
 func (k *kernel) heed(hit bool) {
 	const missesPerHit, shrink = 10, 64
+	const sweepGain = 16 // its nodes cost so much less than a searcher's that it may meet more
 	if hit {
 		k.balance = min(k.balance+missesPerHit, balanceLimit)
 	} else {
@@ -109,44 +117,52 @@ func (k *kernel) heed(hit bool) {
 	if k.balance > 0 {
 		k.maxNodes /= shrink
 	}
+	if k.sweep != nil {
+		k.maxNodes *= sweepGain
+	}
 }
 
 // try counts the solutions of a subproblem, if that is small enough.
 func (k *kernel) try(state []uint64, meter *work.Meter) (count uint64, ok bool) {
-	if exceeds(state[:k.model.goalWords], kernelItems) || exceeds(state[k.model.liveFrom:], k.maxLive) {
-		return 0, false
-	}
-	live, goals, needy, ok := k.load(state)
-	if !ok {
+	size := ones(state[k.model.liveFrom:], k.maxLive)
+	if size > k.maxLive {
 		return 0, false
 	}
 	k.nodes = k.maxNodes
-	count = k.count(live, goals, needy)
-	meter.Spend(30 * (len(k.loaded) + k.maxNodes - k.nodes))
+	if k.sweep != nil {
+		left, nodes, solutions := k.sweep.expand(state, k.stack, k.maxNodes)
+		meter.Spend(sweepSteps * nodes)
+		count, k.nodes = solutions, max(k.nodes-nodes, 0)-len(left)
+	} else if live, goals, needy, ok := k.load(state); ok {
+		count = k.count(live, goals, needy)
+		meter.Spend(kernelSteps * (size + k.maxNodes - k.nodes))
+	} else {
+		return 0, false
+	}
 	switch {
 	case k.nodes < 0:
-		k.maxLive = len(k.loaded) * 7 / 8
+		k.maxLive = size * 7 / 8
 		return 0, false
-	case k.nodes > k.maxNodes*7/8:
-		k.maxLive = min(k.maxLive+1, kernelOptions)
+	case k.nodes > k.maxNodes*7/8 && (k.maxLive < kernelOptions || k.sweep != nil):
+		k.maxLive++
 	}
 	return count, true
 }
 
-// exceeds reports whether words hold more than limit bits.
-func exceeds(words []uint64, limit int) bool {
-	for _, word := range words {
-		limit -= bits.OnesCount64(word)
-		if limit < 0 {
-			return true
-		}
+// ones counts the bits of words, until they are more than limit.
+func ones(words []uint64, limit int) (n int) {
+	for i := 0; i < len(words) && n <= limit; i++ {
+		n += bits.OnesCount64(words[i])
 	}
-	return false
+	return n
 }
 
-// load copies a subproblem in, unless it has too many counters.
+// load copies a subproblem in, unless it has too many goals or counters.
 func (k *kernel) load(state []uint64) (live quad, goals, needy uint64, ok bool) {
 	m := k.model
+	if ones(state[:m.goalWords], kernelItems) > kernelItems {
+		return quad{}, 0, 0, false
+	}
 	for _, n := range k.narrowed {
 		k.localOf[n.column] = 0
 	}
@@ -176,7 +192,7 @@ func (k *kernel) load(state []uint64) (live quad, goals, needy uint64, ok bool) 
 	}
 	for word := m.liveFrom; word < len(state); word++ {
 		for options := state[word]; options != 0; options &= options - 1 {
-			live = live.or(k.enrol(m.effectsAt(word, options)))
+			live = live.or(k.enrol(m.effectsOf(m.optionAt(word, options))))
 		}
 	}
 	goalCount := bits.OnesCount64(goals)

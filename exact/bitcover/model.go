@@ -49,6 +49,9 @@ type model struct {
 
 	effects []effect // those of option i are effects[starts[i]:starts[i+1]]
 	starts  []int32
+
+	optionOf []int32 // the problem's number for each option
+	rank     []int32 // for each goal and counter, its place in the order of items
 }
 
 // A counter is a primary item that one bit cannot describe. Its field says how
@@ -104,20 +107,14 @@ func bytesFor(p *cover.Problem) (model, searcher int64) {
 		int64(changes*changeBytes + depth*levelBytes + (p.Items()+colours)*8 + p.Options()/8 + kernelBytes)
 }
 
-// compile returns nil if the meter stops.
-func compile(p *cover.Problem, meter *work.Meter) *model {
-	sizes := make([]int, p.Items())
-	for option := range p.Options() {
-		for _, entry := range p.Option(option) {
-			sizes[entry.Item]++
-		}
-	}
+// compile numbers the primary items in the given order. It returns nil if the meter stops.
+func compile(p *cover.Problem, order []int32, meter *work.Meter) *model {
+	roles, sizes := assignRoles(p)
 	if !meter.Spend(p.Entries() + p.Items()) {
 		return nil
 	}
-	roles := assignRoles(p, sizes)
-	m := &model{plain: true}
-	columnOf := m.layOut(p, roles, sizes)
+	m := &model{plain: true, optionOf: byMiddleItem(p, order, meter)}
+	columnOf := m.layOut(p, order, roles, sizes)
 	if !m.addOptions(p, roles, columnOf, meter) {
 		return nil
 	}
@@ -127,8 +124,14 @@ func compile(p *cover.Problem, meter *work.Meter) *model {
 
 // assignRoles gives each item the cheapest role that keeps its meaning. A
 // maximum that no solution could pass is dropped, so that states which differ
-// only in the uses of such an item become one.
-func assignRoles(p *cover.Problem, sizes []int) []role {
+// only in the uses of such an item become one. An item's size is its number of options.
+func assignRoles(p *cover.Problem) (roles []role, sizes []int) {
+	sizes = make([]int, p.Items())
+	for option := range p.Options() {
+		for _, entry := range p.Option(option) {
+			sizes[entry.Item]++
+		}
+	}
 	// An item that is in every option limits the size of a solution.
 	longest, limiter := p.Options(), -1
 	for item := range p.Primary() {
@@ -136,7 +139,7 @@ func assignRoles(p *cover.Problem, sizes []int) []role {
 			longest, limiter = most, item
 		}
 	}
-	roles := make([]role, p.Items())
+	roles = make([]role, p.Items())
 	for item := range roles {
 		if item >= p.Primary() {
 			roles[item] = exclusive
@@ -155,19 +158,22 @@ func assignRoles(p *cover.Problem, sizes []int) []role {
 			roles[item] = counted
 		}
 	}
-	return roles
+	return roles, sizes
 }
 
 // layOut builds the initial state and an empty column for each item that is not idle.
-func (m *model) layOut(p *cover.Problem, roles []role, sizes []int) (columnOf []int32) {
+func (m *model) layOut(p *cover.Problem, order []int32, roles []role, sizes []int) (columnOf []int32) {
 	columnOf = make([]int32, p.Items())
-	optionWords := (p.Options() + 63) / 64
+	addColumn := func(item int) {
+		columnOf[item] = int32(len(m.columns))
+		m.columns = append(m.columns, make(column, 0, min(sizes[item], (p.Options()+63)/64)))
+	}
 	collect := func(first, last role, visit func(item int)) {
-		for item, role := range roles {
-			if first <= role && role <= last {
-				columnOf[item] = int32(len(m.columns))
-				m.columns = append(m.columns, make(column, 0, min(sizes[item], optionWords)))
-				visit(item)
+		for rank, item := range order {
+			if first <= roles[item] && roles[item] <= last {
+				addColumn(int(item))
+				m.rank = append(m.rank, int32(rank))
+				visit(int(item))
 			}
 		}
 	}
@@ -183,6 +189,9 @@ func (m *model) layOut(p *cover.Problem, roles []role, sizes []int) (columnOf []
 			most = least + 1
 		}
 		width := bits.Len(uint(most))
+		if width <= 8 && shift%8+width > 8 {
+			shift += 8 - shift%8 // a sweep reads it from one byte
+		}
 		if shift+width > 64 {
 			m.initial, shift = append(m.initial, 0), 0
 		}
@@ -191,7 +200,9 @@ func (m *model) layOut(p *cover.Problem, roles []role, sizes []int) (columnOf []
 		m.counters = append(m.counters, counter{word, uint(shift), 1<<width - 1, most - least, capped})
 		shift += width
 	})
-	collect(exclusive, exclusive, func(int) {})
+	for item := p.Primary(); item < p.Items(); item++ {
+		addColumn(item)
+	}
 	m.liveFrom = len(m.initial)
 	m.initial = appendOnes(m.initial, p.Options())
 	return columnOf
@@ -209,10 +220,10 @@ func (m *model) addOptions(p *cover.Problem, roles []role, columnOf []int32, met
 	m.effects, m.starts = make([]effect, 0, p.Entries()), make([]int32, 1, p.Options()+1)
 	colourColumns := map[cover.Entry]int32{}
 	m.reach = make([]int32, len(m.columns))
-	for i, option := range byMiddleItem(p, meter) {
+	for i, option := range m.optionOf {
 		bit := span{m.liveFrom + i/64, 1 << (i % 64)}
-		hasGoal, reach := false, int32(0)
-		for _, entry := range p.Option(option) {
+		hasGoal, reach, entries := false, int32(0), p.Option(int(option))
+		for _, entry := range entries {
 			e := effect{role: roles[entry.Item], column: columnOf[entry.Item]}
 			if e.role == idle {
 				continue
@@ -238,7 +249,7 @@ func (m *model) addOptions(p *cover.Problem, roles []role, columnOf []int32, met
 			m.reach[e.column] = max(m.reach[e.column], reach)
 		}
 		m.starts = append(m.starts, int32(len(m.effects)))
-		if !meter.Spend(20 * len(p.Option(option))) {
+		if !meter.Spend(20 * len(entries)) {
 			return false
 		}
 	}
@@ -246,32 +257,38 @@ func (m *model) addOptions(p *cover.Problem, roles []role, columnOf []int32, met
 }
 
 // byMiddleItem orders the options so that those of one item tend to be close,
-// and its column to have few words. It goes by an option's median item, as the
-// first and the last often stand for a piece rather than a place.
-func byMiddleItem(p *cover.Problem, meter *work.Meter) []int {
-	middles, starts := make([]int32, p.Options()), make([]int, p.Items()+1)
-	var items []int32
+// and its column to have few words. It goes by an option's median primary item, as
+// the first and the last often stand for a piece rather than a place.
+func byMiddleItem(p *cover.Problem, order []int32, meter *work.Meter) []int32 {
+	rankOf := make([]int32, len(order))
+	for rank, item := range order {
+		rankOf[item] = int32(rank)
+	}
+	middles, starts := make([]int32, p.Options()), make([]int, len(order)+1)
+	var ranks []int32
 	for option := range middles {
-		items = items[:0]
+		ranks = ranks[:0]
 		for _, entry := range p.Option(option) {
-			items = append(items, entry.Item)
+			if int(entry.Item) < len(order) {
+				ranks = append(ranks, rankOf[entry.Item])
+			}
 		}
-		slices.Sort(items)
-		middles[option] = items[(len(items)-1)/2]
+		slices.Sort(ranks)
+		middles[option] = ranks[(len(ranks)-1)/2]
 		starts[middles[option]+1]++
-		if !meter.Spend(10 * len(items)) {
+		if !meter.Spend(10 * len(ranks)) {
 			return nil
 		}
 	}
-	for item := range p.Items() {
-		starts[item+1] += starts[item]
+	for rank := range order {
+		starts[rank+1] += starts[rank]
 	}
-	order := make([]int, p.Options())
+	options := make([]int32, p.Options())
 	for option, middle := range middles {
-		order[starts[middle]] = option
+		options[starts[middle]] = int32(option)
 		starts[middle]++
 	}
-	return order
+	return options
 }
 
 func (m *model) rankGoals() {
@@ -310,8 +327,18 @@ func (m *model) keyWords() int {
 	return len(m.initial)
 }
 
-// effectsAt returns the effects of the option at the lowest bit of mask.
-func (m *model) effectsAt(word int, mask uint64) []effect {
-	option := (word-m.liveFrom)*64 + bits.TrailingZeros64(mask)
-	return m.effects[m.starts[option]:m.starts[option+1]]
+// optionAt returns the option at the lowest bit of mask.
+func (m *model) optionAt(word int, mask uint64) int {
+	return (word-m.liveFrom)*64 + bits.TrailingZeros64(mask)
+}
+
+func (m *model) effectsOf(option int) []effect { return m.effects[m.starts[option]:m.starts[option+1]] }
+
+// fieldOf returns the bits of a state that stand for a goal or a counter.
+func (m *model) fieldOf(column int32) (word int, shift uint, mask uint64) {
+	if int(column) < m.goals {
+		return int(column >> 6), uint(column & 63), 1
+	}
+	c := &m.counters[int(column)-m.goals]
+	return c.word, c.shift, c.mask
 }

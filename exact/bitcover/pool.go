@@ -3,6 +3,8 @@ package bitcover
 import (
 	"context"
 	"sync/atomic"
+
+	"github.com/packlab/packlab/exact/internal/tally"
 )
 
 // A pool is the searchers of one count.
@@ -12,8 +14,11 @@ import (
 // there may be more searchers than threads, though no more are busy.
 type pool struct {
 	tuning
-	model *model
-	memo  *table
+	*plan
+	memo *tally.Table
+
+	shard, shards int
+	progress      *progress // nil if nobody wants to know
 
 	ctx  context.Context
 	fail context.CancelCauseFunc // called by every searcher whose count is incomplete
@@ -38,11 +43,12 @@ func (t *pool) release() {
 	t.searchers.Add(1)
 }
 
-// start counts the part of the tree that guide leads to, on a reserved core.
-func (t *pool) start(guide []branching) chan tally {
-	share := make(chan tally, 1)
+// start has a new searcher count some branches of its subproblem, on a reserved core.
+func (t *pool) start(s *searcher, b branching, first, end int) chan tally.Number {
+	share := make(chan tally.Number, 1)
 	go func() {
-		total := newSearcher(t, guide).count()
+		total := s.branch(b, first, end)
+		s.report()
 		t.release()
 		share <- total
 	}()
@@ -50,7 +56,7 @@ func (t *pool) start(guide []branching) chan tally {
 }
 
 // await lends the caller's core to the others until a share is counted.
-func (t *pool) await(share chan tally) tally {
+func (t *pool) await(share chan tally.Number) tally.Number {
 	t.cores.Add(1)
 	defer t.cores.Add(-1)
 	return <-share

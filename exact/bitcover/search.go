@@ -1,204 +1,170 @@
 package bitcover
 
 import (
-	"math"
-	"math/bits"
 	"slices"
 
+	"github.com/packlab/packlab/exact/internal/tally"
 	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// A branching splits the solutions of a subproblem by the first of a column's
-// live options that they hold. Its branches are numbered from 0. A counter that
-// has met its minimum has one more, for none of its options, which closes it.
-type branching struct {
-	column  int
-	at, end int // the branches that are ours: the current one, and the first that is not
-}
-
-// A level is a branching on the path from the root.
+// A level is a branching on the path from the root, or the two parts of a product.
 type level struct {
 	branching
-	shares []chan tally // the counts of the branches that were given away
+	at, end int                 // the branches that are ours: the current one, and the first that is not
+	entry   mark                // the subproblem that it splits
+	shares  []chan tally.Number // the counts of the branches that were given away
+	effort
 }
+
+// noColumn is the column of a product.
+const noColumn = -1
 
 // A searcher counts one part of the tree, on one goroutine.
 type searcher struct {
 	state
+	splitter
+	forecast
 	pool   *pool
 	meter  *work.Meter
 	kernel *kernel
-	guide  []branching // the way from the root to this searcher's part
 	path   []level
 
 	nextOffer int64 // when to look again for an idle core, in steps
 }
 
-func newSearcher(t *pool, guide []branching) *searcher {
+// newSearcher returns a searcher at the root.
+func newSearcher(t *pool, meter *work.Meter) *searcher {
 	return &searcher{
-		state:     state{model: t.model, words: slices.Clone(t.model.initial)},
+		state:     state{model: t.model, words: slices.Clone(t.initial), front: front{ways: 1, shared: t.shards > 1}},
 		pool:      t,
-		meter:     work.NewMeter(t.ctx, 0),
-		kernel:    newKernel(t.model, t.tuning),
-		guide:     guide,
+		meter:     meter,
+		kernel:    newKernel(t.plan, t.tuning),
 		nextOffer: t.offerEvery,
 	}
 }
 
 // count returns the number of solutions of the current subproblem. The result
 // means nothing once the pool has failed.
-func (s *searcher) count() tally {
-	if depth := len(s.path); depth < len(s.guide) {
-		return s.branch(s.guide[depth])
-	}
+func (s *searcher) count() tally.Number {
 	b := s.choose()
-	switch b.end {
+	if s.shared {
+		// A subproblem far enough from the root, or a solution, falls to one shard.
+		const subproblemsPerShard = 256
+		if b.branches != solved && int(s.ways) < subproblemsPerShard*s.pool.shards {
+			return s.branch(b, 0, b.branches)
+		}
+		if memo.Hash(s.words)%uint64(s.pool.shards) != uint64(s.pool.shard) {
+			return tally.Number{}
+		}
+		s.shared, s.ways = false, 1
+	}
+	switch b.branches {
 	case solved:
-		return tally{small: 1}
+		return tally.Of(1)
 	case 0:
-		return tally{}
+		return tally.Number{}
 	case 1:
-		return s.branch(b)
+		return s.branch(b, 0, 1)
 	}
 	key := s.words[:s.keyWords()]
 	hash := memo.Hash(key)
 	s.meter.Spend(4 * len(key))
-	known, hit := s.pool.memo.get(key, hash)
+	total, hit := s.pool.memo.Get(key, hash)
 	s.kernel.heed(hit)
 	if hit {
-		return known
+		return total
 	}
-	var total tally
-	if n, ok := s.kernel.try(s.words, s.meter); ok {
-		total.small = n
+	if part := s.split(b); part != nil {
+		total = s.multiply(part)
+	} else if n, ok := s.kernel.try(s.words, s.meter); ok {
+		total = tally.Of(n)
 	} else {
-		total = s.branch(b)
+		total = s.branch(b, 0, b.branches)
 	}
-	s.pool.memo.put(key, hash, total)
+	s.pool.memo.Put(key, hash, total)
 	return total
 }
 
-// solved is the number of branches that choose gives if no item is left.
-const solved = math.MaxInt
-
-// choose returns the branching with the fewest branches, and none at a dead end.
-func (s *searcher) choose() branching {
-	words, columns := s.words, s.columns
-	b, looks := s.scarcestGoal()
-	looks += len(s.counters)
-	for i := 0; i < len(s.counters) && b.end > 1; i++ {
-		left := s.counters[i].left(words)
-		need := left - s.counters[i].slack
-		if left == 0 {
-			continue
-		}
-		column := s.goals + i
-		looks += len(columns[column])
-		// The first of the options that it needs cannot be among the last need-1.
-		n := max(columns[column].size(words)-max(need, 0)+1, 0)
-		// A branch kills the options of the earlier ones. A plain key cannot say
-		// so, and allows it only when they die in any case.
-		if n < b.end && (!s.plain || n == 0 || n == 1 && need <= 0 || left == 1 && s.counters[i].capped) {
-			b.column, b.end = column, n
-		}
+// split returns the independent part that b branches in, or nil if that is all. To look
+// costs as much as many nodes, so unless the plan expects parts it looks only near the root.
+func (s *searcher) split(b branching) (part []uint64) {
+	const nearRoot = 16
+	if !s.pool.apart && s.ways > nearRoot {
+		return nil
 	}
-	s.meter.Spend(20 + looks)
-	return b
+	return s.partOf(b.column)
 }
 
-// scarcestGoal also returns the number of words that it looked at.
-func (s *searcher) scarcestGoal() (b branching, looks int) {
-	words, columns, near := s.words, s.columns, int(s.horizon+63)/64
-	for int(s.done) < near && words[s.done] == 0 {
-		s.done++
-	}
-	best, fewest := 0, solved
-	for word := int(s.done); word < near; word++ {
-		looks++
-		for open := words[word]; open != 0; open &= open - 1 {
-			goal := word<<6 + bits.TrailingZeros64(open)
-			if goal >= int(s.horizon) {
-				break
-			}
-			n := 0
-			for _, span := range columns[goal] {
-				n += bits.OnesCount64(words[span.word] & span.mask)
-				if n >= fewest {
-					break
-				}
-			}
-			looks += 1 + len(columns[goal])
-			if n < fewest {
-				// A forced move adds no branch, so no other item is worth looking for.
-				best, fewest = goal, n
-				if n <= 1 {
-					return branching{column: best, end: n}, looks
-				}
-			}
-		}
-	}
-	if int(s.horizon) < s.goals {
-		goal := int(s.scarcest[s.horizon])
-		if n := columns[goal].size(words); n < fewest {
-			best, fewest = goal, n
-		}
-	}
-	return branching{column: best, end: fewest}, looks
-}
-
-// branch returns the sum of the counts of b's branches.
-func (s *searcher) branch(b branching) (total tally) {
-	depth, entry := len(s.path), s.mark()
-	if depth == maxDepth {
-		s.pool.fail(errTooDeep)
+// branch returns the sum of the counts of b's branches from first up to end.
+func (s *searcher) branch(b branching, first, end int) (total tally.Number) {
+	depth := len(s.path)
+	if !s.enter(b, first, end) {
 		return total
 	}
-	s.path = append(s.path, level{branching: b})
-	s.approach(int32(b.column))
-	next := 0
-branches:
-	for _, span := range s.columns[b.column] {
-		for live := s.words[span.word] & span.mask; live != 0; live &= live - 1 {
-			if next == s.path[depth].end || s.meter.Err() != nil {
-				break branches
-			}
-			s.clear(span.word, live&-live)
-			if next >= b.at {
-				s.path[depth].at = next
-				total = total.plus(s.descend(s.effectsAt(span.word, live)))
-			}
-			next++
+	s.fork(b)
+	for i := 0; i < s.path[depth].end && s.meter.Err() == nil; i++ {
+		option := s.pop(b.column)
+		if i < first {
+			continue
 		}
+		s.advance(depth, i)
+		total = total.Plus(s.countWith(option))
 	}
-	if next < s.path[depth].end && s.meter.Err() == nil {
-		c := &s.counters[b.column-s.goals]
-		s.clear(c.word, c.mask<<c.shift)
-		s.path[depth].at = next
-		total = total.plus(s.descend(nil))
+	for _, share := range s.leave(depth) {
+		total = total.Plus(s.pool.await(share))
 	}
-	s.undo(entry)
-	for _, share := range s.path[depth].shares {
-		total = total.plus(s.pool.await(share))
+	return total
+}
+
+// countWith counts the solutions that hold an option.
+func (s *searcher) countWith(option int) tally.Number {
+	before := s.mark()
+	s.meter.Spend(2 * s.apply(option))
+	total := s.count()
+	s.undo(before)
+	return total
+}
+
+// isRunning reports whether counts still mean something. It tells the pool if the meter has stopped.
+func (s *searcher) isRunning() bool {
+	if err := s.meter.Err(); err != nil {
+		s.pool.fail(err)
 	}
+	return s.pool.ctx.Err() == nil
+}
+
+// enter adds a level to the path, unless that is too deep.
+func (s *searcher) enter(b branching, first, end int) bool {
+	if len(s.path) == maxDepth {
+		s.meter.Stop(errTooDeep)
+		return false
+	}
+	s.path = append(s.path, level{branching: b, at: first, end: end, entry: s.mark()})
+	return true
+}
+
+// advance notes that a level goes on to its i-th branch.
+func (s *searcher) advance(depth, i int) {
+	s.path[depth].at = i
+	s.path[depth].next(s.meter.Steps())
+	if s.meter.Steps() >= s.nextOffer {
+		s.nextOffer = s.meter.Steps() + s.pool.offerEvery*int64(1+depth/1000) // both go along the path
+		s.offer()
+		s.report()
+	}
+}
+
+// leave goes back to the subproblem of the last level, and returns its shares.
+func (s *searcher) leave(depth int) []chan tally.Number {
+	l := &s.path[depth]
+	s.undo(l.entry)
+	s.learn(&l.effort, s.meter.Steps())
 	s.path = s.path[:depth]
 	if err := s.meter.Err(); err != nil {
 		s.pool.fail(err)
 	}
-	return total
-}
-
-// descend counts the solutions that hold the option with these effects.
-func (s *searcher) descend(option []effect) tally {
-	if s.meter.Steps() >= s.nextOffer {
-		s.nextOffer = s.meter.Steps() + s.pool.offerEvery
-		s.offer()
-	}
-	entry := s.mark()
-	s.meter.Spend(2 * s.apply(option))
-	total := s.count()
-	s.undo(entry)
-	return total
+	return l.shares
 }
 
 // offer gives an idle core half of the branches that are left nearest the root,
@@ -207,16 +173,15 @@ func (s *searcher) offer() {
 	if !s.pool.hasRoom() {
 		return
 	}
-	depth := slices.IndexFunc(s.path, func(l level) bool { return l.at+1 < l.end })
+	depth := slices.IndexFunc(s.path, func(l level) bool { return l.column != noColumn && l.at+1 < l.end })
 	if depth < 0 || !s.pool.reserve() {
 		return
 	}
-	guide := make([]branching, depth+1)
-	for i, l := range s.path[:depth] {
-		guide[i] = branching{l.column, l.at, l.at + 1}
-	}
-	l := &s.path[depth]
+	l, helper := &s.path[depth], newSearcher(s.pool, work.NewMeter(s.pool.ctx, 0))
+	copy(helper.words, s.words)
+	helper.trail = slices.Clone(s.trail[l.entry.changes:])
+	helper.undo(mark{front: l.entry.front})
 	middle := (l.at + 1 + l.end) / 2
-	guide[depth] = branching{l.column, middle, l.end}
-	l.end, l.shares = middle, append(l.shares, s.pool.start(guide))
+	l.shares = append(l.shares, s.pool.start(helper, l.branching, middle, l.end))
+	l.end = middle
 }

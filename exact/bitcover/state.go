@@ -10,10 +10,12 @@ type state struct {
 	front
 }
 
-// A front is the part of the goals that a search has to look at.
+// A front is what a search knows of a subproblem from its way there.
 type front struct {
 	done    int32 // so many words at the start have no open goal
 	horizon int32 // no goal from here on has lost an option
+	ways    int32 // the product of the numbers of branches on the way, or a little less than the largest int32
+	shared  bool  // all shards search it, and each counts its own share
 }
 
 // A change is the value that a word had.
@@ -47,9 +49,35 @@ func (s *state) undo(to mark) {
 	s.trail, s.front = s.trail[:to.changes], to.front
 }
 
+// noOption stands for the branch in which a counter gets no more options.
+const noOption = -1
+
+// fork prepares for the branches of b.
+func (s *state) fork(b branching) {
+	s.approach(int32(b.column))
+	s.ways = int32(min(int64(s.ways)*int64(b.branches), 1<<30))
+}
+
+// pop returns the option of a column's next branch, and takes it out of the later ones.
+// If a counter has no option left, it closes that.
+func (s *state) pop(column int) (option int) {
+	for _, span := range s.columns[column] {
+		if live := s.words[span.word] & span.mask; live != 0 {
+			s.clear(span.word, live&-live)
+			return s.optionAt(span.word, live)
+		}
+	}
+	c := &s.counters[column-s.goals]
+	s.clear(c.word, c.mask<<c.shift)
+	return noOption
+}
+
 // apply chooses an option, and returns the number of words that it looked at.
-func (s *state) apply(effects []effect) (looks int) {
-	for _, e := range effects {
+func (s *state) apply(option int) (looks int) {
+	if option == noOption {
+		return 0
+	}
+	for _, e := range s.effectsOf(option) {
 		looks += len(s.columns[e.column])
 		switch e.role {
 		case exactGoal:
