@@ -95,7 +95,7 @@ func (s Solver) race(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 
 // members splits the methods into parts, and the memory among those.
 func (s Solver) members(p *puzzle.Puzzle, seed uint64, cores, memory int64) []Member[outcome] {
-	var shares, claims int64
+	var shares, weights int64
 	for _, m := range s {
 		shares += m.Share
 	}
@@ -106,7 +106,7 @@ func (s Solver) members(p *puzzle.Puzzle, seed uint64, cores, memory int64) []Me
 		return (m.Share*cores + shares - 1) / shares
 	}
 	for _, m := range s {
-		claims += m.Memory * partsOf(m)
+		weights += m.Memory * partsOf(m)
 	}
 	members := make([]Member[outcome], 0, len(s))
 	freed := new(atomic.Int64) // the memory of the members that have ended
@@ -116,10 +116,14 @@ func (s Solver) members(p *puzzle.Puzzle, seed uint64, cores, memory int64) []Me
 		if m.Parts != nil {
 			solvers = m.Parts(int(parts))
 		}
+		options := puzzle.Options{Threads: 1, Memory: max(1, memory/max(weights, 1)*m.Memory)}
 		for i, solver := range solvers {
-			options := puzzle.Options{Seed: seed + memo.Mix(uint64(i)) - memo.Mix(0), Threads: 1, Memory: max(1, memory/max(claims, 1)*m.Memory)}
-			members = append(members, Member[outcome]{Share: m.Share * cores / parts, Lead: m.Lead * work.Unit, Extra: i > 0,
-				Run: func(ctx context.Context) outcome { return m.run(ctx, solver, p, options, freed) }})
+			options := options
+			options.Seed = seed + memo.Mix(uint64(i)) - memo.Mix(0)
+			members = append(members, Member[outcome]{
+				Share: m.Share * cores / parts, Lead: m.Lead * work.Unit, Extra: i > 0,
+				Run: func(ctx context.Context) outcome { return m.run(ctx, solver, p, options, freed) },
+			})
 		}
 	}
 	return members
@@ -127,7 +131,9 @@ func (s Solver) members(p *puzzle.Puzzle, seed uint64, cores, memory int64) []Me
 
 // run runs one part of m. While that is short of memory and others have freed
 // some, it starts again with more, unless other parts depend on it.
-func (m Method) run(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options, freed *atomic.Int64) outcome {
+func (m Method) run(
+	ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options, freed *atomic.Int64,
+) outcome {
 	for {
 		result, err := solver.Solve(ctx, p, options)
 		o, more := outcome{result, err, m}, int64(0)

@@ -44,7 +44,8 @@ func TestTurnsFollowSharesAndLeads(t *testing.T) {
 func TestMembersAnswerToAPool(t *testing.T) {
 	var did [2]int64
 	ctx, pool := work.NewPool(t.Context(), 1000)
-	Race(ctx, []Member[error]{{Run: spender(1e9, &did[0]), Share: 1}, {Run: spender(1e9, &did[1]), Share: 1}}, 1, func(_ int, err error) bool {
+	members := []Member[error]{{Run: spender(1e9, &did[0]), Share: 1}, {Run: spender(1e9, &did[1]), Share: 1}}
+	Race(ctx, members, 1, func(_ int, err error) bool {
 		if !errors.Is(err, work.ErrWork) {
 			t.Errorf("a member ended with %v", err)
 		}
@@ -84,7 +85,10 @@ func (g glutton) Solve(_ context.Context, _ *puzzle.Puzzle, options puzzle.Optio
 }
 
 func TestAMethodThatFitsAloneGetsItsTurn(t *testing.T) {
-	s := Solver{{Name: "a", Solver: glutton(900), Share: 1, Memory: 1}, {Name: "b", Solver: glutton(5000), Share: 1, Memory: 9}}
+	s := Solver{
+		{Name: "a", Solver: glutton(900), Share: 1, Memory: 1},
+		{Name: "b", Solver: glutton(5000), Share: 1, Memory: 9},
+	}
 	result, err := s.Solve(t.Context(), new(puzzle.Puzzle), puzzle.Options{Memory: 1000})
 	if err != nil || result.Stats["by_a"] != 1 {
 		t.Errorf("in 1000 bytes: %+v and error %v", result, err)

@@ -24,6 +24,10 @@ type Member[R any] struct {
 	Share int64 // its part of the steps, relative to the others'; at least 1
 	Lead  int64 // the steps that it gets on top of its share, at the start
 	Extra bool  // it waits until the other cores are woken
+
+	// Reshare, unless it is nil, gives the share anew before every turn. It may look at how far
+	// the searches have come only in a race on one core.
+	Reshare func() int64
 }
 
 // A runner is a member's coroutine.
@@ -55,7 +59,7 @@ type race[R any] struct {
 // their results dropped. A member costs nothing until its first turn, and its
 // meters still answer to any pool or portfolio that ctx is part of.
 func Race[R any](ctx context.Context, members []Member[R], cores int, finished func(member int, result R) (over bool)) {
-	r := &race[R]{ctx: ctx, runners: make([]runner[R], len(members)), finished: finished, asleep: min(cores, len(members)) - 1}
+	r := &race[R]{ctx: ctx, runners: make([]runner[R], len(members)), asleep: min(cores, len(members)) - 1}
 	for i, member := range members {
 		r.runners[i].Member = member
 	}
@@ -114,6 +118,9 @@ func (r *race[R]) furthestBehind() int {
 	next, least := -1, int64(0)
 	for i := range r.runners {
 		runner := &r.runners[i]
+		if runner.Reshare != nil {
+			runner.Share = runner.Reshare()
+		}
 		due := (runner.steps - runner.Lead) / runner.Share
 		if !runner.running && !runner.done && (r.sharing || !runner.Extra) && (next < 0 || due < least) {
 			next, least = i, due

@@ -138,7 +138,8 @@ func (s *search) findStarts(m model) (layouts []layout, cuts sums.Set) {
 			if !s.spend(4*found + len(starts) + 10*len(m.items)) {
 				return nil, nil
 			}
-			layouts = append(layouts, layout{item: i, size: j, copies: item.Count, h: int32(size.H), w: int32(size.W), starts: starts})
+			h, w := int32(size.H), int32(size.W)
+			layouts = append(layouts, layout{item: i, size: j, copies: item.Count, h: h, w: w, starts: starts})
 		}
 	}
 	return layouts, cuts

@@ -14,11 +14,12 @@
 package cumulative
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"iter"
 
 	"github.com/packlab/packlab/internal/bin"
+	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 	"github.com/packlab/packlab/puzzle/work"
@@ -41,8 +42,8 @@ func (s *Solver) Settings() []setting.Setting {
 	return []setting.Setting{
 		setting.Switch("lift", &s.lift, "with waste, shrink the board and grow the pieces by what no others could use"),
 		setting.Switch("normal", &s.normal, "with waste, start pieces only where they cannot move nearer to a wall"),
-		setting.Switch("backjump", &s.backjump, "with waste, back up past all choices that the second stage's failure did not need"),
-		setting.Number("favour", &s.favour, 1, 64, "with waste, the turns of the more promising axis for each of the other"),
+		setting.Switch("backjump", &s.backjump, "with waste, back up past the choices that a failure did not need"),
+		setting.Number("favour", &s.favour, 1, 64, "with waste, the likelier axis's turns for each of the other's"),
 	}
 }
 
@@ -52,120 +53,94 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	return bin.Solve(p, options.Memory, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
-		d := decider{Solver: s, meter: work.NewMeter(ctx, options.MaxWork), memory: work.Budget(options.Memory)}
-		rects, refuted := d.decide(b)
-		stats := puzzle.Stats{"work": d.meter.Work(), "nodes": d.nodes, "second_stages": d.secondStages}
-		switch {
-		case d.meter.Err() != nil:
-			return nil, puzzle.Stopped(d.meter.Err(), stats)
-		case refuted != "":
-			return nil, puzzle.Refuted(refuted, stats)
-		case rects == nil:
+		ctx, pool := work.NewPool(ctx, options.MaxWork)
+		d := decider{Solver: s, memory: work.Budget(options.Memory)}
+		v := d.decide(ctx, b)
+		stats := puzzle.Stats{"work": pool.Work(), "nodes": d.nodes, "second_stages": d.secondStages}
+		switch stop := cmp.Or(v.stop, pool.Err()); {
+		case stop != nil:
+			return nil, puzzle.Stopped(stop, stats)
+		case v.refuted != "":
+			return nil, puzzle.Refuted(v.refuted, stats)
+		case v.rects == nil:
 			return nil, puzzle.Result{Reason: "gave up: there are too many pieces to search", Stats: stats}
 		}
-		return rects, puzzle.Result{Status: puzzle.Solved, Stats: stats}
+		return v.rects, puzzle.Result{Status: puzzle.Solved, Stats: stats}
 	})
 }
 
 // longestSide keeps the sum of a few coordinates within 32 bits.
 const longestSide = 1 << 29
 
-// A decider has the budget and the counters that the searches of one puzzle share.
+// A decider has the memory and the counters that the searches of one puzzle share.
 type decider struct {
 	Solver
-	meter               *work.Meter
+	*reduction
 	memory, held        int64
 	nodes, secondStages int64
 }
 
-// afford takes bytes from the budget, and stops the meter if they are not there.
-func (d *decider) afford(bytes int) bool {
-	d.held += int64(bytes)
-	return d.meter.Afford(d.held, d.memory)
+// A verdict is a packing, or why there is none, or neither. With a stop, the rest means nothing.
+type verdict struct {
+	rects   []puzzle.Rect
+	refuted string
+	stop    error
 }
 
-// decide returns a packing, or why there is none, or neither. If the meter has
-// stopped, what it returns means nothing.
-func (d *decider) decide(p bin.Problem) (rects []puzzle.Rect, refuted string) {
-	if !d.afford(1000+500*len(p.Shapes)+64*p.Pieces()+16*len(p.Solid.Blocks.Words)) || !d.meter.Spend(2000+1000*len(p.Shapes)+20*len(p.Solid.Blocks.Words)) {
-		return nil, ""
+func (d *decider) decide(ctx context.Context, p bin.Problem) verdict {
+	meter, solidWords := work.NewMeter(ctx, 0), len(p.Solid.Blocks.Words)
+	d.held = int64(1000 + 500*len(p.Shapes) + 64*p.Pieces() + 16*solidWords)
+	if !meter.Afford(d.held, d.memory) || !meter.Spend(2000+1000*len(p.Shapes)+20*solidWords) {
+		return verdict{stop: meter.Err()}
 	}
-	r, refuted := reduced(p, d.lift, d.meter)
+	var refuted string
+	d.reduction, refuted = reduced(p, d.Solver.lift, meter)
 	switch {
-	case refuted != "":
-		return nil, refuted
-	case len(r.items) == 0:
-		return r.restore(nil), ""
+	case refuted != "" || meter.Err() != nil:
+		return verdict{refuted: refuted, stop: meter.Err()}
+	case len(d.items) == 0:
+		return verdict{rects: d.restore(nil)}
+	case d.MostPieces > 0 && p.Pieces()-len(d.fixed) > d.MostPieces || max(d.h, d.w) > longestSide:
+		return d.bound(ctx)
 	}
-	views := [2]model{r.model, r.transposed()}
-	if d.MostPieces > 0 && p.Pieces()-len(r.fixed) > d.MostPieces || max(r.h, r.w) > longestSide {
-		return nil, d.refuteByBounds(views)
-	}
-	places, refuted := d.race(views)
-	if places == nil {
-		return nil, refuted
-	}
-	return r.restore(places), ""
+	return d.race(ctx)
 }
 
-func (d *decider) refuteByBounds(views [2]model) (refuted string) {
-	for i, m := range views {
-		if bin.Height(m.items, m.w, m.h, d.meter) > m.h {
-			return fmt.Sprintf("even cut into bars one cell thick, the pieces need more %s than there are", [...]string{"rows", "columns"}[i])
+// bound tries the bounds of package bin along both axes.
+func (d *decider) bound(ctx context.Context) verdict {
+	meter := work.NewMeter(ctx, 0)
+	for i, m := range [...]model{d.model, d.transposed()} {
+		if bin.Height(m.items, m.w, m.h, meter) > m.h {
+			const reason = "even cut into bars one cell thick, the pieces need more %s than there are"
+			return verdict{refuted: fmt.Sprintf(reason, [...]string{"rows", "columns"}[i]), stop: meter.Err()}
 		}
 	}
-	return ""
+	return verdict{stop: meter.Err()}
 }
 
-// race searches along both axes in turns, until one search ends.
-func (d *decider) race(views [2]model) (places []place, refuted string) {
-	short := 0
-	if views[1].w < views[0].w {
-		short = 1
+// race runs the bounds and a search along each axis in turns, until one of them decides.
+func (d *decider) race(ctx context.Context) (last verdict) {
+	short, long := &search{decider: d, turned: d.h < d.w}, &search{decider: d, turned: d.h >= d.w}
+	shareIf := func(favoured bool) int64 {
+		if favoured {
+			return d.favour
+		}
+		return 1
 	}
-	var searches [2]*search
-	var resume [2]func() (struct{}, bool)
-	for i, m := range views {
-		s := &search{decider: d}
-		next, stop := iter.Pull(func(endTurn func(struct{}) bool) {
-			s.endTurn = endTurn
-			s.run(m)
-		})
-		defer stop()
-		searches[i], resume[i] = s, next
+	items, length := len(d.items), max(d.h, d.w)
+	members := []portfolio.Member[verdict]{
+		{Run: short.run, Reshare: func() int64 { return shareIf(!long.outpaces(short)) }},
+		// The bounds can cost more than an easy search, so they wait for about that long.
+		{Run: d.bound, Share: d.favour, Lead: -int64(20 * items * items * min(length, 500))},
 	}
 	// A search along a very long axis would take much memory, and get nowhere.
-	alone := int64(100*len(views[0].items)*views[1-short].w) > min(d.memory, 64<<20)
-	// The bounds can cost more than an easy search, so they wait for about that long.
-	boundsAt := int64(20 * len(views[0].items) * len(views[0].items) * min(views[1-short].w, 500))
-	for bounded := false; ; {
-		a, b := searches[short], searches[1-short]
-		if !bounded && a.steps+b.steps > boundsAt {
-			bounded, refuted = true, d.refuteByBounds(views)
-		}
-		if refuted != "" {
-			return nil, refuted
-		}
-		turn := short
-		if b.done*float64(a.steps) > a.done*float64(b.steps) {
-			turn = 1 - short
-		}
-		if searches[turn].steps > d.favour*searches[1-turn].steps {
-			turn = 1 - turn
-		}
-		if alone {
-			turn = short
-		}
-		if _, paused := resume[turn](); paused {
-			continue
-		}
-		places = searches[turn].places
-		for i := 0; i < len(places) && turn == 1; i++ {
-			places[i].row, places[i].col = places[i].col, places[i].row
-		}
-		if places == nil {
-			refuted = fmt.Sprintf("an exhaustive search, which fixed the pieces along one axis first, found no packing (nodes: %d)", d.nodes)
-		}
-		return places, refuted
+	if int64(100*items*length) <= min(d.memory, 64<<20) {
+		share := func() int64 { return shareIf(long.outpaces(short)) }
+		members = append(members, portfolio.Member[verdict]{Run: long.run, Reshare: share})
 	}
+	portfolio.Race(ctx, members, 1, func(_ int, v verdict) bool {
+		last = v
+		return v.rects != nil || v.refuted != "" || v.stop != nil
+	})
+	return last
 }

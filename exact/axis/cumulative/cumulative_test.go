@@ -121,7 +121,8 @@ func TestScaleCostsNothing(t *testing.T) {
 		for _, piece := range p.Pieces {
 			large.Pieces = append(large.Pieces, puzzle.Piece{H: scale * piece.H, W: scale * piece.W})
 		}
-		if a, b := decided(t, New(), p), decided(t, New(), large); a.Status != b.Status || !maps.Equal(a.Stats, b.Stats) {
+		a, b := decided(t, New(), p), decided(t, New(), large)
+		if a.Status != b.Status || !maps.Equal(a.Stats, b.Stats) {
 			t.Fatalf("seed %d: %v with %v, and magnified %v with %v", seed, a.Status, a.Stats, b.Status, b.Stats)
 		}
 	}

@@ -5,11 +5,19 @@ package cumulative
 // have places (Simonis and O'Sullivan, "Search strategies for rectangle packing",
 // 2008). The depth is then logarithmic in the scale.
 
-import "math"
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/packlab/packlab/puzzle/work"
+)
 
 // A search decides a model by fixing its pieces along its width first.
 type search struct {
 	*decider
+	turned bool // it takes the transpose of the model
+	meter  *work.Meter
 	state
 	second secondStage
 	saved  []node  // by depth
@@ -19,32 +27,47 @@ type search struct {
 	// blame for it may lie far up the tree.
 	suspect bool
 
-	done           float64 // the part of the tree that is closed, if all splits were even
-	steps, turnEnd int64
-	endTurn        func(struct{}) bool
-	over           bool // the meter has stopped, or the other axis has won
+	done  float64 // the part of the tree that is closed, if all splits were even
+	steps int64
 }
 
-// spend pays for what was done since the last call and so many steps more, and lets
-// the search along the other axis have its turns. It reports whether to go on.
+// outpaces reports whether s has closed more of its tree for its steps than another search.
+func (s *search) outpaces(other *search) bool {
+	return s.done*float64(other.steps) > other.done*float64(s.steps)
+}
+
+// spend pays for what was done since the last call and so many steps more, and reports whether to go on.
 func (s *search) spend(steps int) bool {
-	const shortestTurn = 20_000
 	steps, s.cost = steps+s.cost, 0
 	s.steps += int64(steps)
-	if s.steps > s.turnEnd && !s.over {
-		s.turnEnd, s.over = s.steps+shortestTurn+s.steps/16, !s.endTurn(struct{}{})
-	}
-	s.over = s.over || !s.meter.Spend(steps)
-	return !s.over
+	return s.meter.Spend(steps)
 }
 
-func (s *search) run(m model) {
-	if !s.layOut(m) || !s.reset() {
-		return
+// afford takes bytes from the budget, and stops the meter if they are not there.
+func (s *search) afford(bytes int) bool {
+	s.held += int64(bytes)
+	return s.meter.Afford(s.held, s.memory)
+}
+
+func (s *search) stopped() bool { return s.meter.Err() != nil }
+
+func (s *search) run(ctx context.Context) verdict {
+	s.meter = work.NewMeter(ctx, 0)
+	m := s.model
+	if s.turned {
+		m = s.transposed()
 	}
-	if s.solid != nil || s.breakSymmetry() {
+	if s.layOut(m) && s.reset() && (m.solid.Area > 0 || s.breakSymmetry()) {
 		s.explore(0, 1)
 	}
+	switch {
+	case s.stopped():
+		return verdict{stop: s.meter.Err()}
+	case s.places == nil:
+		const reason = "an exhaustive search, which fixed the pieces along one axis first, found no packing (nodes: %d)"
+		return verdict{refuted: fmt.Sprintf(reason, s.nodes)}
+	}
+	return verdict{rects: s.restore(s.places)}
 }
 
 // breakSymmetry keeps a largest piece to the left half of an open bin. The mirror
@@ -111,7 +134,7 @@ func (s *search) explore(depth int, part float64) bool {
 		alive = s.narrow(i, middle, math.MaxInt32)
 	}
 	s.done += part
-	return s.over
+	return s.stopped()
 }
 
 func (s *search) save(depth int) {

@@ -41,11 +41,15 @@ func (s *search) finish() bool {
 	s.secondStages++
 	if !s.stackCores(math.MaxInt64) {
 		s.suspect, s.second.cost = true, s.steps-before
-		return s.over
+		return s.stopped()
 	}
 	for i, b := range s.second.bars {
 		o := &s.options[b.option]
-		s.places = append(s.places, place{o.item, o.size, int(s.second.rows[i]), int(s.cuts[b.from])})
+		row, col := int(s.second.rows[i]), int(s.cuts[b.from])
+		if s.turned {
+			row, col = col, row
+		}
+		s.places = append(s.places, place{o.item, o.size, row, col})
 	}
 	return true
 }
@@ -55,7 +59,7 @@ func (s *search) finish() bool {
 // as those get their cores last.
 func (s *search) coresFail() bool {
 	deadline := s.steps + 4*s.second.cost + 10_000
-	return !s.stackCores(deadline) && s.steps <= deadline && !s.over
+	return !s.stackCores(deadline) && s.steps <= deadline && !s.stopped()
 }
 
 // stackCores reports whether it has found rows for all cores by the deadline.
@@ -126,13 +130,18 @@ func (s *search) stack(queue []waiting, depth int) bool {
 		}
 		// So b rests on a bar that waits, and so does any bar that could swap with it.
 		for i, w := range queue {
-			twin := &t.bars[w.bar]
-			if w.row == chosen.row && twin.h == b.h && twin.first == b.first && twin.last == b.last && (s.solid == nil || twin.from == b.from && twin.to == b.to) {
+			if twin := &t.bars[w.bar]; w.row == chosen.row && s.canSwap(b, twin) {
 				queue[i].row = s.clearFrom(twin, soonest)
 			}
 		}
 	}
 	return true
+}
+
+// canSwap reports whether two bars are equally high, and meet the same bars and solid cells.
+func (s *search) canSwap(a, b *bar) bool {
+	sameSets, sameColumns := a.first == b.first && a.last == b.last, a.from == b.from && a.to == b.to
+	return a.h == b.h && sameSets && (s.solid == nil || sameColumns)
 }
 
 // fitsBelow sorts the queue, latest row first. It reports whether in every column the
@@ -163,7 +172,8 @@ func (s *search) fitsBelow(queue []waiting) bool {
 // next returns the bar to branch on. Of those that meet the bar which could end first,
 // it is one with the first row, and of those the largest.
 func (t *secondStage) next(queue []waiting) waiting {
-	chosen := slices.MinFunc(queue, func(a, b waiting) int { return int(a.row + t.bars[a.bar].h - b.row - t.bars[b.bar].h) })
+	end := func(w waiting) int { return int(w.row + t.bars[w.bar].h) }
+	chosen := slices.MinFunc(queue, func(a, b waiting) int { return end(a) - end(b) })
 	soonest := &t.bars[chosen.bar]
 	area := func(w waiting) int { return int(t.bars[w.bar].to-t.bars[w.bar].from) * int(t.bars[w.bar].h) }
 	for _, w := range queue {

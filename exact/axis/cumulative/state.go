@@ -78,48 +78,75 @@ func (s *state) narrow(i int, first, last int32) bool {
 	}
 }
 
-// settle gives an open option the starts from one column to another. At either end it
-// goes on past the starts from which the piece would newly cover a column with too
-// little height left.
+// settle gives an open option the starts from one column to another, less those at either end
+// from which its piece has no room. Its core then grows on both sides, where it takes its height:
+//
+//	             first    last
+//	old starts   |-----------|
+//	new starts      |-----|
+//	first start     [====================)
+//	last start            [====================)
+//	core                  +++[=========)++          the old core, and what is new
 func (s *state) settle(i int, first, last int32) bool {
 	o, old := &s.options[i], s.spans[i]
 	s.cost += 40
-	for checked := o.at[old.first].end; first <= last; {
-		first = o.at[first].next
-		if first > last {
-			break
-		}
-		end := o.at[first].end
-		c := s.lastLow(max(first, checked), end, o.h)
-		if c < 0 {
-			break
-		}
-		first, checked = c+1, end
-	}
-	for checked := old.last; first <= last; {
-		last = o.at[last].previous
-		c := s.firstLow(last, min(o.at[last].end, checked), o.h)
-		if c < 0 {
-			break
-		}
-		last, checked = o.at[c].clear, last
-	}
+	first = s.firstWithRoom(o, first, last, o.at[old.first].end)
+	last = s.lastWithRoom(o, first, last, old.last)
 	if first > last {
 		return s.dismiss(i)
 	}
-	if s.undecided(o) {
+	if s.undecided(o) { // it has no core while it may lie the other way
 		s.spans[i] = span{first, last, last, true}
 		return true
 	}
 	end := max(last, o.at[first].end)
 	s.spans[i] = span{first, last, end, first < last}
-	if old.coreEnd == old.last {
-		old.last, old.coreEnd = end, end
+	if hadCore := old.coreEnd > old.last; hadCore {
+		s.occupy(last, old.last, o.h)
+		s.occupy(old.coreEnd, end, o.h)
+	} else {
+		s.occupy(last, end, o.h)
 	}
-	s.occupy(last, old.last, o.h)
-	s.occupy(old.coreEnd, end, o.h)
-	// Equal pieces can swap places, so those that lie the same way may start in order.
-	return s.lost.least >= 0 && (o.after < 0 || s.narrow(o.after, first, math.MaxInt32)) && (o.before < 0 || s.narrow(o.before, 0, last))
+	return s.lost.least >= 0 && s.keepOrder(o, first, last)
+}
+
+// firstWithRoom returns the first start in a range from which o covers no column that is too low,
+// or one past the range. The columns before checked are known to have room, or to be in its core.
+func (s *state) firstWithRoom(o *option, first, last, checked int32) int32 {
+	for first <= last {
+		if first = o.at[first].next; first > last {
+			break
+		}
+		end := o.at[first].end
+		low := s.lastLow(max(first, checked), end, o.h)
+		if low < 0 {
+			break
+		}
+		first, checked = low+1, end
+	}
+	return first
+}
+
+// lastWithRoom is firstWithRoom from the other end, where the columns from checked on are known.
+func (s *state) lastWithRoom(o *option, first, last, checked int32) int32 {
+	for first <= last {
+		last = o.at[last].previous
+		low := s.firstLow(last, min(o.at[last].end, checked), o.h)
+		if low < 0 {
+			break
+		}
+		last, checked = o.at[low].clear, last
+	}
+	return last
+}
+
+// keepOrder passes o's range on to its equals. They can swap places, so those that lie the same
+// way may be made to start in order.
+func (s *state) keepOrder(o *option, first, last int32) bool {
+	if o.after >= 0 && !s.narrow(o.after, first, math.MaxInt32) {
+		return false
+	}
+	return o.before < 0 || s.narrow(o.before, 0, last)
 }
 
 // dismiss deals with an option that has no start left: the piece lies the other way.
