@@ -58,9 +58,11 @@ type packer struct {
 // Solve implements puzzle.Solver.
 func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	quarter := max(1, work.Budget(options.Memory)/4)
-	k := &packer{meter: work.NewMeter(ctx, options.MaxWork), room: quarter, shapes: p.Shapes(), dead: memo.New(min(quarter, 32<<20))}
-	if holes := k.findBins(grid.From(p.Board)); holes < 2 && k.meter.Err() == nil {
-		return puzzle.Result{Reason: "gave up: the board has only one hole", Stats: puzzle.Stats{"work": k.meter.Work()}}, nil
+	meter := work.NewMeter(ctx, options.MaxWork)
+	k := &packer{meter: meter, room: quarter, shapes: p.Shapes(), dead: memo.New(min(quarter, 32<<20))}
+	if holes := k.findBins(grid.From(p.Board)); holes < 2 && meter.Err() == nil {
+		const reason = "gave up: the board has only one hole"
+		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": meter.Work()}}, nil
 	}
 	for _, s := range k.shapes {
 		k.left = append(k.left, uint64(s.Count))
@@ -84,7 +86,9 @@ func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Option
 	case k.chosen != nil:
 		return puzzle.Tiled(p, rects, stats)
 	}
-	return puzzle.Refuted(fmt.Sprintf("the choices of pieces that fill a hole, of which there are %d, do not combine to use each piece once", len(k.patterns)), stats), nil
+	const reason = "the choices of pieces that fill a hole, of which there are %d, " +
+		"do not combine to use each piece once"
+	return puzzle.Refuted(fmt.Sprintf(reason, len(k.patterns)), stats), nil
 }
 
 // hold counts memory, and stops the meter if there is no room for it.

@@ -49,7 +49,8 @@ func TestVerdictsEqualBruteForce(t *testing.T) {
 			t.Fatalf("%+v: %v (%s), error %v", tiny, result.Status, result.Reason, err)
 		}
 		tally[result.Status]++
-		if walked, _ := (count.Refuter{}).Solve(t.Context(), p, puzzle.Options{}); (walked.Status == puzzle.Infeasible) != (want == puzzle.Infeasible) {
+		walked, _ := count.Refuter{}.Solve(t.Context(), p, puzzle.Options{})
+		if (walked.Status == puzzle.Infeasible) != (want == puzzle.Infeasible) {
 			t.Fatalf("%+v: the walk says %v (%s)", tiny, walked.Status, walked.Reason)
 		}
 	}

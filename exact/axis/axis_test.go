@@ -2,6 +2,7 @@ package axis
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"testing"
@@ -14,6 +15,10 @@ import (
 type known struct {
 	*puzzle.Puzzle
 	tilings int64
+}
+
+func (k known) String() string {
+	return fmt.Sprintf("%q with %v, no turning %v", k.Board.Rows(), k.Pieces, k.NoRotate)
 }
 
 // sample has boards with holes, and open ones with thicker pieces, where the limits on lines bite.
@@ -50,7 +55,7 @@ func TestCountsEqualBruteForce(t *testing.T) {
 			total += tally.Total()
 		}
 		if total != c.tilings {
-			t.Fatalf("%q with %v, no turning %v: counted %d in %d shards, want %d", c.Board.Rows(), c.Pieces, c.NoRotate, total, shards, c.tilings)
+			t.Fatalf("%v: counted %d in %d shards, want %d", c, total, shards, c.tilings)
 		}
 	}
 }
@@ -77,8 +82,9 @@ func TestThreadsShareAProof(t *testing.T) {
 			})
 		}
 		threads.Wait()
-		if !slices.Equal(slices.Compact(slices.DeleteFunc(got, func(s puzzle.Status) bool { return s == puzzle.Unknown })), []puzzle.Status{want}) {
-			t.Fatalf("%q with %v, no turning %v: %v, want %v", c.Board.Rows(), c.Pieces, c.NoRotate, got, want)
+		decided := slices.DeleteFunc(got, func(s puzzle.Status) bool { return s == puzzle.Unknown })
+		if !slices.Equal(slices.Compact(decided), []puzzle.Status{want}) {
+			t.Fatalf("%v: %v, want %v", c, decided, want)
 		}
 		verdicts[want]++
 	}

@@ -8,27 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/packlab/packlab/internal/beam"
-	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
-
-// projectAll returns the puzzle along its longer axis, and along the other unless
-// that looks the same. It returns nil if the meter stops.
-func projectAll(p *puzzle.Puzzle, meter *work.Meter, memory int64) []*projection {
-	height, width := p.Board.Height(), p.Board.Width()
-	need := height*width/2 + 200*(height+width+len(p.Pieces))
-	if !meter.Afford(int64(2*need), memory) || !meter.Spend(2000+height*width/16+30*(height+width+len(p.Pieces))) {
-		return nil
-	}
-	open, shapes := grid.From(p.Board), p.Shapes()
-	first := project(open, shapes, width > height)
-	turning := !slices.ContainsFunc(shapes, func(s puzzle.Shape) bool { return !s.Turns && s.H != s.W })
-	if turning && height == width && slices.Equal(open.Words, open.Transposed().Words) {
-		return []*projection{first}
-	}
-	return []*projection{first, project(open, shapes, width <= height)}
-}
 
 // Beams returns solvers that search one puzzle together, with ever wider beams.
 // They never refute it, and take only open rectangles with at most 64 pieces.
@@ -49,11 +31,14 @@ func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0}}, nil
 	}
 	meter, rng := work.NewMeter(ctx, options.MaxWork), rand.New(rand.NewPCG(options.Seed, 3))
+	tableBytes := int64(280 * max(p.Board.Height(), p.Board.Width()))
+	meter.Afford(tableBytes, options.Memory)
 	projections := projectAll(p, meter, options.Memory)
 	if projections == nil {
 		return puzzle.Stopped(meter.Err(), puzzle.Stats{"work": meter.Work()}), nil
 	}
-	search := beam.Search[state, started]{Meter: meter, MaxWidth: work.Budget(options.Memory) / int64(1000+30*pieces)}
+	maxWidth := (work.Budget(options.Memory) - tableBytes) / int64(1000+30*pieces)
+	search := beam.Search[state, started]{Meter: meter, MaxWidth: maxWidth}
 	var schemes [2]*scheme
 	var store beam.Store[event]
 	return search.Solve(p, &b.tries, func(number, width int) []puzzle.Rect {
@@ -77,13 +62,14 @@ func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 // finish gives the second stage a short try on each complete first stage, and returns a tiling or nil.
 func (s *scheme) finish(stages iter.Seq[[]started], second across) []puzzle.Rect {
 	const patience = 1000 // steps for each piece and row
+	steps := int64(patience * second.pieces * min(second.length, puzzle.MaxGrid))
 	starts := make([]start, second.pieces)
 	for stage := range stages {
 		for i, made := range stage {
 			m := s.moves[made.turn][made.piece]
 			starts[i] = start{orientation{length: int(m.length), size: int(m.size)}, int(made.at)}
 		}
-		if rects := second.place(starts, int64(patience*second.pieces*second.length)); rects != nil {
+		if rects := second.place(starts, steps); rects != nil {
 			return rects
 		}
 	}

@@ -45,11 +45,12 @@ func (t *Tally) Join(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 		lines := [...]int{first, second}[axis]
 		s := newSearch(projection, meter, work.Budget(options.Memory)/2)
 		subtrees, acrossSteps := t.subtrees(s, lines), int64(0)
-		claim := claimer(&t.tickets[axis], t.Shard, max(t.Shards, 1))
-		s.claim = func() bool {
-			mine := claim()
+		owns := owner(&t.tickets[axis], t.Shard, max(t.Shards, 1))
+		s.owns = func() bool {
+			mine := owns()
 			if mine && t.Progress != nil {
-				t.Progress((float64(axis) + min(1, float64(t.tickets[axis].Load())/subtrees)) / float64(len(projections)))
+				ofAxis := min(1, float64(t.tickets[axis].Load())/subtrees)
+				t.Progress((float64(axis) + ofAxis) / float64(len(projections)))
 			}
 			return mine
 		}
@@ -57,7 +58,8 @@ func (t *Tally) Join(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 			before, images := meter.Steps(), s.mirrorImages(lines)
 			s.across.each(s.starts, math.MaxInt64/2, func(rects []puzzle.Rect) bool {
 				t.total.Add(images * turnedImages(projections, axis, first, rects))
-				if spent := acrossSteps + meter.Steps() - before; !t.Persist && spent > max(manySteps, meter.Steps()/2) {
+				spent := acrossSteps + meter.Steps() - before
+				if !t.Persist && spent > max(manySteps, meter.Steps()/2) {
 					meter.Stop(ErrMany)
 				}
 				return meter.Spend(10 * len(rects))
@@ -75,7 +77,7 @@ func (t *Tally) Join(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 // subtrees returns how many of those this shard has, if anyone wants to know.
 func (t *Tally) subtrees(s *search, lines int) float64 {
 	n := 0
-	s.claim = func() bool { n++; return false }
+	s.owns = func() bool { n++; return false }
 	if t.Progress != nil && lines >= 0 {
 		s.run(lines)
 	}
@@ -88,7 +90,7 @@ func splitLines(projections []*projection) (first, second int) {
 	if len(projections) == 1 {
 		return p.maxLines / 2, -1
 	}
-	first = p.maxLines * (3*p.length + 2*p.open.W) / (5 * (p.length + p.open.W))
+	first = p.maxLines * (3*p.length + 2*p.breadth) / (5 * (p.length + p.breadth))
 	return first, p.maxLines - first - 1
 }
 

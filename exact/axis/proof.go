@@ -79,7 +79,7 @@ func (pr *proof) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 		}
 		s, before := searches[r.axis], meter.Steps()
 		if pr.shared {
-			s.claim = claimer(&r.tickets, 0, 1)
+			s.owns = owner(&r.tickets, 0, 1)
 		}
 		var tiling []puzzle.Rect
 		s.complete = func() bool {
@@ -91,16 +91,17 @@ func (pr *proof) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opt
 		case tiling != nil:
 			return puzzle.Tiled(p, tiling, stats())
 		case meter.Err() == nil && pr.leave(r, exhaustive, meter.Steps()-before):
-			reason := fmt.Sprintf("an exhaustive search, which fixed the pieces along one axis first, found no tiling (nodes: %d)", stats()["nodes"])
-			return puzzle.Refuted(reason, stats()), nil
+			const reason = "an exhaustive search, which fixed the pieces along one axis first, " +
+				"found no tiling (nodes: %d)"
+			return puzzle.Refuted(fmt.Sprintf(reason, stats()["nodes"]), stats()), nil
 		}
 	}
 	return puzzle.Stopped(meter.Err(), stats()), nil
 }
 
-// claimer numbers the subtrees as a search meets them. Of those that fall to one of
+// owner numbers the subtrees as a search meets them. Of those that fall to one of
 // so many shards, it takes the next whose ticket no other search has drawn.
-func claimer(tickets *atomic.Int64, shard, shards int) func() bool {
+func owner(tickets *atomic.Int64, shard, shards int) func() bool {
 	var met, subtree, ticket int64
 	return func() bool {
 		met++

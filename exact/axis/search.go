@@ -13,6 +13,7 @@ import (
 
 	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/internal/sums"
+	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -38,9 +39,9 @@ type search struct {
 	cuts       int64 // the times that either of those was in the way
 	completed  int64 // first stages
 
-	// claim is asked, for each event that is the first with splitDepth pieces
-	// started, whether its subtree is this search's. It may be nil.
-	claim func() bool
+	// owns is asked, for each event that is the first with splitDepth pieces started,
+	// whether its subtree is this search's. If it is nil, all that is to come is.
+	owns func() bool
 	// complete is called at each complete first stage. It returns true to end the search.
 	complete func() bool
 
@@ -86,40 +87,55 @@ func (s *search) run(lines int) (exhaustive bool) {
 }
 
 // visit searches on from the next event. It returns true if the search is over.
-func (s *search) visit() bool {
-	last := len(s.events) - 1
-	at := s.events[last]
+//
+// Searches that share a round all walk the top of the tree, and each subtree below it is one's own.
+func (s *search) visit() (over bool) {
 	if len(s.starts) == s.pieces {
 		s.completed++
-		return (s.claim == nil || s.claim()) && s.complete()
+		return (s.owns == nil || s.owns()) && s.complete()
 	}
 	s.nodes++
-	if !s.meter.Spend(25 + 2*last) {
+	switch {
+	case !s.meter.Spend(23 + 2*len(s.events)):
 		return true
-	}
-	if !s.viable() {
+	case !s.viable():
+		return false
+	case s.owns == nil:
+		return s.searchWhole()
+	case len(s.starts) < splitDepth:
+		return s.pass()
+	case !s.owns():
 		return false
 	}
-	// Above the split, other searches may take a part of the subtree.
-	claim, own := s.claim, s.claim == nil
-	if !own && len(s.starts) >= splitDepth {
-		if !claim() {
-			return false
-		}
-		s.claim, own = nil, true
+	owns := s.owns
+	s.owns = nil
+	over = s.searchWhole()
+	s.owns = owns
+	return over
+}
+
+// searchWhole is pass for a subtree of which no other search takes a part. Only of such a one
+// can this search know that it is dead, and remember that.
+func (s *search) searchWhole() (over bool) {
+	if s.isDead() {
+		return false
 	}
-	over := false
-	if !own || !s.isDead() {
-		nodes, cuts, completed := s.nodes, s.cuts, s.completed
-		s.events = s.events[:last]
-		over = s.open(at)
-		s.events = append(s.events, at)
-		// Whether a complete first stage has a second depends on more than the state.
-		if own && !over && s.nodes-nodes >= worthRemembering && s.completed == completed {
-			s.remember(s.cuts > cuts)
-		}
+	nodes, cuts, completed := s.nodes, s.cuts, s.completed
+	over = s.pass()
+	// Whether a complete first stage has a second depends on more than the state.
+	if !over && s.nodes-nodes >= worthRemembering && s.completed == completed {
+		s.remember(s.cuts > cuts)
 	}
-	s.claim = claim
+	return over
+}
+
+// pass takes the next event off the list, for as long as its gap is filled and all after it searched.
+func (s *search) pass() (over bool) {
+	last := len(s.events) - 1
+	at := s.events[last]
+	s.events = s.events[:last]
+	over = s.open(at)
+	s.events = append(s.events, at)
 	return over
 }
 
@@ -190,9 +206,10 @@ func (s *search) open(at int) bool {
 	if gap == 0 {
 		return s.visit()
 	}
-	firstCandidate, firstSum, words := len(s.candidates), len(s.sums), sums.Words(gap)
+	firstCandidate, firstSum, words := len(s.candidates), len(s.sums), sums.Words(min(gap, longestSum))
 	const candidateBytes, pieceBytes = 24, 1000 // the latter for the call stack
-	need := 2*((firstCandidate+len(s.orientations))*candidateBytes+8*(firstSum+words*len(s.orientations))) + pieceBytes*len(s.starts)
+	stacks := candidateBytes*(firstCandidate+len(s.orientations)) + 8*(firstSum+words*len(s.orientations))
+	need := 2*stacks + pieceBytes*len(s.starts)
 	if !s.meter.Afford(int64(need), s.memory) {
 		return true
 	}
@@ -227,16 +244,22 @@ func (s *search) allows(end int) bool {
 	return false
 }
 
+// longestSum is the longest gap for which sums are kept. A longer one would cost more than it cuts.
+const longestSum = puzzle.MaxGrid
+
+func mayMake(made sums.Set, gap int) bool { return gap > longestSum || made.Has(gap) }
+
 // fill tries each set of candidates whose sizes add up to gap, largest first. The
 // i-th so many words of made are the sums of the first i candidates.
 func (s *search) fill(at, gap int, candidates []orientation, made sums.Set, words int) bool {
-	for i := len(candidates) - 1; i >= 0 && made[(i+1)*words:].Has(gap); i-- {
+	for i := len(candidates) - 1; i >= 0 && mayMake(made[(i+1)*words:], gap); i-- {
 		o, rest := candidates[i], i
 		if s.stock[o.shape] > 1 {
 			rest++
 		}
 		s.meter.Spend(4)
-		if o.size > gap || s.stock[o.shape] == 0 || !made[rest*words:].Has(gap-o.size) || !s.allows(at+o.length) {
+		fits := o.size <= gap && s.stock[o.shape] > 0 && mayMake(made[rest*words:], gap-o.size)
+		if !fits || !s.allows(at+o.length) {
 			continue
 		}
 		s.push(start{o, at})
@@ -302,7 +325,7 @@ func (s *search) countLine(at, change int) {
 // hash adds up to the same for all starts that use the same pieces and take the
 // same number of cells from each position.
 func (s start) hash() uint64 {
-	const shape = 1 << 16
+	const shape = 1 << 32
 	return (memo.Mix(uint64(s.at+s.length))-memo.Mix(uint64(s.at)))*uint64(s.size) + memo.Mix(shape+uint64(s.shape))
 }
 
@@ -337,7 +360,10 @@ func (s *search) remember(wasCut bool) {
 
 func (s *search) isDead() bool {
 	known := s.dead.Find(s.hash)
-	if known == nil || known[0] < uint64(s.lines) || known[1] < uint64(s.earlyLines) || !slices.Equal(known[2:], s.describe()[2:]) {
+	if known == nil || known[0] < uint64(s.lines) || known[1] < uint64(s.earlyLines) {
+		return false
+	}
+	if !slices.Equal(known[2:], s.describe()[2:]) {
 		return false
 	}
 	if known[0] != math.MaxInt64 {

@@ -76,11 +76,15 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 }
 
 // List implements puzzle.Lister, by the search of docs/counting.md with s as its guide.
-func (s Solver) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
+func (s Solver) List(
+	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool,
+) (puzzle.Stats, error) {
 	return count.List(ctx, p, s, options, visit)
 }
 
 // Count implements puzzle.Counter in the same way.
-func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+func (s Solver) Count(
+	ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions,
+) (*big.Int, puzzle.Stats, error) {
 	return count.Count(ctx, p, s, count.Shard{}, options)
 }

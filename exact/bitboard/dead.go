@@ -31,7 +31,8 @@ type deadStates struct {
 func (d *deadStates) toggle(r puzzle.Rect, s *shape) {
 	top, bottom, left, right := uint64(r.Row)<<16, uint64(r.Row+r.H)<<16, uint64(r.Col), uint64(r.Col+r.W)
 	stock := uint64(s.firstOrientation+1)<<32 | uint64(s.left)
-	d.hash ^= memo.Mix(top|left) ^ memo.Mix(top|right) ^ memo.Mix(bottom|left) ^ memo.Mix(bottom|right) ^ memo.Mix(stock)
+	corners := memo.Mix(top|left) ^ memo.Mix(top|right) ^ memo.Mix(bottom|left) ^ memo.Mix(bottom|right)
+	d.hash ^= corners ^ memo.Mix(stock)
 }
 
 // describe returns the current state: the board's words, then each shape's stock.

@@ -148,7 +148,8 @@ func (e *Engine) Result(p *puzzle.Puzzle, outcome Outcome, more puzzle.Stats) (p
 	case Found:
 		return puzzle.Tiled(p, e.Rects(), stats)
 	case Exhausted:
-		return puzzle.Refuted(fmt.Sprintf("an exhaustive search found that no partial tiling can be completed (it tried %d)", e.Nodes), stats), nil
+		const reason = "an exhaustive search found that no partial tiling can be completed (it tried %d)"
+		return puzzle.Refuted(fmt.Sprintf(reason, e.Nodes), stats), nil
 	}
 	return puzzle.Stopped(e.meter.Err(), stats), nil
 }

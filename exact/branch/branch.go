@@ -62,11 +62,11 @@ type start struct{ prices, multipliers []int32 }
 type split struct {
 	relax.Class
 	most  int
-	cases [2]outlook
+	cases [2]estimate
 }
 
-// An outlook is what a short fit says of a case.
-type outlook struct {
+// An estimate is what a short fit says of a case.
+type estimate struct {
 	refuted bool
 	proof   steps.Proof
 	loss    float32 // of entropy, in bits
@@ -182,15 +182,15 @@ func (s *Search) finish() bitboard.Outcome {
 }
 
 // refit fits the current case, with at most so many sweeps.
-func (s *Search) refit(sweeps int) outlook {
+func (s *Search) refit(sweeps int) estimate {
 	if s.left == 0 {
-		return outlook{}
+		return estimate{}
 	}
-	homeless := s.fit.Load(s.open, s.shapes, s.bounds)
-	if homeless < 0 && s.fit.Converge(leastSweeps, sweeps, s.Tolerance) {
-		return outlook{}
+	unplaced := s.fit.Load(s.open, s.shapes, s.bounds)
+	if unplaced < 0 && s.fit.Converge(leastSweeps, sweeps, s.Tolerance) {
+		return estimate{}
 	}
-	return outlook{refuted: true, proof: s.leaf(homeless), loss: mostLoss}
+	return estimate{refuted: true, proof: s.leaf(unplaced), loss: mostLoss}
 }
 
 // enter goes down to a case of a split, and sets the prices to start from.
@@ -262,9 +262,11 @@ func (s *Search) save() *start {
 		saved, s.free = s.free[last], s.free[:last]
 	} else {
 		s.starts++
-		s.meter.Afford(int64(s.starts)*int64(4*len(s.fit.Prices)+8*len(s.bounds)+1000)+singleBytes*int64(len(s.singles)), s.spare)
+		startBytes := int64(4*len(s.fit.Prices) + 8*len(s.bounds) + 1000)
+		s.meter.Afford(int64(s.starts)*startBytes+singleBytes*int64(len(s.singles)), s.spare)
 	}
-	saved.prices, saved.multipliers = append(saved.prices[:0], s.fit.Prices...), slices.Grow(saved.multipliers[:0], len(s.bounds))
+	saved.prices = append(saved.prices[:0], s.fit.Prices...)
+	saved.multipliers = slices.Grow(saved.multipliers[:0], len(s.bounds))
 	for i := range s.bounds {
 		saved.multipliers = append(saved.multipliers, s.bounds[i].Multiplier)
 	}

@@ -111,8 +111,12 @@ func (s *Search) listCandidates() []candidate {
 	s.shareOut()
 	for i := range s.all {
 		c := &s.all[i]
-		if fraction := c.share - float32(int(c.share)); whole <= fraction && fraction <= 1-whole && !s.repeats(c) {
-			s.propose(candidate{class: &c.Class, share: c.share, worth: c.worth, memory: &c.pseudocost, kind: &s.ofClasses})
+		fraction := c.share - float32(int(c.share))
+		if whole <= fraction && fraction <= 1-whole && !s.repeats(c) {
+			s.propose(candidate{
+				class: &c.Class, share: c.share, worth: c.worth,
+				memory: &c.pseudocost, kind: &s.ofClasses,
+			})
 		}
 	}
 	if s.Single > 0 || len(s.candidates) == 0 {
@@ -144,7 +148,10 @@ func (s *Search) proposeSingles() {
 			s.singles[p.Rect] = new(pseudocost)
 		}
 		s.onlys = append(s.onlys, only(p.Rect))
-		s.propose(candidate{class: &s.onlys[len(s.onlys)-1], share: min(p.Share, 0.99), worth: max(s.Single, 0.01), memory: s.singles[p.Rect], kind: &s.ofSingles})
+		s.propose(candidate{
+			class: &s.onlys[len(s.onlys)-1], share: min(p.Share, 0.99), worth: max(s.Single, 0.01),
+			memory: s.singles[p.Rect], kind: &s.ofSingles,
+		})
 	}
 	for _, p := range s.heavy {
 		if whole <= p.Share && p.Share <= 1-whole {
@@ -178,7 +185,8 @@ func (s *Search) guess() split {
 	if len(s.heavy) == 0 {
 		return split{} // the meter has stopped
 	}
-	return split{Class: only(s.mostDoubtful().Rect), cases: [2]outlook{{start: s.save(), loss: 1}, {start: s.save()}}}
+	without, with := estimate{start: s.save(), loss: 1}, estimate{start: s.save()}
+	return split{Class: only(s.mostDoubtful().Rect), cases: [2]estimate{without, with}}
 }
 
 // listHeavy finds the placements that have a fair share, and the best of each shape.

@@ -43,78 +43,102 @@ const (
 
 type classes struct {
 	all     []class
+	index   map[relax.Class]int // in all
+	sizes   []puzzle.Piece      // in which pieces can lie
+	turning bool                // some shape has two sizes
 	parts   map[puzzle.Piece][]part
 	zoneOf  []uint8 // by grid point; 0 is no zone
 	profile relax.Profile
 }
 
-// listClasses makes the classes for the whole board.
+var anywhere = relax.Span{Last: puzzle.MaxGrid - 1, Step: 1}
+
+// listClasses makes the classes for the whole board. The placements of 3 x 5 count for these:
+//
+//	all of 3 x 5                            if pieces turn, as otherwise their number is known
+//	3 x 5 in one hole                       for each hole
+//	3 x 5 with the top in an even row       and likewise for odd rows, for columns, and for each
+//	3 x any with the top in an even row     longer period that does not divide the side
+//	odd x any with the top in an even row
 func (s *Search) listClasses() {
 	if s.Periods < 2 || s.Probes == 0 {
 		return
 	}
-	s.parts, s.profile = map[puzzle.Piece][]part{}, relax.Profile{Rows: make([]float32, s.open.H), Cols: make([]float32, s.open.W)}
-	var sizes []puzzle.Piece
-	turning := false
-	for _, shape := range s.shapes {
-		turning = turning || shape.Turns
-		for _, sides := range shape.Orientations() {
-			if size := (puzzle.Piece{H: sides[0], W: sides[1]}); s.parts[size] == nil {
-				sizes, s.parts[size] = append(sizes, size), []part{}
-			}
-		}
-	}
+	s.listSizes()
+	s.profile = relax.Profile{Rows: make([]float32, s.open.H), Cols: make([]float32, s.open.W)}
 	periods, zones := s.periods(), s.findZones()
-	count := len(sizes) * (1 + len(zones) + 6*len(periods)*periods[len(periods)-1])
+	count := len(s.sizes) * (1 + len(zones) + 6*len(periods)*periods[len(periods)-1])
 	if !s.meter.Afford(classBytes*int64(count), s.spare) {
 		return
 	}
-	index, anywhere := map[relax.Class]int{}, relax.Span{Last: puzzle.MaxGrid - 1, Step: 1}
-	// add makes some of the placements of one size count for the class c.
-	add := func(size puzzle.Piece, c relax.Class, worth float32, axis, first, step int) {
-		i, known := index[c]
-		if !known {
-			i, index[c] = len(s.all), len(s.all)
-			s.all = append(s.all, class{Class: c, worth: worth})
-		}
-		if parts := s.parts[size]; len(parts) == 0 || parts[len(parts)-1].class != i {
-			s.parts[size] = append(parts, part{i, axis, first, step})
-		}
-		s.meter.Spend(150)
-	}
-	for _, size := range sizes {
-		own := relax.Class{H: relax.Only(size.H), W: relax.Only(size.W), Row: anywhere, Col: anywhere}
-		if turning {
-			add(size, own, 1, byRow, 0, 1)
+	for _, size := range s.sizes {
+		if s.turning {
+			s.addClass(size, allOf(size), 1, part{axis: byRow, step: 1})
 		}
 		for i, z := range zones {
-			c := own
-			c.Row, c.Col = relax.Span{First: z.Row, Last: z.Row + z.H - 1, Step: 1}, relax.Span{First: z.Col, Last: z.Col + z.W - 1, Step: 1}
-			add(size, c, 1, byZone, 1+i, 1+mostZones)
+			c := allOf(size)
+			c.Row = relax.Span{First: z.Row, Last: z.Row + z.H - 1, Step: 1}
+			c.Col = relax.Span{First: z.Col, Last: z.Col + z.W - 1, Step: 1}
+			s.addClass(size, c, 1, part{axis: byZone, first: 1 + i, step: 1 + mostZones})
 		}
-		for _, q := range periods {
-			// A longer period has more classes, and a split on one leaves the others to do.
-			worth := float32(math.Sqrt(8 / float64(q*q*q)))
-			for axis, side := range [...]int{size.H, size.W} {
-				if side%q == 0 || !s.meter.Spend(20*len(sizes)) {
-					continue
-				}
-				// This size alone, all that have this side, and all whose side has its remainder.
-				alike := [...]relax.Class{own, narrowed(sizes, axis, relax.Only(side)), narrowed(sizes, axis, relax.Span{First: side % q, Last: puzzle.MaxGrid, Step: q})}
-				for first := range q {
-					if q == 2 && first == 1 && !turning {
-						continue // it has the pieces that the other class has not
-					}
-					for _, c := range alike {
-						lines := [2]relax.Span{anywhere, anywhere}
-						lines[axis].First, lines[axis].Step = first, q
-						c.Row, c.Col = lines[byRow], lines[byCol]
-						add(size, c, worth, axis, first, q)
-					}
-				}
+		for _, period := range periods {
+			s.addPeriodic(size, byRow, size.H, period)
+			s.addPeriodic(size, byCol, size.W, period)
+		}
+	}
+}
+
+func (s *Search) listSizes() {
+	s.index, s.parts = map[relax.Class]int{}, map[puzzle.Piece][]part{}
+	for _, shape := range s.shapes {
+		s.turning = s.turning || shape.Turns
+		for _, sides := range shape.Orientations() {
+			if size := (puzzle.Piece{H: sides[0], W: sides[1]}); s.parts[size] == nil {
+				s.sizes, s.parts[size] = append(s.sizes, size), []part{}
 			}
 		}
 	}
+}
+
+func allOf(size puzzle.Piece) relax.Class {
+	return relax.Class{H: relax.Only(size.H), W: relax.Only(size.W), Row: anywhere, Col: anywhere}
+}
+
+// addPeriodic adds the classes of a size that start in every period-th row or column.
+func (s *Search) addPeriodic(size puzzle.Piece, axis, side, period int) {
+	if side%period == 0 || !s.meter.Spend(20*len(s.sizes)) {
+		return
+	}
+	sameSide := narrowed(s.sizes, axis, relax.Only(side))
+	sameRemainder := narrowed(s.sizes, axis, relax.Span{First: side % period, Last: puzzle.MaxGrid, Step: period})
+	// A longer period has more classes, and a split on one leaves the others to do.
+	worth := float32(math.Sqrt(8 / float64(period*period*period)))
+	phases := period
+	if period == 2 && !s.turning {
+		phases = 1 // the odd class has just the pieces that the even one has not
+	}
+	for phase := range phases {
+		lines := [2]relax.Span{anywhere, anywhere}
+		lines[axis].First, lines[axis].Step = phase, period
+		for _, c := range [...]relax.Class{allOf(size), sameSide, sameRemainder} {
+			c.Row, c.Col = lines[byRow], lines[byCol]
+			s.addClass(size, c, worth, part{axis: axis, first: phase, step: period})
+		}
+	}
+}
+
+// addClass makes a part of the placements of one size count for the class c, which may be new.
+func (s *Search) addClass(size puzzle.Piece, c relax.Class, worth float32, counted part) {
+	i, known := s.index[c]
+	if !known {
+		i, s.index[c] = len(s.all), len(s.all)
+		s.all = append(s.all, class{Class: c, worth: worth})
+	}
+	if parts := s.parts[size]; len(parts) == 0 || parts[len(parts)-1].class != i {
+		counted.class = i
+		s.parts[size] = append(parts, counted)
+	}
+	s.meter.Spend(150)
 }
 
 // narrowed returns a class of the sizes whose side along an axis is in span. Its

@@ -18,13 +18,13 @@ import (
 var ErrTooLong = errors.New("the proof is too long")
 
 // leaf writes the proof that the last fit has found, or that a shape has no placement.
-func (s *Search) leaf(homeless int) steps.Proof {
+func (s *Search) leaf(unplaced int) steps.Proof {
 	if s.Certify == 0 || s.meter.Err() != nil {
 		return nil
 	}
 	weights, multipliers := make([]int64, s.open.H*s.open.W), make([]int64, len(s.bounds))
 	best, reach := make([]int64, len(s.shapes)), int64(0) // reach bounds the value of any placement
-	if homeless < 0 {
+	if unplaced < 0 {
 		s.fit.Simplify()
 		for _, price := range s.fit.Prices {
 			reach = max(reach, 4*int64(price), -4*int64(price))
@@ -44,8 +44,8 @@ func (s *Search) leaf(homeless int) steps.Proof {
 		}
 	}
 	big := 2*reach + 1
-	if homeless >= 0 {
-		best[homeless] = -big
+	if unplaced >= 0 {
+		best[unplaced] = -big
 	}
 	for i := range s.bounds {
 		b := &s.bounds[i]

@@ -3,6 +3,7 @@ package branch
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/internal/grid"
@@ -15,7 +16,7 @@ import (
 type Solver struct {
 	Tolerance float32 // the imbalance at which a fit is good enough
 	Sweeps    int     // the most for trying a case out
-	Probes    int     // the most splits that are tried out at a node; with 0 it splits on single placements by a rule of thumb
+	Probes    int     // the most splits that are tried out at a node; with 0 it guesses at a single placement
 	Periods   int     // the longest period that always gets classes; below 2 there are no classes
 	Single    float32 // what a split on one placement is worth beside one on a class
 	Restart   int     // the dead ends of the shortest run; 0 is one run to the end
@@ -43,15 +44,19 @@ func Certifying(bytes int) Solver {
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	return []setting.Setting{
-		setting.Number("periods", &s.Periods, 1, 12, "the longest period of rows and columns that always gets classes; 1 splits on single placements only"),
-		setting.Number("single", &s.Single, 0, 4, "what a split on one placement is worth beside one on a class"),
+	always := []setting.Setting{
 		setting.Number("probes", &s.Probes, 0, 64, "the most splits that are tried out at a node"),
-		setting.Number("sweeps", &s.Sweeps, 4, 60, "the most sweeps for trying a case out"),
 		setting.Number("tolerance", &s.Tolerance, 0.01, 0.3, "the imbalance at which a fit is good enough"),
 		setting.Number("restart", &s.Restart, 0, 100, "the dead ends of the shortest run; 0 is one run to the end"),
 		setting.Number("endgame_pieces", &s.Endgame, 0, 40, "the pieces left from which a plain search is tried"),
 	}
+	probing := []setting.Setting{
+		setting.Number("sweeps", &s.Sweeps, 4, 60, "the most sweeps for trying a case out"),
+		setting.Number("periods", &s.Periods, 1, 12, "the longest period that always gets classes; 1 makes none"),
+	}
+	withClasses := setting.When("periods!=1",
+		setting.Number("single", &s.Single, 0, 4, "what a split on one placement is worth beside one on a class"))
+	return append(always, setting.When("probes!=0", slices.Concat(probing, withClasses)...)...)
 }
 
 // Takes implements puzzle.Flexible.
@@ -67,8 +72,9 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	case bitboard.Found:
 		return puzzle.Tiled(p, search.Tiling, stats)
 	case bitboard.Exhausted:
-		reason := fmt.Sprintf("a complete search, cut wherever not even fractions of the pieces could cover the rest, found no tiling (nodes: %d)", search.Nodes)
-		return puzzle.Refuted(reason, stats), nil
+		const reason = "a complete search, cut wherever not even fractions of the pieces could cover the rest, " +
+			"found no tiling (nodes: %d)"
+		return puzzle.Refuted(fmt.Sprintf(reason, search.Nodes), stats), nil
 	}
 	return puzzle.Stopped(meter.Err(), stats), nil
 }

@@ -22,14 +22,15 @@ import (
 // It returns a tiling, or that it has proved that there is none, or neither.
 type oracle func(open grid.Grid, shapes []puzzle.Shape, effort int64) (tiling []puzzle.Rect, refuted bool, err error)
 
-// solverOracle asks a solver. Its work is not on the list's meter, but is never
-// more than that shows.
-func solverOracle(ctx context.Context, solver puzzle.Solver, options puzzle.Options) oracle {
+// solverOracle asks a solver, and puts its work on the list's meter. That is done afterwards,
+// and not by lending the meter, so that the solver may use all cores.
+func solverOracle(ctx context.Context, solver puzzle.Solver, meter *work.Meter, options puzzle.Options) oracle {
 	ctx = work.WithHooks(ctx, work.Hooks{})
 	return func(open grid.Grid, shapes []puzzle.Shape, effort int64) ([]puzzle.Rect, bool, error) {
 		rest := reduce.FromShapes(open.Board(), shapes, true)
 		options.MaxWork = effort
 		result, err := reduce.Solve(ctx, solver, rest, options)
+		meter.Spend(int(result.Stats["work"] * work.Unit))
 		if result.Status != puzzle.Solved {
 			return nil, result.Status == puzzle.Infeasible, err
 		}
@@ -100,7 +101,8 @@ func (l *lister) followGuide(moves []orientation) {
 	for i := 0; i < len(moves) && l.guide.tiling != nil; i++ {
 		move := moves[i]
 		rect := l.hole.onBoard(l.rect(move))
-		if piece, starts := l.guide.tiling[[2]int{rect.Row, rect.Col}]; starts == (move.shape != l.waste) && (!starts || piece == rect) {
+		piece, starts := l.guide.tiling[[2]int{rect.Row, rect.Col}]
+		if isWaste := move.shape == l.waste; isWaste && !starts || !isWaste && piece == rect {
 			copy(moves[i:], moves[i+1:])
 			moves[len(moves)-1] = move
 			return

@@ -36,7 +36,8 @@ func List(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options p
 		return listLoose(ctx, p, solver, options, visit)
 	}
 	meter := work.NewMeter(ctx, options.MaxWork)
-	err := list(meter, grid.From(p.Board), withWaste(p), p.Spare() > 0, solverOracle(ctx, solver, options), options.Memory, visit)
+	oracle := solverOracle(ctx, solver, meter, options)
+	err := list(meter, grid.From(p.Board), withWaste(p), p.Spare() > 0, oracle, options.Memory, visit)
 	return puzzle.Stats{"work": meter.Work()}, err
 }
 

@@ -45,27 +45,35 @@ func (pr *prover) check(name string, weights []int32) *puzzle.Result {
 	if pieces >= holes {
 		return nil
 	}
-	proof := &puzzle.Result{Claim: puzzle.Claim{Relation: puzzle.AtMost, Holes: holes, Pieces: pieces}}
+	return pr.explain(name, weights, low, high, puzzle.Claim{Relation: puzzle.AtMost, Holes: holes, Pieces: pieces})
+}
+
+// explain words the proof by a colouring whose weights run from low to high.
+func (pr *prover) explain(name string, weights []int32, low, high int32, claim puzzle.Claim) *puzzle.Result {
+	const (
+		weighed = "with cell weights from %d to %d the holes weigh %d, " +
+			"but the pieces, each laid where it weighs most, only %d"
+		atLeast = "it marks %d open cells, and the pieces cannot help covering %d of them"
+		atMost  = "it marks %d open cells, and the pieces can cover at most %d of them"
+	)
 	shown := func(cell int) int64 { return int64(weights[cell]) }
+	why := fmt.Sprintf(atMost, claim.Holes, claim.Pieces)
 	switch area := int64(pr.open.Count()); {
 	case low != 0 || high != 1:
-		proof.Reason = fmt.Sprintf("%s rules it out: with cell weights from %d to %d the holes weigh %d, but the pieces, each laid where it weighs most, only %d",
-			name, low, high, holes, pieces)
-	case 3*holes > 2*area: // the few unmarked cells tell the story better, with the inequality turned round
-		proof.Claim = puzzle.Claim{Relation: puzzle.AtLeast, Holes: area - holes, Pieces: area - pieces}
-		proof.Reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces cannot help covering %d of them", name, area-holes, area-pieces)
+		why = fmt.Sprintf(weighed, low, high, claim.Holes, claim.Pieces)
+	case 3*claim.Holes > 2*area: // the few unmarked cells tell the story better, with the inequality turned round
+		claim = puzzle.Claim{Relation: puzzle.AtLeast, Holes: area - claim.Holes, Pieces: area - claim.Pieces}
+		why = fmt.Sprintf(atLeast, claim.Holes, claim.Pieces)
 		shown = func(cell int) int64 { return 1 - int64(weights[cell]) }
-	default:
-		proof.Reason = fmt.Sprintf("%s rules it out: it marks %d open cells, and the pieces can cover at most %d of them", name, holes, pieces)
 	}
-	proof.Witness = pr.marks(shown)
-	return proof
+	return &puzzle.Result{Reason: name + " rules it out: " + why, Claim: claim, Witness: pr.marks(shown)}
 }
 
 // marks returns a mark for each open cell, given the weights in reading order.
 func (pr *prover) marks(weight func(cell int) int64) (witness []puzzle.Mark) {
 	for row, col := range pr.open.All {
-		witness = append(witness, puzzle.Mark{Rect: puzzle.Rect{Row: row, Col: col, H: 1, W: 1}, Weight: weight(row*pr.open.W + col)})
+		cell := puzzle.Rect{Row: row, Col: col, H: 1, W: 1}
+		witness = append(witness, puzzle.Mark{Rect: cell, Weight: weight(row*pr.open.W + col)})
 	}
 	return witness
 }

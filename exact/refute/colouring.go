@@ -46,8 +46,8 @@ func (pr *prover) byColouring(patterns, fitted bool) *puzzle.Result {
 	if pr.meter.Stop(err); err != nil {
 		return nil
 	}
-	if homeless := fit.Load(pr.open, pr.shapes, nil); homeless >= 0 {
-		s := pr.shapes[homeless]
+	if unplaced := fit.Load(pr.open, pr.shapes, nil); unplaced >= 0 {
+		s := pr.shapes[unplaced]
 		return &puzzle.Result{Reason: fmt.Sprintf("a piece of %dx%d fits nowhere", s.H, s.W)}
 	}
 	c := colourer{pr, fit, make([]int32, cells), make([]int32, len(fit.Prices))}
@@ -155,7 +155,8 @@ func (c *colourer) simplest(exact []int32, limit int64) (*puzzle.Result, int64) 
 	low, high := int64(sorted[0]), int64(sorted[len(sorted)-1])
 	for eighths := range int64(7) {
 		cut := low + (high-low)*(eighths+1)/8
-		if found := c.try("a colouring", func(row, col int) bool { return int64(exact[row*c.open.W+col]) > cut }); found != nil {
+		heavy := func(row, col int) bool { return int64(exact[row*c.open.W+col]) > cut }
+		if found := c.try("a colouring", heavy); found != nil {
 			return found, 0
 		}
 	}

@@ -31,10 +31,12 @@ func (pr *prover) byHoles() *puzzle.Result {
 		switch {
 		case pr.meter.Err() != nil:
 		case !areas.Has(area):
-			return holeProof(hole, fmt.Sprintf("the hole at row %d, column %d has an area of %d, and no pieces add up to that", at.Row, at.Col, area))
+			const reason = "the hole at row %d, column %d has an area of %d, and no pieces add up to that"
+			return holeProof(hole, fmt.Sprintf(reason, at.Row, at.Col, area))
 		case area > holePieces*total/len(pr.puzzle.Pieces):
 		case pr.cannotFill(hole.Cells):
-			return holeProof(hole, fmt.Sprintf("no choice of the pieces fills the hole at row %d, column %d", at.Row, at.Col))
+			const reason = "no choice of the pieces fills the hole at row %d, column %d"
+			return holeProof(hole, fmt.Sprintf(reason, at.Row, at.Col))
 		}
 	}
 	return nil
@@ -51,7 +53,8 @@ func (pr *prover) areaSums() sums.Set {
 }
 
 func holeProof(hole grid.Hole, reason string) *puzzle.Result {
-	proof := &puzzle.Result{Reason: reason, Claim: puzzle.Claim{Relation: puzzle.Unfillable, Holes: int64(hole.Cells.Count())}}
+	claim := puzzle.Claim{Relation: puzzle.Unfillable, Holes: int64(hole.Cells.Count())}
+	proof := &puzzle.Result{Reason: reason, Claim: claim}
 	for _, run := range hole.Runs {
 		proof.Witness = append(proof.Witness, puzzle.Mark{Rect: run, Weight: 1})
 	}

@@ -1,7 +1,7 @@
 // Package refute looks for a short proof that a puzzle has no tiling, one that a
 // person can read and a picture can show: a hole that no pieces fill, or a
-// colouring, with whole weights or modulo some number. It never finds a tiling, and gives up when it has tried all that it
-// knows. docs/strategies.md has the details.
+// colouring, with whole weights or modulo some number. It never finds a tiling, and
+// gives up when it has tried all that it knows. docs/strategies.md has the details.
 package refute
 
 import (

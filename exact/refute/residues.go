@@ -20,18 +20,23 @@ func (pr *prover) byResidues() *puzzle.Result {
 		return nil
 	}
 	// The board is small, so this takes too short a time to interrupt.
-	if certificate.Check(context.Background(), pr.puzzle, steps.Sums(found.Colourings, pr.open.W, found.Modulus).Certificate()) != nil {
+	proof := steps.Sums(found.Colourings, pr.open.W, found.Modulus)
+	if certificate.Check(context.Background(), pr.puzzle, proof.Certificate()) != nil {
 		return nil
 	}
 	if n := len(found.Colourings); n > 1 {
-		return &puzzle.Result{Reason: fmt.Sprintf("%d colourings modulo %d rule it out: wherever the pieces lie, they differ from the holes in one of them", n, found.Modulus)}
+		const reason = "%d colourings modulo %d rule it out: " +
+			"wherever the pieces lie, they differ from the holes in one of them"
+		return &puzzle.Result{Reason: fmt.Sprintf(reason, n, found.Modulus)}
 	}
 	weights, claim := found.Colourings[0], puzzle.Claim{Relation: puzzle.Incongruent, Modulus: int64(found.Modulus)}
 	for _, weight := range weights {
 		claim.Holes += weight
 	}
+	const reason = "a colouring modulo %d rules it out: " +
+		"the weight of the holes leaves a remainder of %d, and wherever the pieces lie, theirs does not"
 	return &puzzle.Result{
-		Reason:  fmt.Sprintf("a colouring modulo %d rules it out: the weight of the holes leaves a remainder of %d, and wherever the pieces lie, theirs does not", claim.Modulus, claim.Holes%claim.Modulus),
+		Reason:  fmt.Sprintf(reason, claim.Modulus, claim.Holes%claim.Modulus),
 		Witness: pr.marks(func(cell int) int64 { return weights[cell] }), Claim: claim,
 	}
 }

@@ -72,12 +72,12 @@ func (d *search) liftConflicts(reach int) {
 		kept.Clear(puzzle.Rect{Row: top, Col: left, H: min(height, row+reach) - top, W: min(width, col+reach) - left})
 		d.meter.Spend(20 + 4*reach)
 	}
-	if homeless := d.fit.Load(d.open, d.shapes, nil); homeless >= 0 {
+	if unplaced := d.fit.Load(d.open, d.shapes, nil); unplaced >= 0 {
 		// A shape has run out of places: make room for it at some open cell.
 		skip := d.noise.Uint64() % uint64(d.open.Count())
 		for row, col := range d.open.All {
 			if skip == 0 {
-				clearAround(row, col, reach+max(d.shapes[homeless].H, d.shapes[homeless].W)/2)
+				clearAround(row, col, reach+max(d.shapes[unplaced].H, d.shapes[unplaced].W)/2)
 				break
 			}
 			skip--

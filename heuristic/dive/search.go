@@ -52,7 +52,7 @@ func (d *search) free(p relax.Placement) {
 // that proves it has no tiling.
 func (d *search) refit(sweeps int) bool {
 	d.nodes++
-	if homeless := d.fit.Load(d.open, d.shapes, nil); homeless >= 0 {
+	if unplaced := d.fit.Load(d.open, d.shapes, nil); unplaced >= 0 {
 		return false
 	}
 	for i := 0; i < sweeps || i < mostSweeps && d.fit.Imbalance > d.tolerance; i++ {

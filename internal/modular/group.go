@@ -99,7 +99,8 @@ func (m *module) reaches(colourings []colouring, left []puzzle.Shape) bool {
 		}
 		missing = next
 	}
-	return m.meter.Err() != nil || slices.ContainsFunc(choices[len(choices)-1], func(r residues) bool { return missing[r] })
+	completes := func(r residues) bool { return missing[r] }
+	return m.meter.Err() != nil || slices.ContainsFunc(choices[len(choices)-1], completes)
 }
 
 // proof turns prices into the weights of the open cells.
@@ -109,7 +110,8 @@ func (m *module) proof(colourings []colouring) *Proof {
 		weights := make([]int64, m.open.H*m.open.W)
 		for row, col := range m.open.All {
 			top := row*m.stride + col
-			weights[row*m.open.W+col] = int64(m.residue[m.weigh(g, corners{top, top + 1, top + m.stride, top + m.stride + 1})])
+			cell := corners{top, top + 1, top + m.stride, top + m.stride + 1}
+			weights[row*m.open.W+col] = int64(m.residue[m.weigh(g, cell)])
 		}
 		proof.Colourings = append(proof.Colourings, weights)
 	}

@@ -19,7 +19,8 @@ func TestEveryProofIsTrueAndPassesTheChecker(t *testing.T) {
 		if found == nil {
 			continue
 		}
-		err := certificate.Check(t.Context(), p, steps.Sums(found.Colourings, p.Board.Width(), found.Modulus).Certificate())
+		proof := steps.Sums(found.Colourings, p.Board.Width(), found.Modulus)
+		err := certificate.Check(t.Context(), p, proof.Certificate())
 		if err != nil || tiny.Count(1) > 0 {
 			t.Fatalf("%+v is refuted modulo %d; the checker says %v", tiny, found.Modulus, err)
 		}

@@ -41,8 +41,8 @@ func loaded(t testing.TB, open grid.Grid, shapes []puzzle.Shape, with kernels) *
 		t.Fatal(err)
 	}
 	f.kernels = with
-	if homeless := f.Load(open, shapes, nil); homeless >= 0 {
-		t.Fatalf("shape %v has no place", shapes[homeless])
+	if unplaced := f.Load(open, shapes, nil); unplaced >= 0 {
+		t.Fatalf("shape %v has no place", shapes[unplaced])
 	}
 	return f
 }
@@ -114,7 +114,10 @@ func BenchmarkSweep(b *testing.B) {
 
 func someBounds(rng *rand.Rand) (bounds []Bound) {
 	for range 4 {
-		class := Class{H: Span{1, 5, 1 + rng.IntN(2)}, W: Span{1 + rng.IntN(3), 5, 1}, Row: Span{rng.IntN(2), 99, 2}, Col: Span{rng.IntN(3), 999, 3}}
+		class := Class{
+			H: Span{1, 5, 1 + rng.IntN(2)}, W: Span{1 + rng.IntN(3), 5, 1},
+			Row: Span{rng.IntN(2), 99, 2}, Col: Span{rng.IntN(3), 999, 3},
+		}
 		bounds = append(bounds, Bound{Class: class, Count: 1 + rng.IntN(3), AtLeast: rng.IntN(2) == 0})
 	}
 	return bounds
@@ -131,7 +134,8 @@ func TestConvergeMeetsTheBoundsAlikeOnAllKernels(t *testing.T) {
 			continue
 		}
 		possible := b.Converge(1, 300, 0.005)
-		if a.Converge(1, 300, 0.005) != possible || !slices.Equal(a.Prices, b.Prices) || !slices.Equal(copied, bounds) || a.Entropy != b.Entropy {
+		sameVerdict := a.Converge(1, 300, 0.005) == possible
+		if !sameVerdict || !slices.Equal(a.Prices, b.Prices) || !slices.Equal(copied, bounds) || a.Entropy != b.Entropy {
 			t.Fatalf("seed %d: the kernels part", seed)
 		}
 		if !possible {

@@ -48,8 +48,11 @@ type kernels struct {
 }
 
 var (
-	portable = kernels{valuesGo, weighGo, spreadGo, adjustGo, nextAboveGo, raiseGo, largestGo, totalGo, slopeGo, dotGo, addScaledGo, multiplyGo, moveGo}
-	fastest  = portable
+	portable = kernels{
+		valuesGo, weighGo, spreadGo, adjustGo, nextAboveGo, raiseGo, largestGo, totalGo,
+		slopeGo, dotGo, addScaledGo, multiplyGo, moveGo,
+	}
+	fastest = portable
 )
 
 // valuesGo writes the value of each placement, the signed sum of the prices of

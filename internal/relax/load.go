@@ -10,7 +10,7 @@ import (
 // Load sets the problem: to tile open with the shapes, within the bounds, which it
 // holds on to until the next Load. It returns the index of a shape that has pieces
 // and no placement, or -1. Then, or if the meter stops, the Fit is left unusable.
-func (f *Fit) Load(open grid.Grid, shapes []puzzle.Shape, bounds []Bound) (homeless int) {
+func (f *Fit) Load(open grid.Grid, shapes []puzzle.Shape, bounds []Bound) (unplaced int) {
 	f.stocks, f.blocks, f.pieces = f.stocks[:0], f.blocks[:0], 0
 	f.priced, f.terms, f.members = f.priced[:0], f.terms[:0], f.members[:0]
 	for i := range bounds {

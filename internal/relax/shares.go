@@ -43,7 +43,8 @@ func (f *Fit) AppendHeavy(heavy []Placement, thresholds []float32) []Placement {
 				row, col := int(b>>8/uint32(f.stride)), int(b>>8%uint32(f.stride))
 				for lane, share := range f.shares[at : at+lanes] {
 					if share > threshold && b>>lane&1 != 0 {
-						heavy = append(heavy, Placement{puzzle.Rect{Row: row, Col: col + lane, H: o.h, W: o.w}, s.shape, float32(share) / one})
+						r := puzzle.Rect{Row: row, Col: col + lane, H: o.h, W: o.w}
+						heavy = append(heavy, Placement{r, s.shape, float32(share) / one})
 					}
 				}
 			}

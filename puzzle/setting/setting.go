@@ -104,8 +104,8 @@ func Weight[T number](name string, field *T, least, most T, summary string) Sett
 }
 
 // When marks settings as having an effect only while another has some value, as
-// in "glue=on", or one of several, as in "order=size|area". To give them at any other
-// time is an error.
+// in "glue=on", one of several, as in "order=size|area", or any but one, as in
+// "probes!=0". To give them at any other time is an error.
 func When(need string, settings ...Setting) []Setting {
 	for i := range settings {
 		settings[i].Needs = append([]string{need}, settings[i].Needs...)
@@ -208,8 +208,9 @@ func Effective(settings []Setting, text string) (map[string]string, error) {
 func (s Setting) unmet(settings []Setting, given map[string]string) string {
 	for _, need := range s.Needs {
 		name, values, _ := strings.Cut(need, "=")
+		name, negated := strings.CutSuffix(name, "!")
 		i := index(settings, name)
-		if i < 0 || !slices.Contains(strings.Split(values, "|"), cmp.Or(given[name], settings[i].Values[0])) {
+		if i < 0 || slices.Contains(strings.Split(values, "|"), cmp.Or(given[name], settings[i].Values[0])) == negated {
 			return need
 		}
 	}
