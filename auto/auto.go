@@ -92,7 +92,8 @@ type scaled Solver
 
 func (s scaled) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	result, err := Solver(s).schedule(p).Solve(ctx, p, options)
-	if err != nil || result.Status != puzzle.Infeasible || result.Stats["by_refute"] > 0 || !s.on[byRefute] {
+	explains := s.on[byRefute] && !p.Board.Vast()
+	if err != nil || result.Status != puzzle.Infeasible || result.Stats["by_refute"] > 0 || !explains {
 		return result, err
 	}
 	// A hole or a colouring says more than "a search found nothing".

@@ -169,7 +169,8 @@ func (s Solver) schedule(p *puzzle.Puzzle) portfolio.Solver {
 		if i == schedule.leader {
 			m.Lead = schedule.lead
 		}
-		if m.Share > 0 && s.on[i] && (i != byAxisBeam || s.axis.Beam) {
+		bySides := i == bySkyline || i == byAxisBeam || i == byAxis
+		if m.Share > 0 && s.on[i] && (i != byAxisBeam || s.axis.Beam) && (bySides || !p.Board.Vast()) {
 			chosen = append(chosen, m)
 		}
 	}

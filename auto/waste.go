@@ -61,7 +61,7 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, s.waste.cumulativeShare, 1000
 	}
 	switch {
-	case p.Board.Vast():
+	case p.Board.Vast() && reduce.Tight(p).Waste:
 		padding.Share = 0
 	case spare == 0:
 		padding.Share = 64

@@ -47,12 +47,15 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if p.Waste {
+	if p = reduce.Tight(p); p.Waste {
 		return s.Waste.Solve(ctx, p, options)
 	}
 	methods := []portfolio.Method{{Name: "search", Parts: Searches, Share: 1, Memory: 1}}
 	if s.Beam {
 		methods = append(methods, portfolio.Method{Name: "beam", Parts: s.Beams, Share: 2, Lead: 2000, Memory: 3})
+	}
+	if p.Board.Vast() { // its tables are far smaller there, so it is the first to decide a few pieces
+		methods = append(methods, portfolio.Method{Name: "cumulative", Solver: s.Waste, Share: 1, Memory: 1})
 	}
 	return reduce.Scaled(ctx, portfolio.Solver(methods), p, options)
 }

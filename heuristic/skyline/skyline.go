@@ -25,16 +25,24 @@ type Solver struct {
 }
 
 // Takes implements puzzle.Flexible.
-func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true} }
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true, Vast: true} }
 
 // Solve implements puzzle.Solver. It gives up at once unless the open cells form
 // one rectangle, and otherwise runs until it decides or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if _, ok := grid.From(p.Board).Rectangle(); !ok {
-		const reason = "gave up: the open cells do not form one rectangle"
+	if p = reduce.Tight(p); p.Waste || !isRectangle(p.Board) {
+		const reason = "gave up: it takes only one open rectangle, which the pieces must fill"
 		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0, "nodes": 0}}, nil
 	}
 	return reduce.Scaled(ctx, s.methods(p), p, options)
+}
+
+func isRectangle(b puzzle.Board) bool {
+	if b.Vast() {
+		return true
+	}
+	_, ok := grid.From(b).Rectangle()
+	return ok
 }
 
 // methods returns the searches that suit p. The beam and the glue need all pieces to turn, or none.
@@ -48,7 +56,7 @@ func (s Solver) methods(p *puzzle.Puzzle) (methods portfolio.Solver) {
 	if share := glueShare(newBox(p)); s.Glue && len(p.Upright) == 0 && share > 0 {
 		for _, kinds := range joinsFor(len(p.Pieces)) {
 			solver := glueSolver{s.energies, kinds}
-			add(portfolio.Method{Name: kinds.name, Solver: solver, Share: share, Memory: 1, Seeded: true})
+			add(portfolio.Method{Name: kinds.name, Solver: solver, Share: share, Memory: 2, Seeded: true})
 		}
 	}
 	if s.Exact {

@@ -29,6 +29,17 @@ func solveVast(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, o pu
 	return solver.Solve(ctx, &loose, o)
 }
 
+// Tight returns a vast puzzle as one without waste, if it has no spare cell and no piece placed
+// in advance. That is for the searches that go by sides. Any other puzzle stays as it is.
+func Tight(p *puzzle.Puzzle) *puzzle.Puzzle {
+	if !p.Board.Vast() || len(p.Placed) > 0 || p.Spare() > 0 {
+		return p
+	}
+	tight := *p
+	tight.Waste = false
+	return &tight
+}
+
 // reducing is a solver behind Solve.
 type reducing struct{ solver puzzle.Solver }
 

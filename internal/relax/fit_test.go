@@ -135,7 +135,8 @@ func TestConvergeMeetsTheBoundsAlikeOnAllKernels(t *testing.T) {
 		}
 		possible := b.Converge(1, 300, 0.005)
 		sameVerdict := a.Converge(1, 300, 0.005) == possible
-		if !sameVerdict || !slices.Equal(a.Prices, b.Prices) || !slices.Equal(copied, bounds) || a.Entropy != b.Entropy {
+		sameFit := slices.Equal(a.Prices, b.Prices) && a.Entropy == b.Entropy
+		if !sameVerdict || !sameFit || !slices.Equal(copied, bounds) {
 			t.Fatalf("seed %d: the kernels part", seed)
 		}
 		if !possible {
