@@ -47,6 +47,9 @@ func (c call) reserving() call {
 // certifyBound is certify for the bound of a strip or a box. A proved optimum stands without
 // a certificate. Any other bound is lowered to the highest that has one.
 func (c call) certifyBound(p *puzzle.Puzzle, result *minimize.Result) error {
+	if result.Status == puzzle.Infeasible {
+		return c.certify(p, &result.Result)
+	}
 	if result.Certificate != nil && certificate.CheckBound(c.ctx, p, result.Bound, result.Certificate) == nil {
 		return nil
 	}

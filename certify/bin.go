@@ -4,6 +4,7 @@ package certify
 // first, then tightens the bin, and then has weights and a search along each axis take turns.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -18,7 +19,7 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-var errTooLong = fmt.Errorf("%w: the proof has more than %d bytes", certificate.ErrLimit, certificate.MaxBytes)
+var errTooLong = fmt.Errorf("%w: the proof grew too long to be checked", certificate.ErrLimit)
 
 // bins lists the sizes that are to be ruled out for some pieces and blocks.
 type bins func(all *cases.Bin, meter *work.Meter) iter.Seq[cases.Size]
@@ -36,7 +37,7 @@ func byCoordinates(ctx context.Context, p *puzzle.Puzzle, sizes bins, memory int
 	meter := work.NewMeter(ctx, 0)
 	var lines steps.Lines
 	for size := range sizes(all, meter) {
-		proof, err := refuteBin(ctx, all.Resized(size), meter, memory)
+		proof, err := refuteBin(ctx, all.Resized(size), meter, work.Budget(memory))
 		if err != nil {
 			return nil, err
 		}
@@ -67,6 +68,9 @@ func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int6
 		return nil, meter.Err()
 	}
 	v := view{Bin: b}
+	if proof := clash(b.Blocks, meter); proof != nil {
+		return proof, nil
+	}
 	if proof := v.outweigh(meter); proof != nil {
 		return proof, nil
 	}
@@ -91,6 +95,23 @@ func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int6
 		return func(ctx context.Context) ([]byte, error) { return search(v, work.NewMeter(ctx, 0), memory/2+1) }
 	}
 	return first(ctx, member(along(views[0]), 1, 0), member(along(views[1]), 1, 0), member(weights, 2, 0))
+}
+
+// clash returns a proof that two blocks overlap, or nil.
+func clash(blocks []cases.Block, meter *work.Meter) steps.Lines {
+	byRow := func(a, b cases.Block) int { return cmp.Compare(a.Row, b.Row) }
+	blocks = slices.SortedStableFunc(slices.Values(blocks), byRow)
+	for i, upper := range blocks {
+		for _, k := range blocks[i+1:] {
+			if k.Row >= upper.Row+upper.H || !meter.Spend(3) {
+				break
+			}
+			if k.Meets(upper) {
+				return steps.Lines{}.With("clash", k.Row, max(k.Col, upper.Col))
+			}
+		}
+	}
+	return nil
 }
 
 // items returns the kinds as package bin has them.

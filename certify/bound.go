@@ -70,7 +70,7 @@ func byArea(p *puzzle.Puzzle) int {
 // refuteBelow returns what should be a certificate of a bound.
 func refuteBelow(ctx context.Context, p *puzzle.Puzzle, bound int, options puzzle.Options) ([]byte, error) {
 	if p.Width > 0 {
-		if lower, err := p.In(bound-1, p.Width); err == nil && !lower.Board.Vast() && plainly(lower) == nil {
+		if lower, err := p.In(bound-1, p.Width); err == nil && hasCells(lower) && plainly(lower) == nil {
 			return refute(ctx, lower, puzzle.Result{}, options)
 		}
 	}

@@ -5,6 +5,7 @@ package certify
 
 import (
 	"context"
+	"slices"
 
 	"github.com/packlab/packlab/exact/bitboard"
 	"github.com/packlab/packlab/exact/branch"
@@ -17,7 +18,13 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// byCells refutes p, which is not vast, and is not refuted plainly.
+// hasCells reports whether p is a board that is small enough for the rules by the cell.
+func hasCells(p *puzzle.Puzzle) bool {
+	isLong := func(piece puzzle.Piece) bool { return max(piece.H, piece.W) > puzzle.MaxGrid }
+	return p.Board.Height() > 0 && !p.Board.Vast() && !slices.ContainsFunc(p.Pieces, isLong)
+}
+
+// byCells refutes p, which has cells, and is not refuted plainly.
 func byCells(ctx context.Context, p *puzzle.Puzzle, verdict puzzle.Result, options puzzle.Options) ([]byte, error) {
 	const cellBytes = 64 // for weights, their text and the checker
 	meter := work.NewMeter(ctx, 0)
@@ -48,17 +55,17 @@ func byCells(ctx context.Context, p *puzzle.Puzzle, verdict puzzle.Result, optio
 
 // plainly returns a proof of what the front door refutes by itself, or nil.
 func plainly(p *puzzle.Puzzle) steps.Proof {
-	if spare := p.Spare(); spare < 0 || spare > 0 && !p.Waste {
+	if spare := p.Spare(); p.Board.Height() > 0 && (spare < 0 || spare > 0 && !p.Waste) {
 		return steps.Area()
 	}
-	if p.Board.Vast() {
+	if !hasCells(p) {
 		return nil
 	}
 	rest, _, _ := reduce.Rest(p)
 	if rest == nil {
 		return steps.Clash()
 	}
-	if i := reduce.FitsNowhere(rest); i >= 0 && max(rest.Pieces[i].H, rest.Pieces[i].W) <= puzzle.MaxGrid {
+	if i := reduce.FitsNowhere(rest); i >= 0 {
 		return steps.Nowhere(rest.Pieces[i].H, rest.Pieces[i].W)
 	}
 	return nil

@@ -20,9 +20,9 @@ import (
 // ErrTiled is the error for a puzzle that turns out to have a tiling, or a packing below its bound.
 var ErrTiled = errors.New("the search for a certificate found a tiling")
 
-// Prove returns a certificate that p has no tiling, and the work that it took. The
-// verdict's witness, if it has one, may spare a search. Any error but ErrTiled says
-// why there is no certificate.
+// Prove returns a certificate that p has no tiling, or no packing if it is a strip or a box,
+// and the work that it took. The verdict's witness, if it has one, may spare a search. Any error
+// but ErrTiled says why there is no certificate.
 func Prove(
 	ctx context.Context, p *puzzle.Puzzle, verdict puzzle.Result, options puzzle.Options,
 ) (text []byte, spent int64, err error) {
@@ -49,13 +49,13 @@ func refute(ctx context.Context, p *puzzle.Puzzle, verdict puzzle.Result, option
 	if plain := plainly(p); plain != nil {
 		return plain.Certificate(), nil
 	}
-	board := cases.Size{H: int64(p.Board.Height()), W: int64(p.Board.Width())}
-	if p.Board.Vast() {
-		return byCoordinates(ctx, p, oneBin(board), options.Memory)
+	board := oneBin(cases.Largest(p))
+	if !hasCells(p) {
+		return byCoordinates(ctx, p, board, options.Memory)
 	}
 	options.Memory = work.Budget(options.Memory)/2 + 1
 	suited := func(ctx context.Context) ([]byte, error) { return byCells(ctx, p, verdict, options) }
-	other := func(ctx context.Context) ([]byte, error) { return byCoordinates(ctx, p, oneBin(board), options.Memory) }
+	other := func(ctx context.Context) ([]byte, error) { return byCoordinates(ctx, p, board, options.Memory) }
 	if p.Waste {
 		suited, other = other, suited
 	}

@@ -15,9 +15,11 @@ import (
 )
 
 type searcher struct {
+	kinds         []cases.Kind
 	lines         steps.Lines
 	meter         *work.Meter
 	parts, memory int64
+	longest       int64 // of the lines, in bytes
 
 	// stacked is the number of bars that were laid to close the last case by rows, or 0 if it
 	// was closed in another way. The splits to blame for such a case may lie far up the tree.
@@ -30,10 +32,9 @@ func search(v view, meter *work.Meter, memory int64) (steps.Lines, error) {
 	if len(v.Kinds) == 0 {
 		return nil, ErrTiled
 	}
-	s := searcher{meter: meter, parts: int64(v.Parts()), memory: memory}
-	if s.spend(1, int(s.parts*s.parts)); meter.Err() != nil {
-		return nil, meter.Err()
-	}
+	const shortestStep = 8 // bytes. The checker charges the square of the parts for each
+	s := searcher{kinds: v.Kinds, meter: meter, parts: int64(v.Parts()), memory: memory}
+	s.longest = min(certificate.MaxBytes, int64(len(v.lines))+certificate.MaxCost/(s.parts*s.parts)*shortestStep)
 	kind := mirrored(v.Bin)
 	root, err := v.Columns(kind)
 	if err != nil {
@@ -61,7 +62,7 @@ func mirrored(b *cases.Bin) (kind int) {
 // spend pays for a case at some depth, and reports whether to go on.
 func (s *searcher) spend(depth, steps int) bool {
 	const partBytes = 2 * 100 // in the two cases of a split
-	if len(s.lines) > certificate.MaxBytes {
+	if int64(len(s.lines)) > s.longest {
 		s.meter.Stop(errTooLong)
 	}
 	return s.meter.Afford(int64(depth)*s.parts*partBytes+2*int64(len(s.lines)), s.memory) && s.meter.Spend(steps)
@@ -77,7 +78,7 @@ func (s *searcher) columns(c *cases.Columns, depth int) {
 		s.lines = s.lines.With("end")
 		return
 	}
-	i, mark := widestPlay(c), len(s.lines)
+	i, mark := s.widestPlay(c), len(s.lines)
 	if i < 0 {
 		if !s.stack(c, depth, mark, -1) {
 			s.meter.Stop(ErrTiled)
@@ -102,15 +103,17 @@ func (s *searcher) columns(c *cases.Columns, depth int) {
 
 // widestPlay returns the piece to branch on, or -1 if all is decided. That is the largest,
 // once its area is scaled by the square of the part that is not yet core.
-func widestPlay(c *cases.Columns) int {
+func (s *searcher) widestPlay(c *cases.Columns) int {
 	best, most := -1, 0.0
 	for i := range c.Pieces {
 		p := &c.Pieces[i]
 		play := float64(min(p.Last-p.First, p.W))
+		score := float64(p.H) / float64(p.W) * play * play
 		if p.Turning {
-			play = float64(p.W)
+			size := s.kinds[p.Kind].Sizes[0]
+			score = float64(size.H) * float64(size.W)
 		}
-		if score := float64(p.H) / float64(p.W) * play * play; score > most {
+		if score > most {
 			best, most = i, score
 		}
 	}

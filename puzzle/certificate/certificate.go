@@ -23,8 +23,8 @@ import (
 // MaxBytes is the length of the longest certificate.
 const MaxBytes = 64 << 20
 
-// maxCost bounds the passes of inner loops that a certificate may ask for.
-const maxCost = 10_000_000_000
+// MaxCost bounds the passes of inner loops that a certificate may ask for.
+const MaxCost = 10_000_000_000
 
 // ErrLimit is wrapped by the error for a certificate that is too long, or too
 // costly to check. It may be a sound proof all the same.
@@ -35,15 +35,15 @@ var (
 	errComplete = errors.New("the proof is complete before it")
 )
 
-// Check returns nil if certificate proves that p has no tiling, and otherwise its
-// first fault. Messages count steps from 1. If ctx ends first, the error wraps its cause.
+// Check returns nil if certificate proves that p has no tiling, or if p is a strip or a box,
+// that it has no packing at all. Otherwise it returns the first fault. Messages count steps
+// from 1. If ctx ends first, the error wraps its cause.
 func Check(ctx context.Context, p *puzzle.Puzzle, certificate []byte) error {
-	if err := p.Validate(); err != nil {
-		return err
-	}
-	switch version, err := open(certificate); {
+	switch version, err := open(p, certificate); {
 	case err != nil:
 		return err
+	case version == 1 && p.Board.Height() == 0:
+		return errors.New("version 1 is about a board, and the puzzle has none")
 	case version == 1:
 		return checkCells(ctx, p, certificate)
 	}
@@ -51,7 +51,7 @@ func Check(ctx context.Context, p *puzzle.Puzzle, certificate []byte) error {
 	if err != nil {
 		return err
 	}
-	return r.covers(cases.Size{H: int64(p.Board.Height()), W: int64(p.Board.Width())})
+	return r.covers(cases.Largest(p))
 }
 
 // CheckBound is Check for the claim that no packing of p, which is a strip or a box,
@@ -60,13 +60,10 @@ func CheckBound(ctx context.Context, p *puzzle.Puzzle, bound int, certificate []
 	if p.Board.Height() > 0 {
 		return errors.New("a bound is of a strip or a box, and the puzzle has a board")
 	}
-	if _, err := p.Unsized(""); err != nil {
-		return err
-	}
 	if bound < 0 || int64(bound) > cases.MaxArea {
 		return fmt.Errorf("%w: a bound is from 0 to %d", ErrLimit, int64(cases.MaxArea))
 	}
-	switch version, err := open(certificate); {
+	switch version, err := open(p, certificate); {
 	case err != nil:
 		return err
 	case version == 1 && (p.Width == 0 || bound < 2):
@@ -90,17 +87,25 @@ func CheckBound(ctx context.Context, p *puzzle.Puzzle, bound int, certificate []
 	return nil
 }
 
-// open returns the version of a certificate that is not too long.
-func open(certificate []byte) (version int64, err error) {
-	if len(certificate) > MaxBytes {
+// open returns the version of a certificate, if that is not too long and p is a puzzle.
+func open(p *puzzle.Puzzle, certificate []byte) (version int64, err error) {
+	if p.Board.Height() > 0 {
+		err = p.Validate()
+	} else {
+		_, err = p.Unsized("")
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case len(certificate) > MaxBytes:
 		return 0, fmt.Errorf("%w: it has more than %d bytes", ErrLimit, MaxBytes)
 	}
 	return versionOf(certificate)
 }
 
 func afford(cost int64) error {
-	if cost > maxCost {
-		return fmt.Errorf("%w: the steps up to here cost more than %d operations", ErrLimit, int64(maxCost))
+	if cost > MaxCost {
+		return fmt.Errorf("%w: the steps up to here cost more than %d operations", ErrLimit, int64(MaxCost))
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ type line struct {
 // arity says how many numbers each rule has. Those of scale depend on its case.
 var arity = map[string]int{
 	"bin": 2, "end": 0,
-	"transpose": 0, "release": 0, "peel": 0, "scale": -1, "columns": 1,
+	"clash": 2, "transpose": 0, "release": 0, "peel": 0, "scale": -1, "columns": 1,
 	"turn": 1, "split": 2, "rows": 0,
 	"lay": 1,
 }
@@ -130,6 +130,11 @@ func (r *replay) apply(now state, l line) (first, second state, err error) {
 		return r.all.Resized(size), nil, nil
 	case *cases.Bin:
 		switch l.rule {
+		case "clash":
+			if !now.Clashes(l.numbers[0], l.numbers[1]) {
+				err = errors.New("no two blocks cover that cell")
+			}
+			return nil, nil, err
 		case "transpose":
 			return now.Transposed(), nil, nil
 		case "release":

@@ -52,7 +52,7 @@ func (c *checker) sums(colourings []table, modulus int64) error {
 	}
 	// missing is what the free cells may lack after the pieces so far. It stays small
 	// for longest if those with least choice go first.
-	slices.SortFunc(choices, func(a, b choice) int { return cmp.Compare(len(a.among), len(b.among)) })
+	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(len(a.among), len(b.among)) })
 	missing := map[residues]bool{residuesOf(0, 0, puzzle.Piece{H: c.height, W: c.width}): true}
 	last := map[residues]bool{{}: true}
 	if n := len(choices) - 1; n >= 0 {

@@ -81,7 +81,7 @@ func (c *checker) charge(s *step, path []bound) error {
 		c.cost += 4*cells + int64(len(c.kinds))
 	case "colouring":
 		c.cost += (sizes + 1) * (cells + 20)
-		for i := 0; i < len(path) && c.cost <= maxCost; i++ {
+		for i := 0; i < len(path) && c.cost <= MaxCost; i++ {
 			k := path[i].class
 			members := k.rows.count(c.height) * k.cols.count(c.width)
 			counted := min(sizes, k.heights.count(c.height+1)*k.widths.count(c.width+1))

@@ -63,8 +63,6 @@ func refutation(ctx context.Context, p *puzzle.Puzzle, a puzzle.Answer) (Verdict
 		return Verdict{}, errors.New("the answer is infeasible, and yet gives a solution")
 	case a.Certificate == nil:
 		return verdict, nil
-	case p.Board.Height() == 0:
-		return Verdict{}, errors.New("a certificate of infeasibility is about a board, and the puzzle has none")
 	}
 	if err := certificate.Check(ctx, p, a.Certificate); err != nil {
 		return verdict, fmt.Errorf("certificate: %w", err)

@@ -89,6 +89,12 @@ func Of(p *puzzle.Puzzle) (*Bin, error) {
 	return b.Resized(b.Size), nil
 }
 
+// Largest returns the size of p's board. Without one, it is a size that holds the pieces if any
+// strip or box does, since they can lie one above the other.
+func Largest(p *puzzle.Puzzle) Size {
+	return Size{cmp.Or(int64(p.Board.Height()), MaxLength), cmp.Or(int64(p.Board.Width()), int64(p.Width), MaxLength)}
+}
+
 // Resized returns the bin of a size that is no larger than b's, with b's pieces and blocks.
 func (b *Bin) Resized(size Size) *Bin { return tidy(size, b.Kinds, b.Blocks) }
 
@@ -152,6 +158,17 @@ func (b *Bin) area() *big.Int {
 func product(s Size, count int) *big.Int {
 	area := big.NewInt(s.H * int64(count))
 	return area.Mul(area, big.NewInt(s.W))
+}
+
+// Clashes reports whether two blocks cover a cell.
+func (b *Bin) Clashes(row, col int64) bool {
+	covering := 0
+	for _, k := range b.Blocks {
+		if k.Row <= row && row < k.Row+k.H && k.Col <= col && col < k.Col+k.W {
+			covering++
+		}
+	}
+	return covering > 1
 }
 
 // Transposed returns b reflected in its main diagonal.
