@@ -4,7 +4,6 @@ package certify
 // first, then tightens the bin, and then has weights and a search along each axis take turns.
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -99,8 +98,6 @@ func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int6
 
 // clash returns a proof that two blocks overlap, or nil.
 func clash(blocks []cases.Block, meter *work.Meter) steps.Lines {
-	byRow := func(a, b cases.Block) int { return cmp.Compare(a.Row, b.Row) }
-	blocks = slices.SortedStableFunc(slices.Values(blocks), byRow)
 	for i, upper := range blocks {
 		for _, k := range blocks[i+1:] {
 			if k.Row >= upper.Row+upper.H || !meter.Spend(3) {
@@ -126,12 +123,25 @@ func items(b *cases.Bin) []bin.Item {
 	return items
 }
 
-// scaled returns v with the given weights in place of its items' widths.
-func (v view) scaled(items []bin.Item, weight bin.Weights, meter *work.Meter) (view, error) {
-	var weights []int64
+func byWidth(_ bin.Item, size puzzle.Piece) int { return size.W }
+
+// commonFactor returns the greatest that the items' weights have, or 1 if all are 0.
+func commonFactor(items []bin.Item, weight bin.Weights) (unit int) {
 	for _, item := range items {
 		for _, size := range item.Sizes {
-			weights = append(weights, int64(weight(item, size)))
+			unit = sums.GCD(unit, weight(item, size))
+		}
+	}
+	return max(unit, 1)
+}
+
+// scaled returns v with the given weights, in their lowest terms, in place of its items' widths.
+func (v view) scaled(items []bin.Item, weight bin.Weights, meter *work.Meter) (view, error) {
+	var weights []int64
+	unit := commonFactor(items, weight)
+	for _, item := range items {
+		for _, size := range item.Sizes {
+			weights = append(weights, int64(weight(item, size)/unit))
 		}
 	}
 	b, err := v.Scaled(weights, func(pairs int) error {
@@ -179,20 +189,16 @@ func (v view) tightened(meter *work.Meter) view {
 
 // lifted divides the widths by their common factor, and lifts them.
 func (v view) lifted(meter *work.Meter) (_ view, changed bool) {
-	items, unit := items(v.Bin), 0
-	for _, item := range items {
-		for _, size := range item.Sizes {
-			unit = sums.GCD(unit, size.W)
-		}
-	}
+	items := items(v.Bin)
+	unit := commonFactor(items, byWidth)
 	for _, item := range items {
 		for i := range item.Sizes {
 			item.Sizes[i].W /= unit
 		}
 	}
-	if _, changed := bin.Lift(items, int(v.W)/max(unit, 1), meter); !changed && unit <= 1 {
+	if _, changed := bin.Lift(items, int(v.W)/unit, meter); !changed && unit == 1 {
 		return v, false
 	}
-	lifted, err := v.scaled(items, func(_ bin.Item, size puzzle.Piece) int { return size.W }, meter)
+	lifted, err := v.scaled(items, byWidth, meter)
 	return lifted, err == nil
 }

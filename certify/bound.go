@@ -36,26 +36,28 @@ func Bound(ctx context.Context, p *puzzle.Puzzle, bound int, options puzzle.Opti
 }
 
 // UpTo is Bound for a caller that would rather have a lower bound than none. With an error it
-// returns the best that it has proved, if any. It bisects, with more work in each round.
+// returns the best that it has proved, if any. It goes in rounds, each with more work for a try.
+// A round tries the bound itself, then climbs from below in growing steps, and then bisects.
 func UpTo(ctx context.Context, p *puzzle.Puzzle, bound int, options puzzle.Options) (best Proof, _ int64, _ error) {
 	const firstEffort = 20_000
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	low := min(bound, byArea(p))
 	options.MaxWork = 0
-	best, _, err := Bound(ctx, p, low, options)
-	for options.MaxWork = firstEffort; err == nil && low < bound; options.MaxWork *= 4 {
-		for try, high := bound, bound; low < high && err == nil; try = (low + high + 1) / 2 {
+	best, _, err := Bound(ctx, p, min(bound, byArea(p)), options)
+	for options.MaxWork = firstEffort; err == nil && best.Bound < bound; options.MaxWork *= 4 {
+		try, high := bound, bound
+		for step := 1; err == nil && best.Bound < high; step = min(2*step, bound) {
 			proof, _, failure := Bound(ctx, p, try, options)
 			switch {
 			case failure == nil:
-				best, low = proof, try
+				best = proof
 			case errors.Is(failure, ErrTiled) || ctx.Err() != nil:
 				err = failure
-			case !errors.Is(failure, work.ErrWork): // more work would not help
-				bound, high = try-1, try-1
-			default:
+			case errors.Is(failure, work.ErrWork):
 				high, err = try-1, pool.Err()
+			default: // more work would not help
+				high, bound = try-1, try-1
 			}
+			try = best.Bound + min(step, (high-best.Bound+1)/2)
 		}
 	}
 	return best, pool.Work(), err

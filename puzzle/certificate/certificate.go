@@ -30,10 +30,7 @@ const MaxCost = 10_000_000_000
 // costly to check. It may be a sound proof all the same.
 var ErrLimit = cases.ErrLimit
 
-var (
-	errOpen     = errors.New("the steps end while a case is open")
-	errComplete = errors.New("the proof is complete before it")
-)
+var errOpen = errors.New("the steps end while a case is open")
 
 // Check returns nil if certificate proves that p has no tiling, or if p is a strip or a box,
 // that it has no packing at all. Otherwise it returns the first fault. Messages count steps
@@ -59,6 +56,9 @@ func Check(ctx context.Context, p *puzzle.Puzzle, certificate []byte) error {
 func CheckBound(ctx context.Context, p *puzzle.Puzzle, bound int, certificate []byte) error {
 	if p.Board.Height() > 0 {
 		return errors.New("a bound is of a strip or a box, and the puzzle has a board")
+	}
+	if len(p.Pieces) == 0 && bound > 0 {
+		return errors.New("no pieces need no cells")
 	}
 	if bound < 0 || int64(bound) > cases.MaxArea {
 		return fmt.Errorf("%w: a bound is from 0 to %d", ErrLimit, int64(cases.MaxArea))

@@ -1,59 +1,79 @@
 package certificate_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/certificate"
+	"github.com/packlab/packlab/puzzle/judge"
 )
 
 func parse(t testing.TB, text string) *puzzle.Puzzle {
 	t.Helper()
-	p := new(puzzle.Puzzle)
-	if err := json.Unmarshal([]byte(text), p); err != nil {
-		t.Fatal(err)
+	for p, err := range puzzle.Read(strings.NewReader(text), puzzle.ReadOptions{Unsized: true}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p
 	}
-	return p
+	panic("there is no puzzle in " + text)
 }
 
 func withSteps(steps string) string { return `{"version":1,"steps":[` + steps + `]}` }
 
-// examples returns the puzzles of the specification, each followed by its certificate.
-func examples(t testing.TB) (texts []string) {
+// An example is a puzzle of the specification, and the answer that follows it.
+type example struct {
+	puzzle *puzzle.Puzzle
+	answer puzzle.Answer
+}
+
+// The examples of version 1 come after the three of version 2.
+const firstOfVersion1 = 3
+
+func examples(t testing.TB) (all []example) {
 	page, err := os.ReadFile("../../docs/certificates.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, match := range regexp.MustCompile("(?s)```json\r?\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
-		texts = append(texts, match[1])
+	blocks := regexp.MustCompile("(?s)```json\r?\n(.*?)```").FindAllSubmatch(page, -1)
+	for pair := range slices.Chunk(blocks, 2) {
+		for answer, err := range puzzle.ReadAnswers(bytes.NewReader(pair[1][1]), "the page") {
+			if err != nil {
+				t.Fatal(err)
+			}
+			all = append(all, example{parse(t, string(pair[0][1])), answer})
+		}
 	}
-	if len(texts) != 4 {
-		t.Fatalf("the page has %d blocks of JSON", len(texts))
+	if len(all) != 5 {
+		t.Fatalf("the page has %d examples", len(all))
 	}
-	return texts
+	return all
 }
 
 func TestTheExamplesOfTheSpecification(t *testing.T) {
-	texts := examples(t)
-	for i := 0; i < len(texts); i += 2 {
-		if err := certificate.Check(t.Context(), parse(t, texts[i]), []byte(texts[i+1])); err != nil {
-			t.Errorf("%s: %v", texts[i], err)
+	all := examples(t)
+	for _, e := range all {
+		if verdict, err := judge.Answer(t.Context(), e.puzzle, e.answer); err != nil || !verdict.Certified {
+			t.Errorf("%s: %v", e.answer.Certificate, err)
 		}
 	}
 	// The page's sums are tight: each step fails by a hair with a multiplier of 3.
+	e := all[firstOfVersion1]
 	for edit, want := range map[[2]string]string{
 		{`[4]},`, `[3]},`}:     "step 2: the pieces can be worth -4, and -4 is required",
 		{"[4]}\n]", "[3]}\n]"}: "step 3: the pieces can be worth -1, and -1 is required",
 	} {
-		weaker := strings.Replace(strings.ReplaceAll(texts[1], "\r", ""), edit[0], edit[1], 1)
-		if err := certificate.Check(t.Context(), parse(t, texts[0]), []byte(weaker)); fmt.Sprint(err) != want {
+		weaker := strings.Replace(strings.ReplaceAll(string(e.answer.Certificate), "\r", ""), edit[0], edit[1], 1)
+		if err := certificate.Check(t.Context(), e.puzzle, []byte(weaker)); fmt.Sprint(err) != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -97,7 +117,8 @@ func TestEachRuleHoldsJustWhenItShould(t *testing.T) {
 		{`"board":["."],"pieces":[]`, firstHole, false},
 		{`"board":["."],"pieces":[]`, chessboard, false},
 	} {
-		if err := certificate.Check(t.Context(), parse(t, "{"+c.puzzle+"}"), []byte(withSteps(c.step))); (err == nil) != c.holds {
+		err := certificate.Check(t.Context(), parse(t, "{"+c.puzzle+"}"), []byte(withSteps(c.step)))
+		if (err == nil) != c.holds {
 			t.Errorf("%s on %s: %v", c.step, c.puzzle, err)
 		}
 	}
@@ -109,11 +130,15 @@ func TestMalformedCertificatesAreRefused(t *testing.T) {
 		return withSteps(`{"rule":"colouring","multipliers":[],"weights":` + weights + `}`)
 	}
 	p := parse(t, `{"board":["0"],"pieces":[[1,2]]}`) // so that every step which is read holds
-	for _, text := range []string{withSteps(split + "," + area + "," + area), " {\"steps\" :[" + area + "],\n\"version\":1}\n", colouring(`[[-0]]`)} {
+	spaced := " {\"steps\" :[" + area + "],\n\"version\":1}\n"
+	for _, text := range []string{withSteps(split + "," + area + "," + area), spaced, colouring(`[[-0]]`)} {
 		if err := certificate.Check(t.Context(), p, []byte(text)); err != nil {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
+	stuck := strings.Replace(split, "0,1]]", "0,0]]", 1)
+	unbounded := split + `,{"rule":"colouring","weights":[[0]],"multipliers":[]},` + area
+	manySums := `{"rule":"sums","colourings":[` + strings.Repeat("[[1]],", 16) + `[[1]]]}`
 	for text, want := range map[string]string{
 		``:                                     "expected { after 0 bytes",
 		`null`:                                 "expected {",
@@ -142,11 +167,12 @@ func TestMalformedCertificatesAreRefused(t *testing.T) {
 		colouring(`[[100000000001]]`):          "whole number",
 		colouring(`[[18446744073709551617]]`):  "whole number",
 		colouring(strings.Repeat("[", 100000)): "whole number",
-		withSteps(strings.Replace(split, "0,1]]", "0,0]]", 1)):                                "step of 0",
-		withSteps(split + `,{"rule":"colouring","weights":[[0]],"multipliers":[]},` + area):   "0 multipliers for 1 bounds",
-		withSteps(`{"rule":"sums","colourings":[` + strings.Repeat("[[1]],", 16) + `[[1]]]}`): "more than 16",
+		withSteps(stuck):                       "step of 0",
+		withSteps(unbounded):                   "0 multipliers for 1 bounds",
+		withSteps(manySums):                    "more than 16",
 	} {
-		if err := certificate.Check(t.Context(), p, []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		err := certificate.Check(t.Context(), p, []byte(text))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200s: got %v, want %s", text, err, want)
 		}
 	}
@@ -154,15 +180,23 @@ func TestMalformedCertificatesAreRefused(t *testing.T) {
 
 // Any of these would take minutes or gigabytes if it were checked.
 func TestCostlyCertificatesAreRefused(t *testing.T) {
-	vast, varied := parse(t, `{"height":4096,"width":4096,"pieces":[[1,2]],"waste":true}`), parse(t, `{"height":30,"width":30,"pieces":[[1,2]],"waste":true}`)
-	const split, leaf = `{"rule":"split","class":[[1,1,1],[1,1,1],[0,0,1],[0,0,1]],"most":0},`, `{"rule":"nowhere","size":[1,2]}`
+	large := parse(t, `{"height":4096,"width":4096,"pieces":[[1,2]],"waste":true}`)
+	vast := parse(t, `{"height":1000000,"width":1000000,"pieces":[[1,2]],"waste":true}`)
+	varied := parse(t, `{"height":30,"width":30,"pieces":[[1,2]],"waste":true}`)
+	const (
+		split = `{"rule":"split","class":[[1,1,1],[1,1,1],[0,0,1],[0,0,1]],"most":0},`
+		leaf  = `{"rule":"nowhere","size":[1,2]}`
+		wild  = `{"rule":"sums","colourings":[[[1,1000,1000000,77777777,123456789]]],"modulus":1000000000}`
+	)
 	for _, c := range []struct {
 		p    *puzzle.Puzzle
 		text string
 	}{
-		{vast, withSteps(strings.Repeat(split+leaf+",", 10000) + leaf)},
-		{vast, withSteps(`{"rule":"sums","colourings":[[[1]],[[1]]],"modulus":2}`)},
-		{varied, withSteps(`{"rule":"sums","colourings":[[[1,1000,1000000,77777777,123456789]]],"modulus":1000000000}`)},
+		{large, withSteps(strings.Repeat(split+leaf+",", 10000) + leaf)},
+		{large, withSteps(`{"rule":"sums","colourings":[[[1]],[[1]]],"modulus":2}`)},
+		{vast, withSteps(`{"rule":"clash"}`)},
+		{vast, withSteps(leaf)},
+		{varied, withSteps(wild)},
 		{varied, strings.Repeat(" ", certificate.MaxBytes+1)},
 	} {
 		if err := certificate.Check(t.Context(), c.p, []byte(c.text)); !errors.Is(err, certificate.ErrLimit) {
@@ -171,9 +205,10 @@ func TestCostlyCertificatesAreRefused(t *testing.T) {
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	texts := examples(t)
-	if err := certificate.Check(cancelled, parse(t, texts[0]), []byte(texts[1])); !errors.Is(err, context.Canceled) {
-		t.Errorf("a cancelled check ends with %v", err)
+	for _, e := range examples(t) {
+		if _, err := judge.Answer(cancelled, e.puzzle, e.answer); !errors.Is(err, context.Canceled) {
+			t.Errorf("a cancelled check ends with %v", err)
+		}
 	}
 }
 
@@ -182,10 +217,12 @@ func TestCostlyCertificatesAreRefused(t *testing.T) {
 func TestLargeNumbersDoNotWrapRound(t *testing.T) {
 	const splits = 100
 	p := parse(t, `{"height":1001,"width":1001,"pieces":[[1,1]],"waste":true}`)
-	steps := strings.Repeat(`{"rule":"split","class":[[1,1,1],[1,1,1],[0,0,1],[0,0,1]],"most":0},{"rule":"clash"},`, splits) +
-		`{"rule":"colouring","weights":[[0]],"multipliers":[` + strings.Repeat("100000000000,", splits-1) + `100000000000]}`
+	const split = `{"rule":"split","class":[[1,1,1],[1,1,1],[0,0,1],[0,0,1]],"most":0},{"rule":"clash"},`
+	multipliers := strings.Repeat("100000000000,", splits-1) + "100000000000"
+	steps := strings.Repeat(split, splits) + `{"rule":"colouring","weights":[[0]],"multipliers":[` + multipliers + `]}`
 	p.Pieces, p.Placed = append(p.Pieces, puzzle.Piece{H: 1, W: 1}), map[int]puzzle.Placement{1: {Row: 2000}}
-	if err := certificate.Check(t.Context(), p, []byte(withSteps(steps))); err == nil || !strings.Contains(err.Error(), "worth 10020000000000000000, and") {
+	err := certificate.Check(t.Context(), p, []byte(withSteps(steps)))
+	if err == nil || !strings.Contains(err.Error(), "worth 10020000000000000000, and") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -193,22 +230,34 @@ func TestLargeNumbersDoNotWrapRound(t *testing.T) {
 // Whatever the text, no puzzle that has a tiling may be refuted, and what is
 // accepted for a puzzle that every step refutes must be JSON.
 func FuzzCheck(f *testing.F) {
-	texts := examples(f)
-	f.Add([]byte(texts[1]))
-	f.Add([]byte(texts[3]))
-	f.Add([]byte(withSteps(`{"rule":"split","class":[[1,2,1],[1,2,1],[0,9,2],[1,9,3]],"most":1},{"rule":"nowhere","size":[2,4]},{"rule":"clash"}`)))
+	for _, e := range examples(f) {
+		f.Add(e.answer.Certificate)
+	}
+	f.Add(lines(`["bin",4,4],["transpose"],["release"],["peel"],["columns",0],["turn",0],["end"],["rows"],["end"]`))
+	f.Add(lines(`["bin",2,3],["clash",0,2],["bin",9,9],["end"]`))
+	f.Add([]byte(withSteps(`{"rule":"split","class":[[1,2,1],[1,2,1],[0,9,2],[1,9,3]],"most":1},` +
+		`{"rule":"nowhere","size":[2,4]},{"rule":"clash"}`)))
 	f.Add([]byte(withSteps(`{"rule":"area"}`)))
 	hopeless := parse(f, `{"board":["0"],"pieces":[[2,4],{"size":[1,1],"at":[3,3,0]}]}`)
 	tiled := []*puzzle.Puzzle{
 		parse(f, `{"height":4,"width":4,"pieces":[[2,4],[4,1],[2,1],[2,1]]}`),
 		parse(f, `{"board":["000.000"],"pieces":[[1,2],[1,2]],"waste":true}`),
-		parse(f, `{"board":["000","00."],"pieces":[{"size":[2,1],"rotate":false},[2,1],{"size":[1,1],"at":[0,2,0]}]}`),
+		parse(f, `{"board":["000","00."],"pieces":[{"size":[2,1],"rotate":false},[2,1],{"size":[1,1],"at":[0,2]}]}`),
+		parse(f, `{"height":3,"width":4,"waste":true,"pieces":[[2,2],[2,2],[3,1]]}`),
 	}
+	strip := parse(f, `{"width":5,"pieces":[[2,3],[3,3],[1,2]]}`) // it fits 4 rows
+	box := parse(f, `{"pieces":[[1,1],[2,2],[3,3]]}`)             // and this 3 x 5
 	f.Fuzz(func(t *testing.T, text []byte) {
 		for _, p := range tiled {
 			if certificate.Check(t.Context(), p, text) == nil {
 				t.Fatalf("%v has a tiling", p)
 			}
+		}
+		if certificate.CheckBound(t.Context(), strip, 5, text) == nil {
+			t.Fatal("the strip has a bound above its optimum")
+		}
+		if certificate.CheckBound(t.Context(), box, 16, text) == nil {
+			t.Fatal("the box has a bound above its optimum")
 		}
 		if certificate.Check(t.Context(), hopeless, text) == nil && !json.Valid(text) {
 			t.Fatal("it is not JSON")

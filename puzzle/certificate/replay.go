@@ -123,7 +123,7 @@ func (r *replay) apply(now state, l line) (first, second state, err error) {
 	switch now := now.(type) {
 	case nil:
 		if l.rule != "bin" {
-			return nil, nil, errComplete
+			return nil, nil, errors.New("no case is open")
 		}
 		size := cases.Size{H: l.numbers[0], W: l.numbers[1]}
 		r.refuted = append(r.refuted, size)

@@ -6,6 +6,7 @@ package certificate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/packlab/packlab/puzzle"
@@ -44,7 +45,7 @@ func walk(certificate []byte, visit func(*step, []bound) error) error {
 	err := read(certificate, (*reader).step, func(s *step) error {
 		switch {
 		case done:
-			return errComplete
+			return errors.New("the proof is complete before it")
 		case s.rule == "split":
 			path = append(path, bound{s.class, -1, s.most})
 			return nil

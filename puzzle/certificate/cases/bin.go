@@ -51,8 +51,8 @@ type Block struct {
 // A Bin is the case that the pieces fit a rectangle, beside its blocks.
 type Bin struct {
 	Size
-	Kinds  []Kind // in the order of their sizes, each of which fits the bin
-	Blocks []Block
+	Kinds  []Kind  // in the order of their sizes, each of which fits the bin
+	Blocks []Block // by rising Row
 }
 
 // Of returns the pieces and the blocks of p, in the largest bin.
@@ -110,7 +110,8 @@ func tidy(size Size, kinds []Kind, blocks []Block) *Bin {
 		}
 	}
 	slices.SortFunc(kept, func(a, b Kind) int { return slices.CompareFunc(a.Sizes, b.Sizes, compareSizes) })
-	b := &Bin{Size: size, Kinds: kept[:0], Blocks: blocks}
+	b := &Bin{Size: size, Kinds: kept[:0], Blocks: slices.Clone(blocks)}
+	slices.SortStableFunc(b.Blocks, func(a, b Block) int { return cmp.Compare(a.Row, b.Row) })
 	for _, k := range kept {
 		if last := len(b.Kinds) - 1; last >= 0 && slices.Equal(b.Kinds[last].Sizes, k.Sizes) {
 			b.Kinds[last].Count += k.Count

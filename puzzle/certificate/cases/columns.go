@@ -14,6 +14,9 @@ import (
 // MaxArea is that of the largest bin that has a case of Columns. Two such areas add up within an int64.
 const MaxArea = 1_000_000_000_000_000_000
 
+// maxNarrowed is the most pieces and blocks of such a bin. It bounds the time of one step.
+const maxNarrowed = 2048
+
 // A Piece starts in some column from First to Last.
 type Piece struct {
 	Size        // its least height and its least width, which it covers however it lies
@@ -50,6 +53,8 @@ func (b *Bin) Columns(kind int) (*Columns, error) {
 		return nil, fmt.Errorf("there is no kind %d", kind)
 	case b.H > MaxArea/b.W:
 		return nil, fmt.Errorf("%w: the bin has more than %d cells", ErrLimit, int64(MaxArea))
+	case b.Parts() > maxNarrowed:
+		return nil, fmt.Errorf("%w: a search takes no more than %d pieces and blocks", ErrLimit, maxNarrowed)
 	}
 	c := &Columns{bin: b}
 	for i, k := range b.Kinds {

@@ -43,14 +43,12 @@ func (c *Columns) Rows() (*Rows, error) {
 
 // add puts in a bar, at the first row from a given one at which it overlaps no block.
 func (r *Rows) add(bar Bar, row int64) {
-	for bar.Row = -1; bar.Row < row; {
-		bar.Row = row
-		for _, k := range r.bin.Blocks {
-			if bar.Meets(k) && k.Row < row+bar.H && row < k.Row+k.H {
-				row = k.Row + k.H
-			}
+	for _, k := range r.bin.Blocks {
+		if bar.Meets(k) && k.Row < row+bar.H {
+			row = max(row, k.Row+k.H)
 		}
 	}
+	bar.Row = row
 	i := len(r.Bars)
 	for r.Bars = append(r.Bars, bar); i > 0 && r.Bars[i-1].Row < row; i-- {
 		r.Bars[i], r.Bars[i-1] = r.Bars[i-1], bar
