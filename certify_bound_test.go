@@ -72,11 +72,29 @@ func TestMinimizeCertifiesItsBoundWithinItsBudget(t *testing.T) {
 	}
 }
 
-func TestASearchThatTimesOutLeavesTimeForACertificate(t *testing.T) {
-	p := generated(t, gen.Spec{Family: "class6"})[0]
-	result := certified(t, p, packlab.Options{Strategy: "bestfit", Timeout: 400 * time.Millisecond})
-	if result.Status == puzzle.Solved && result.Certificate == nil {
-		t.Errorf("uncertified: %s", result.Uncertified)
+// clockWatcher is a minimizer that notes how much time it has.
+type clockWatcher struct {
+	claim
+	time *time.Duration
+}
+
+func (w clockWatcher) Minimize(
+	ctx context.Context, _ *puzzle.Puzzle, _ puzzle.Options, _ func(puzzle.Improvement) bool,
+) (puzzle.Stats, error) {
+	deadline, _ := ctx.Deadline()
+	*w.time = time.Until(deadline).Round(time.Hour)
+	return nil, nil
+}
+
+func TestOnlyACertificateTakesTimeFromTheSearch(t *testing.T) {
+	p := &puzzle.Puzzle{Pieces: []puzzle.Piece{{H: 1, W: 1}}}
+	for certify, want := range map[bool]time.Duration{false: 4 * time.Hour, true: 3 * time.Hour} {
+		var got time.Duration
+		options := packlab.Options{Solver: clockWatcher{time: &got}, Timeout: 4 * time.Hour, Certify: certify}
+		_, err := packlab.Minimize(t.Context(), p, packlab.MinimizeOptions{Options: options})
+		if err != nil || got != want {
+			t.Errorf("the search has %v, not %v, and ends with %v", got, want, err)
+		}
 	}
 }
 
@@ -89,8 +107,9 @@ func TestTheBoundOfAMinimizerIsCheckedOrProved(t *testing.T) {
 	if r := certified(t, p, packlab.Options{Solver: boast{bound: 5, certificate: "{}"}}); r.Bound != 5 {
 		t.Errorf("with a false certificate, a true bound became %d", r.Bound)
 	}
-	options := packlab.MinimizeOptions{Options: packlab.Options{Solver: boast{bound: 6, certificate: own}, Certify: true}}
-	if _, err := packlab.Minimize(t.Context(), p, options); !errors.Is(err, packlab.ErrWrong) {
+	options := packlab.Options{Solver: boast{bound: 6, certificate: own}, Certify: true}
+	_, err := packlab.Minimize(t.Context(), p, packlab.MinimizeOptions{Options: options})
+	if !errors.Is(err, packlab.ErrWrong) {
 		t.Errorf("a false optimum ends with %v", err)
 	}
 }

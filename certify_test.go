@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -159,7 +160,7 @@ func TestCertificatesProveAllThatIsTrueAndNothingElse(t *testing.T) {
 		}
 	}
 	t.Log(rules, attacked)
-	if attacked < 3000 || slices.Min([]int{rules["clash"], rules["nowhere"], rules["colouring"], rules["sums"], rules["split"]}) < 30 {
+	if attacked < 3000 || slices.Min(slices.Collect(maps.Values(rules))) < 30 {
 		t.Errorf("the sample is too thin: %d puzzles were attacked, with the rules %v", attacked, rules)
 	}
 }
@@ -178,10 +179,12 @@ func TestEveryStrategyCanBeCertified(t *testing.T) {
 
 func TestAVerdictOutlivesTheSearchForItsCertificate(t *testing.T) {
 	p := generated(t, gen.Spec{Family: "partridge", Size: 7})[0]
-	for want, options := range map[string]packlab.Options{"work limit": {MaxWork: 3000}, "memory limit": {Memory: 1000}} {
+	budgets := map[string]packlab.Options{"work limit": {MaxWork: 3000}, "memory limit": {Memory: 1000}}
+	for want, options := range budgets {
 		options.Solver, options.Certify = claim{}, true
 		result := solved(t, p, options)
-		if result.Status != puzzle.Infeasible || result.Certificate != nil || !strings.Contains(result.Uncertified, want) {
+		explained := result.Certificate == nil && strings.Contains(result.Uncertified, want)
+		if result.Status != puzzle.Infeasible || !explained {
 			t.Errorf("%v, and uncertified because of %q, not %q", result.Status, result.Uncertified, want)
 		}
 	}

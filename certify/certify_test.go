@@ -216,14 +216,14 @@ func squares(n int) *puzzle.Puzzle {
 	return p
 }
 
-// The least areas are Korf's: 23 x 55 for 15 squares, and 39 x 98 for 22.
+// The least areas are Korf's: 23 x 55 for 15 squares, and 34 x 85 for 20.
 func TestUpToKeepsTheBestThatItsBudgetProves(t *testing.T) {
 	if proof, _, err := UpTo(t.Context(), squares(15), 23*55, puzzle.Options{}); proof.Bound != 23*55 {
 		t.Errorf("it proves %d, and ends with %v", proof.Bound, err)
 	}
-	p := squares(22)
-	proof, spent, err := UpTo(t.Context(), p, 39*98, puzzle.Options{MaxWork: 100_000})
-	if !errors.Is(err, work.ErrWork) || spent > 100_000 || proof.Bound <= byArea(p) || proof.Bound >= 39*98 {
+	p := squares(20)
+	proof, spent, err := UpTo(t.Context(), p, 34*85, puzzle.Options{MaxWork: 100_000})
+	if !errors.Is(err, work.ErrWork) || spent > 100_000 || proof.Bound <= byArea(p) || proof.Bound >= 34*85 {
 		t.Errorf("it proves %d with %d units of work, and ends with %v", proof.Bound, spent, err)
 	}
 	if err := certificate.CheckBound(t.Context(), p, proof.Bound, proof.Certificate); err != nil {

@@ -131,7 +131,8 @@ func border(c *cases.Columns, p *cases.Piece) (best int64) {
 		if col <= p.First || col > p.Last {
 			return
 		}
-		if score := float64(col-p.First) * float64(p.Last-col+1) / float64(free(col-1)+free(col+p.W-1)+1); score > most {
+		evenness := float64(col-p.First) * float64(p.Last-col+1)
+		if score := evenness / float64(free(col-1)+free(col+p.W-1)+1); score > most {
 			best, most = col, score
 		}
 	}

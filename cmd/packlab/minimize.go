@@ -44,7 +44,8 @@ puzzle that has both sides, height keeps the width, and area keeps neither.
 
 A long search shows its best packing and its bound on standard error. Nothing
 below the bound exists, so a packing that meets it is optimal. If a budget runs
-out first, or at Ctrl-C, the best packing so far is the answer.
+out first, or at Ctrl-C, the best packing so far is the answer. With --certify,
+the last quarter of the budget is kept for a proof of the bound.
 
 The exit status is 2 if some input was bad, or else 3 if some packing is not
 proved optimal, or else 1 if some piece is wider than its strip, or else 0.`,

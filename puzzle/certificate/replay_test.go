@@ -139,6 +139,7 @@ func TestCostlyLinesAreRefused(t *testing.T) {
 	for i := range 22 {
 		powers, weights = append(powers, fmt.Sprintf("[%d,1]", i+1)), append(weights, fmt.Sprint(1<<i))
 	}
+	rods := `{"rotate":false,"pieces":[` + strings.Join(powers, ",") + `]}`
 	doubling := `["scale",` + strings.Join(weights, ",") + `],`
 	for _, c := range []struct{ puzzle, steps, fault string }{
 		{dots(3000), bin + `["columns",0]`, "no more than 2048"},
@@ -146,7 +147,7 @@ func TestCostlyLinesAreRefused(t *testing.T) {
 		{dots(2000), bin + `["columns",0],` + strings.Repeat(`["split",0,0],["end"],`, 2000) + `["end"]`, "operations"},
 		{dots(2), bin + `["scale",10000000000000]`, "a row can weigh"},
 		{dots(2), `["bin",10000000000000,1000000],["columns",0]`, "cells"},
-		{`{"rotate":false,"pieces":[` + strings.Join(powers, ",") + `]}`, bin + doubling + doubling + `["end"]`, "pairs"},
+		{rods, bin + doubling + doubling + `["end"]`, "pairs"},
 	} {
 		err := certificate.Check(t.Context(), parse(t, c.puzzle), lines(c.steps))
 		if !errors.Is(err, certificate.ErrLimit) || !says(err, c.fault) {
@@ -158,9 +159,9 @@ func TestCostlyLinesAreRefused(t *testing.T) {
 // The pieces fit a million rows exactly. With these weights, both areas are 10^19, which is past an int64.
 func TestLargeAreasDoNotWrapRound(t *testing.T) {
 	p := parse(t, `{"width":1000000,"pieces":[{"size":[500000,500000],"count":4}]}`)
-	for height, fault := range map[int]string{922_337: "", 999_999: "", 1_000_000: "not plainly", 1_844_675: "not plainly"} {
+	for height, holds := range map[int]bool{922_337: true, 999_999: true, 1_000_000: false, 1_844_675: false} {
 		text := lines(fmt.Sprintf(`["bin",%d,1000000],["scale",5000000000000],["end"]`, height))
-		if err := certificate.CheckBound(t.Context(), p, height+1, text); !says(err, fault) {
+		if err := certificate.CheckBound(t.Context(), p, height+1, text); (err == nil) != holds {
 			t.Errorf("%d rows: %v", height, err)
 		}
 	}

@@ -236,7 +236,8 @@ func (b *Bin) Scaled(weights []int64, spend func(pairs int) error) (*Bin, error)
 	for i, k := range b.Kinds {
 		var choices []pair
 		for _, s := range k.Sizes {
-			choices, kinds[i].Sizes = append(choices, pair{s.W, weights[0]}), append(kinds[i].Sizes, Size{s.H, weights[0]})
+			choices = append(choices, pair{s.W, weights[0]})
+			kinds[i].Sizes = append(kinds[i].Sizes, Size{s.H, weights[0]})
 			weights = weights[1:]
 		}
 		kinds[i].Count = k.Count
