@@ -109,7 +109,7 @@ func (r rerun) all(ctx context.Context, names []string) error {
 		}
 		if unset, ok := errors.AsType[experiment.UnsetError](err); ok && unset == literatureVariable {
 			fmt.Fprintln(r.stdout, "skipped: name the folder of its instances with --literature;",
-				"docs/experiments.md says where they are published")
+				"experiments/README.md says where they are published")
 		} else if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", name, err))
 		}
