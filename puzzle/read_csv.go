@@ -22,20 +22,32 @@ type header struct {
 	names     []name
 }
 
-// findHeader returns the first line that names two sides. Above a line of one number,
-// which every named layout has, that is a remark on the literature's bare numbers.
+// findHeader returns the last line that names two sides before the pieces begin. Next to a
+// line of one number, which every named layout has, that is a remark on bare numbers.
 func findHeader(lines []textLine) (h header, ok bool) {
-	isLone := func(l textLine) bool { return strings.Trim(strings.Trim(l.text, " \t,;"), digits) == "" }
-	for h.index = 0; h.index < min(len(lines), mostTitles); h.index++ {
-		for _, h.delimiter = range "\t;,| " {
-			if h.parse(lines[h.index]) {
-				above, below := lines[:h.index], lines[h.index+1:min(h.index+3, len(lines))]
-				remark := lines[h.index].isComment() && slices.ContainsFunc(above, isLone)
-				return h, !remark && !slices.ContainsFunc(below, isLone)
+	for i, l := range lines[:min(len(lines), mostTitles)] {
+		if ok && h.hasTwoNumbers(l.text) {
+			break
+		}
+		for _, delimiter := range "\t;,| " {
+			if next := (header{index: i, delimiter: delimiter}); next.parse(l) {
+				h, ok = next, true
+				break
 			}
 		}
 	}
-	return h, false
+	if !ok {
+		return h, false
+	}
+	isLone := func(l textLine) bool { return strings.Trim(strings.Trim(l.text, " \t,;"), digits) == "" }
+	above, below := lines[:h.index], lines[h.index+1:min(h.index+3, len(lines))]
+	remark := lines[h.index].isComment() && slices.ContainsFunc(above, isLone)
+	return h, !remark && !slices.ContainsFunc(below, isLone)
+}
+
+// hasTwoNumbers reports whether a line could be a piece.
+func (h *header) hasTwoNumbers(text string) bool {
+	return len(slices.DeleteFunc(h.split(textLine{text: text}), func(c string) bool { return !scan.IsNumber(c) })) >= 2
 }
 
 // parse splits a line at the header's delimiter, and reports whether it is a header.
@@ -44,14 +56,14 @@ func (h *header) parse(l textLine) bool {
 	if len(l.text) > longest || !strings.ContainsRune(l.text, h.delimiter) {
 		return false
 	}
-	h.cells, h.names = h.split(l), nil
+	h.cells = h.split(l)
 	if h.delimiter == ' ' && len(h.cells) > 0 && h.cells[0] == "#" {
 		h.cells = h.cells[1:] // as NumPy writes a header
 	}
 	sides, exact := 0, false
 	for _, cell := range h.cells {
 		n := parseName(cell)
-		if h.delimiter == ' ' && (n.meaning == "" || n.meaning == "at" || strings.Contains(cell, ":")) {
+		if h.delimiter == ' ' && (n.meaning == "" || n.meaning == "at" || strings.ContainsAny(cell, ":,;")) {
 			return false // a sentence such as "width x height in mm"
 		}
 		if n.isSide() {
@@ -110,15 +122,9 @@ func (h *header) records(lines []textLine) (rows []tableRow, err error) {
 	}
 }
 
-// swallowsRow reports whether a cell has several lines, of which one has two numbers as a piece does.
+// swallowsRow reports whether a cell has several lines, of which one could be a piece.
 func (h *header) swallowsRow(cell string) bool {
-	if !strings.Contains(cell, "\n") {
-		return false
-	}
-	return slices.ContainsFunc(strings.Split(cell, "\n"), func(text string) bool {
-		cells := h.split(textLine{text: text})
-		return len(slices.DeleteFunc(cells, func(c string) bool { return !scan.IsNumber(c) })) >= 2
-	})
+	return strings.Contains(cell, "\n") && slices.ContainsFunc(strings.Split(cell, "\n"), h.hasTwoNumbers)
 }
 
 // readCSV reads the table that has the given header among its lines.
@@ -162,12 +168,14 @@ func (h *header) roles(rows []tableRow) ([]role, error) {
 		return nil, err
 	}
 	for column, n := range h.names {
-		r := map[string]role{"count": roleCopies, "rotate": roleRotate}[n.meaning]
-		if other := slices.Index(meant, r); n.exact && r != roleIgnored && other >= 0 {
-			return nil, fmt.Errorf("the columns %s and %s mean the same", h.quote(other), h.quote(column))
-		} else if n.exact && r != roleIgnored {
-			meant[column] = r
+		r := n.role()
+		if r != roleCopies && r != roleRotate {
+			continue
 		}
+		if other := slices.Index(meant, r); other >= 0 {
+			return nil, fmt.Errorf("the columns %s and %s mean the same", h.quote(other), h.quote(column))
+		}
+		meant[column] = r
 	}
 	for column := range meant {
 		if meant[column] != roleIgnored {

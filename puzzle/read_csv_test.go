@@ -45,6 +45,8 @@ var savedTables = map[string]string{
 	"Name,W,H,Qty\n12\" shelf,60,40,2\n\"a, \"\"b\"\"\",80,30,1":   parts,
 	"W,H,Qty,Note\n60,40,2,\"two\n\nlines\"\n80,30,1,\n":           parts,
 	"Name,W,H,Qty\n\"two\nlines\",60,40,2\nb,80,30,1\n":            parts,
+	"Parts (width, height)\nW,H,Qty (pcs)\n60,40,2\n80,30,1\n":     parts,
+	"Position,B,H,Order Qty\n10,60,40,2\n20,80,30,1\n":             parts,
 	"Part No,W,H,Price\n7,60,40,1.5\n7,60,40,1.5\n9,80,30,2\n":     parts,
 	"Drawing,W,H,Qty,Unit\n17,60,40,2,mm\n4,80,30,1,mm\n":          parts,
 
@@ -91,6 +93,8 @@ var badTables = map[string]string{
 	"Width,Heigth\n6,4\n":               `the column "Heigth" is unknown; did you mean "height"?`,
 	"W,H,Quantiy\n6,4,2\n":              `did you mean "quantity"?`,
 	"W,H,Number\n6,4,1\n8,3,2\n":        `it holds numbers; did you mean "quantity"?`,
+	"W,H,Piece\n6,4,2\n":                `did you mean "quantity"?`,
+	"W,H,Qty,Enabled\n6,4,2,0\n":        "looks like a rule",
 	"W,H,Grain\n6,4,along\n":            `did you mean "rotate"`,
 	"W,H,No rotation\n6,4,yes\n":        `did you mean "rotate"`,
 	"W,H,Rotate\n6,4,never\n":           "expected yes or no",

@@ -19,8 +19,11 @@ type kata struct {
 
 func (in *reader) readKata(titles []textLine) {
 	k := kata{draft: in.newDraft(in.Peek().Line)}
+	endsPart := func(r rune) bool { return strings.ContainsRune("{(,;", r) }
 	for _, title := range titles {
-		k.passOver(title)
+		for part := range strings.FieldsFuncSeq(title.text, endsPart) {
+			k.passOver(textLine{title.number, part})
+		}
 	}
 	for !in.stopped {
 		t := in.Peek()
@@ -107,6 +110,9 @@ func (k *kata) skipStatement() error {
 			return k.Expected("the rest of the statement")
 		}
 		word, line := string(k.Peek().Text), k.Take().Line
+		if word == "del" {
+			word = string(k.Peek().Text) + ".remove"
+		}
 		if match := changesList.FindStringSubmatch(word); match != nil {
 			return notWhole(line, match[1])
 		}

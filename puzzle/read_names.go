@@ -15,24 +15,24 @@ import (
 
 // spellings lists, for each meaning, the words that people have for it.
 var spellings = map[string]string{
-	"width":  "w width wide breadth breite largeur ancho larghezza largura breedte",
-	"height": "h height high höhe hoehe hauteur alto altura altezza hoogte",
-	"length": "l len length long länge laenge longueur largo lunghezza comprimento lengte",
+	"width":  "w b wd wid width widths wide breadth breite largeur ancho larghezza largura breedte",
+	"height": "h ht hgt height heights high höhe hoehe hauteur alto altura altezza hoogte",
+	"length": "l len length lengths long länge laenge longueur largo lunghezza comprimento lengte",
 	"depth":  "depth deep tiefe profondeur",
-	"count": "n q qty qnty quantity count copies demand amount pcs pieces repeat multiplicity " +
-		"anzahl menge stück stueck stückzahl stk quantité quantite qté cantidad quantità quantidade aantal",
-	"rotate": "rotate rotation rotations rotatable rot turn turning turnable drehbar",
+	"count": "n q nb qty qnty quantity quantities count counts copies demand amount pcs pieces parts items repeat " +
+		"multiplicity anzahl menge stück stueck stückzahl stk quantité qté cantidad quantità quantidade aantal",
+	"rotate": "rotate rotation rotations rotatable rotating rot turn turning turnable drehbar",
 	// These speak of turning too, but "yes" under them does not mean that a piece may turn.
 	"upright": "upright fixed locked orientation oriented grain flip rotated turned norotate",
 	"waste":   "waste gaps exact perfect",
 	"board":   "board sheet bin container grid strip size",
-	"at":      "at x y position placed",
+	"at":      "at x y placed",
 
-	"out of scope": "kerf margin padding spacing guillotine sheets bins optional max min limit",
+	"out of scope": "kerf margin padding spacing guillotine sheets bins optional max min limit enabled include skip",
 
 	"note": "name id label title comment comments note notes remark remarks description desc source author " +
 		"url license licence date version tags meta metadata schema family seed ref reference sku code index " +
-		"pos material thickness colour color value profit cost price weight area solution answer",
+		"material thickness colour color value profit cost price weight area solution answer",
 }
 
 var meanings = func() map[string]string {
@@ -47,12 +47,14 @@ var meanings = func() map[string]string {
 
 var (
 	// fillers are the words that leave the meaning of a name as it is, as in "allow rotation".
-	fillers = strings.Fields("part piece item panel cut finished required needed can may allow allowed is")
-	units   = strings.Fields("mm cm m in inch inches ft px pixels pt cells")
+	fillers = strings.Fields("part piece item panel rect rectangle puzzle instance problem cut finished " +
+		"order required needed each can may allow allowed is")
+	units = strings.Fields("mm cm m in inch inches ft px pixels pt cells " +
+		"millimetres millimeters centimetres centimeters")
 
 	camelCase  = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	numberOf   = regexp.MustCompile(`^(number|num|no|nr|#)\W*_?(of)?[\s_]*(parts|pieces|items|panels|copies)$`)
-	partNumber = regexp.MustCompile(`^(part|piece|item|panel)[\s_-]*(number|num|no|nr)?\W*$`)
+	partNumber = regexp.MustCompile(`^(part|item|(part|piece|item|panel)[\s_-]*(number|num|no|nr))\W*$`)
 	truthWords = map[string]bool{"yes": true, "true": true, "y": true, "no": false, "false": false, "n": false}
 )
 
@@ -73,12 +75,13 @@ func parseName(text string) (n name) {
 			words = append(words, word)
 		}
 	}
+	differs := func(word string) bool { return meanings[word] == "" || meanings[word] != meanings[words[0]] }
 	switch {
 	case numberOf.MatchString(text):
 		n.meaning, n.exact = "count", true
 	case partNumber.MatchString(text):
-		n.meaning = "note"
-	case len(words) == 1 && meanings[words[0]] != "":
+		n.meaning, n.exact = "note", true
+	case len(words) > 0 && !slices.ContainsFunc(words, differs):
 		n.meaning, n.exact = meanings[words[0]], true
 	case len(words) == 1:
 		n.meaning = misspelt(words[0])
@@ -126,11 +129,26 @@ func (n name) isSide() bool {
 	return slices.Contains([]string{"width", "height", "length", "depth"}, n.meaning)
 }
 
+// role returns that of a column with this name, where the name alone tells.
+func (n name) role() role {
+	if !n.exact {
+		return roleIgnored
+	}
+	byMeaning := map[string]role{"width": roleWidth, "height": roleHeight, "count": roleCopies, "rotate": roleRotate}
+	return byMeaning[n.meaning]
+}
+
 func (n name) isTurning() bool { return n.meaning == "rotate" || n.meaning == "upright" }
+
+// isRule reports whether the name is of something else than a size, a count or a note.
+func (n name) isRule() bool {
+	return n.isTurning() || n.meaning == "waste" || n.meaning == "out of scope"
+}
 
 // isNote reports whether a key holds nothing that could change a puzzle.
 func isNote(key string) bool {
-	return parseName(key).meaning == "note" || key == "//" || key == "#"
+	n := parseName(key)
+	return n.meaning == "note" && n.exact || key == "//" || key == "#"
 }
 
 // unknownKey refuses a key of an object that has the known ones, and names the likeliest of those.
@@ -156,10 +174,11 @@ func unknownKey(key string, known ...string) error {
 	return fmt.Errorf("the key %s is unknown; %s", scan.Quote(key), hint)
 }
 
-// How a title may give a rule: as "key: value" or in two cells, or as a phrase such as "no rotation".
+// A title may give a rule as "key: value", in two cells, or as a phrase such as "pieces may not turn".
 var (
-	keyAndValue = regexp.MustCompile(`^(?:(?:let|const|var)\s+)?"?([^:=,;\t"]+)"?([:=,;\t])[\s"]*([^#,;\t"]*)`)
-	rulePhrase  = regexp.MustCompile(`(?i)^(?:--)?(?:no|without|with|allow)[\s_-]+(\w+)\W*$|^(\w+) (?:yes|no)\W*$`)
+	keyAndValue = regexp.MustCompile(`^(?:(?:let|const|var)\s+)?["']?([^:=,;\t"']+)["']?([:=,;\t])[\s"]*([^#,;\t"]*)`)
+	phraseWords = regexp.MustCompile(`(?i)\b(no|not|never|yes|with|without|do|must|cannot|be|all|pieces|parts|` +
+		`allow|allowed|forbidden)\b`)
 )
 
 // ruleHints say how to give the rule of each meaning.
@@ -175,31 +194,38 @@ var ruleHints = map[string]string{
 // refuseRule refuses a title that looks like a rule, since it would be passed over. A side
 // or a size in a title may only describe the board, unless its meaning is among the wanted.
 func refuseRule(title textLine, wanted ...string) error {
-	var n name
-	var isRule bool
-	if match := rulePhrase.FindStringSubmatch(title.trimmed()); match != nil {
-		n = parseName(match[1] + match[2])
-		isRule = n.isTurning() || n.meaning == "waste"
-	} else if match := keyAndValue.FindStringSubmatch(title.trimmed()); match != nil {
-		n = parseName(match[1])
-		value := strings.TrimSpace(match[3])
-		_, isTruth := truthWords[strings.ToLower(value)]
-		switch {
-		case n.isTurning() || n.meaning == "waste" || n.meaning == "out of scope":
-			isRule = n.exact && strings.Contains(":=", match[2]) || value != "" && !strings.Contains(value, " ")
-		case n.meaning == "" && match[2] == ":":
-			n.meaning, isRule = "out of scope", isTruth
-		default:
-			isRule = slices.Contains(wanted, n.meaning) && strings.IndexAny(value, digits) == 0
-		}
+	rule := ruleIn(title.trimmed(), wanted)
+	if rule == "upright" {
+		rule = "rotate"
 	}
-	if !isRule {
+	if rule == "" {
 		return nil
 	}
-	if n.isTurning() {
-		n.meaning = "rotate"
+	return scan.Errorf(title.number, "%v looks like a rule, and is not read as one; %s", title, ruleHints[rule])
+}
+
+// ruleIn returns the meaning of the rule that a title seems to give, or "".
+func ruleIn(title string, wanted []string) string {
+	match := keyAndValue.FindStringSubmatch(title)
+	if match == nil {
+		rest := phraseWords.ReplaceAllString(title, "")
+		if n := parseName(rest); n.exact && n.isRule() && rest != title {
+			return n.meaning
+		}
+		return ""
 	}
-	return scan.Errorf(title.number, "%v looks like a rule, and is not read as one; %s", title, ruleHints[n.meaning])
+	n, separator, value := parseName(match[1]), match[2], strings.TrimSpace(match[3])
+	_, isTruth := truthWords[strings.ToLower(value)]
+	oneWord := value != "" && !strings.Contains(value, " ")
+	switch {
+	case n.isRule() && (oneWord || n.exact && strings.Contains(":=", separator)):
+		return n.meaning
+	case n.meaning == "" && separator == ":" && isTruth:
+		return "out of scope"
+	case slices.Contains(wanted, n.meaning) && strings.IndexAny(value, digits) == 0:
+		return n.meaning
+	}
+	return ""
 }
 
 // refuseRules is refuseRule for each title that is no comment.

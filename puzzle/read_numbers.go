@@ -45,17 +45,30 @@ func (d *draft) readNumbers(lines []textLine) error {
 	} else if len(rows) == 1 && l.counted() {
 		rows = breakLine(rows[0], l)
 	}
-	// Without a count, nothing would miss a first row that has a slip or a note in it.
-	for _, title := range titles {
-		if !l.counted() && strings.ContainsAny(title.text, digits) {
-			return scan.Errorf(title.number, `%v is no line of the layout %v; if it is a title, begin it with "# "`,
-				title, l)
-		}
-	}
-	if err := checkShape(rows, l); err != nil {
+	if err := cmp.Or(checkTitles(titles, l), checkShape(rows, l)); err != nil {
 		return err
 	}
 	return d.readRowsAs(rows, l)
+}
+
+// checkTitles makes sure that nothing is lost with the titles of a table whose rows are not
+// counted: not a first row with a slip or a note in it, and not a header that is only partly known.
+func checkTitles(titles []textLine, l *layout) error {
+	if l.counted() {
+		return nil
+	}
+	for _, title := range titles {
+		if strings.ContainsAny(title.text, digits) {
+			return scan.Errorf(title.number, `%v is no line of the layout %v; begin a title with "# "`, title, l)
+		}
+		cells := splitCells(title.trimmed(), true)
+		for i, cell := range cells {
+			if r := parseName(cell).role(); len(cells) == len(l.row) && r != roleIgnored && r != l.row[i] {
+				return scan.Errorf(title.number, "the header contradicts the layout %v in %s", l, scan.Quote(cell))
+			}
+		}
+	}
+	return nil
 }
 
 // spacedNumbers matches a line in which something else than a comma separates two numbers.
@@ -179,6 +192,9 @@ func (d *draft) recognise(titles []textLine, rows []tableRow) (*layout, error) {
 	}
 	line := rows[0].number
 	reason := fmt.Errorf("these numbers are in none of the layouts %s", strings.Join(Layouts(), ", "))
+	if len(titles) > 0 {
+		reason = fmt.Errorf("%v names no two of width, height and length, and %w", titles[len(titles)-1], reason)
+	}
 	for _, l := range layouts {
 		if !beginsLike(rows, l) {
 			continue

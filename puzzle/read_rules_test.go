@@ -17,6 +17,8 @@ var refusedRules = map[string]string{
 	`{"peices":[]}`:                              `did you mean "pieces"?`,
 	`{"kerf":3,"pieces":[]}`:                     "packlab has no such rule",
 	`{"max_cost":3,"pieces":[]}`:                 "is unknown",
+	`{"blade_thickness":3,"pieces":[]}`:          "is unknown",
+	`{"pieces":[{"size":[1,2],"pos":[0,0]}]}`:    "the keys here are size, count, rotate, at",
 	`{"frobnicate":3,"pieces":[]}`:               "the keys here are board, height, width, pieces",
 	`{"width":null,"pieces":[]}`:                 `expected the width as a number, found "null"`,
 	`{"rotate":null,"pieces":[]}`:                "expected true or false for rotate",
@@ -45,6 +47,9 @@ var refusedRules = map[string]string{
 	"board: 3x3\nboard:\n00\npieces: 1x2":         "but height and width say 3 x 3",
 	"guillotine: yes\nboard: 1x2\npieces: 1x2":    "packlab has no such rule",
 	"overlap: yes\nboard: 1x2\npieces: 1x2":       "looks like a rule",
+	"Pieces may not turn\npieces: 1x2":            `did you mean "rotate"?`,
+	"waste allowed\nboard: 1x2\npieces: 1x2":      `did you mean "waste"?`,
+	"pieces: 40x60,5":                             "for a fraction or for thousands",
 	"widht: 4\npieces: 1x2":                       `did you mean "width"?`,
 	"width: 4\nhieght: 4\npieces: 1x2":            `did you mean "height"?`,
 	"sheet: 4x4\npieces: 1x2":                     `did you mean "board"?`,
@@ -55,6 +60,8 @@ var refusedRules = map[string]string{
 
 	"board = ['0']\npieces = []\nsolve(board, pieces, allow_rotation=False)": `did you mean "rotate"?`,
 	"board = ['0']\npieces = []\nlet options = {canRotate: false}":           `did you mean "rotate"?`,
+	"options = {'rotate': False}\nboard = ['0']\npieces = []":                `did you mean "rotate"?`,
+	"board = ['0']\npieces = [[1,1]]\ndel pieces[0]":                         "pieces must be given whole",
 	"board = ['0']\npieces = []\nif (more) { pieces.push([1,1]) }":           "pieces must be given whole",
 }
 
@@ -73,7 +80,7 @@ func TestNotesArePassedOver(t *testing.T) {
 		`{"comment":"a","comment":"b","source":{"x":[1]},"$schema":"s","board":["00","00"],"pieces":[[1,2],[1,2]]}`,
 		`{"height":2,"width":2,"expect":null,"pieces":[{"label":"door","count":2,"size":[1,2]}]}`,
 		`{"Objects":[{"Length":2,"Height":2,"Cost":4}],"Items":[{"Length":2,"Height":1,"Demand":2,"DemandMax":9}]}`,
-		"Author: me\nRotation test: the second\nSize: 2x2\nBoard: my first\nboard:\n00\n00\npieces: 1x2*2",
+		"Perfect\nAuthor: me\nRotation test: the second\nSize: 2x2\nBoard: my first\nboard:\n00\n00\npieces: 1x2*2",
 		"debug = True\nwidth = 2\nboard = ['00', '00']\npieces = [[1,2], [1,2]]\nprint(pieces.length)",
 	} {
 		if got := readUnsized(t, text, puzzle.ReadOptions{}); got != dominoes {

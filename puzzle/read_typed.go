@@ -203,7 +203,11 @@ func (d *draft) readTypedPiece() error {
 		d.Take()
 	}
 	parts := typedPiece.FindStringSubmatch(word)
-	if parts == nil {
+	if parts == nil && scan.IsNumber(word) {
+		return scan.Errorf(line, "expected %s, found %s; a side has no comma, be it for a fraction or for thousands",
+			wanted, scan.Quote(word))
+	}
+	if parts == nil || strings.IndexAny(word, "+-."+digits) != 0 {
 		return scan.Errorf(line, "expected %s, found %s", wanted, scan.Quote(word))
 	}
 	piece := writtenPiece{h: parts[1], w: parts[2], count: cmp.Or(parts[3], "1")}
