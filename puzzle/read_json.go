@@ -49,7 +49,7 @@ func (d *draft) readFields(seen map[string]int, read func(key string, line int) 
 		if seen[key] > 0 && !isNote(key) {
 			d.note(line, fmt.Errorf("%s is given twice", key))
 		}
-		if d.fault == nil || len(seen) < 100 { // a faulty object may have any number of keys
+		if d.fault == nil && (len(seen) < 100 || !isNote(key)) { // so that endless keys take no memory
 			seen[key] = line
 		}
 		return read(key, line)

@@ -66,6 +66,9 @@ type name struct {
 }
 
 func parseName(text string) (n name) {
+	if !strings.ContainsFunc(text, unicode.IsLetter) {
+		return n
+	}
 	text = strings.ToLower(camelCase.ReplaceAllString(strings.TrimSpace(text), "$1 $2"))
 	var words []string
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }) {
