@@ -56,7 +56,7 @@ var table = []Strategy{
 	{Name: "dlx", solver: dlx.NewSolver(), Finds: true, Proves: true, Complete: true,
 		Summary: "Dancing Links on the puzzle as an exact cover",
 		Engines: onAll("dlx")},
-	{Name: "sat", solver: sat.Strategy{}, Finds: true, Proves: true, Complete: true,
+	{Name: "sat", solver: sat.NewStrategy(), Finds: true, Proves: true, Complete: true,
 		Summary: "a Boolean formula, decided by the SAT solver gini",
 		Engines: onAll("sat")},
 	{Name: "refute", solver: refute.New(), Proves: true,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -27,19 +29,27 @@ type builder struct {
 	clause  []cnf.Lit
 
 	variables, clauses, literals int
+	footprint                    cnf.Footprint
 	room                         int64 // bytes of the budget that are left
 }
 
-// Bytes that a formula and its making take for each of its parts.
-const variableBytes, clauseBytes, literalBytes = 8, 4, 4
+// formulaFootprint is that of a formula and its making.
+var formulaFootprint = cnf.Footprint{Variable: 8, Clause: 4, Literal: 4}
+
+// footprint is that of a formula and its solver.
+func (o CNFOptions) footprint() cnf.Footprint {
+	f, s := formulaFootprint, o.Solver
+	return cnf.Footprint{Variable: f.Variable + s.Variable, Clause: f.Clause + s.Clause, Literal: f.Literal + s.Literal}
+}
 
 // build runs write twice: to measure the formula, and to make it. Both times
 // the variables from 1 to reserved exist already. The caller holds held bytes
 // of the memory budget.
-func build(ctx context.Context, reserved int, held, memory int64, write func(*builder)) (*cnf.Formula, error) {
+func build(ctx context.Context, reserved int, held int64, o CNFOptions, write func(*builder)) (*cnf.Formula, error) {
 	meter, formula := work.NewMeter(ctx, 0), new(cnf.Formula)
+	budget := work.Budget(o.Memory)
 	for _, target := range []*cnf.Formula{nil, formula} {
-		b := builder{formula: target, meter: meter, room: work.Budget(memory) - held}
+		b := builder{formula: target, meter: meter, footprint: o.footprint(), room: budget - held}
 		for range reserved {
 			b.newVar()
 		}
@@ -48,9 +58,9 @@ func build(ctx context.Context, reserved int, held, memory int64, write func(*bu
 		case meter.Err() != nil:
 			return nil, meter.Err()
 		case b.room < 0:
-			return nil, fmt.Errorf("%w: the CNF needs more than %.1f MiB", work.ErrMemory, float64(work.Budget(memory))/(1<<20))
+			return nil, fmt.Errorf("%w: the CNF needs more than %s", work.ErrMemory, humanize.IBytes(uint64(budget)))
 		case !b.alive():
-			return nil, fmt.Errorf("%w: the CNF has more than %d variables, clauses and literals", work.ErrMemory, maxFormula)
+			return nil, fmt.Errorf("%w: the CNF has over %d variables, clauses and literals", work.ErrMemory, maxFormula)
 		case target == nil:
 			formula.Grow(b.clauses, b.literals)
 		}
@@ -65,7 +75,7 @@ func (b *builder) alive() bool {
 
 func (b *builder) newVar() cnf.Lit {
 	b.variables++
-	b.room -= variableBytes
+	b.room -= b.footprint.Of(1, 0, 0)
 	if b.formula != nil {
 		b.formula.NewVar()
 	}
@@ -87,7 +97,7 @@ func (b *builder) add(lits ...cnf.Lit) {
 	b.clause = clause
 	b.clauses++
 	b.literals += len(clause)
-	b.room -= int64(clauseBytes + literalBytes*len(clause))
+	b.room -= b.footprint.Of(0, 1, len(clause))
 	if b.formula != nil {
 		b.formula.Add(clause...)
 	}

@@ -7,19 +7,70 @@ package encode
 // that is a path. Both are cut off at the bound k, so n literals cost O(nk)
 // clauses, and each direction gets clauses only if it has a bound.
 
-import "github.com/packlab/packlab/encode/cnf"
+import (
+	"math"
+	"slices"
+
+	"github.com/packlab/packlab/encode/cnf"
+)
+
+// few is the most literals whose pairs are no more than the clauses of another encoding.
+const few = 6
 
 // atMostOne forbids that two of lits are true.
 func (b *builder) atMostOne(lits []cnf.Lit, encoding Encoding) {
-	if encoding != Pairwise {
+	switch {
+	case encoding == Sequential:
 		b.between(lits, 0, 1, SequentialCounter)
-		return
-	}
-	for i := 0; i < len(lits) && b.alive(); i++ {
-		for _, earlier := range lits[:i] {
-			b.add(-earlier, -lits[i])
+	case encoding == Pairwise || len(lits) <= few:
+		for i := 0; i < len(lits) && b.alive(); i++ {
+			for _, earlier := range lits[:i] {
+				b.add(-earlier, -lits[i])
+			}
 		}
+	case encoding == Commander:
+		b.commander(lits)
+	case encoding == Product:
+		b.product(lits)
+	default:
+		b.between(lits, 0, 1, Totalizer)
 	}
+}
+
+// commander allows one literal in each group of three, and one of the new variables that
+// say which groups have one (Klieber and Kwon, 2007). That is about 3.5n clauses.
+func (b *builder) commander(lits []cnf.Lit) {
+	var commanders []cnf.Lit
+	for group := range slices.Chunk(lits, 3) {
+		commander := b.newVar()
+		b.atMostOne(group, Pairwise)
+		for _, lit := range group {
+			b.add(-lit, commander)
+		}
+		b.add(append([]cnf.Lit{-commander}, group...)...)
+		commanders = append(commanders, commander)
+	}
+	b.atMostOne(commanders, Commander)
+}
+
+// product sets the literals out in a square table, and allows one row and one column of
+// it (Chen, 2010). That is about 2n clauses, and twice the root of n variables.
+func (b *builder) product(lits []cnf.Lit) {
+	width := int(math.Ceil(math.Sqrt(float64(len(lits)))))
+	var rows, columns []cnf.Lit
+	for range width {
+		columns = append(columns, b.newVar())
+	}
+	for members := range slices.Chunk(lits, width) {
+		row := b.newVar()
+		for i, lit := range members {
+			b.add(-lit, row)
+			b.add(-lit, columns[i])
+		}
+		rows = append(rows, row)
+	}
+	b.atMostOne(rows, Product)
+	b.atMostOne(columns, Product)
 }
 
 // between wants from least to most of lits to be true, where most is at least 1.
@@ -40,10 +91,10 @@ func (b *builder) between(lits []cnf.Lit, least, most int, kind Counter) {
 		return
 	}
 	var total unary
-	if kind == Totalizer {
-		total = c.tree(lits)
-	} else {
+	if kind == SequentialCounter {
 		total = c.path(lits)
+	} else {
+		total = c.tree(lits)
 	}
 	b.add(total.atLeast(c.least))
 }

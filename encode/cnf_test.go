@@ -28,7 +28,7 @@ func TestCountersAllowJustTheirRange(t *testing.T) {
 		for n := range 6 {
 			for least := range n + 2 {
 				for most := max(least, 1); most <= n+1; most++ {
-					f, err := build(t.Context(), n, 0, 0, func(b *builder) {
+					f, err := build(t.Context(), n, 0, CNFOptions{}, func(b *builder) {
 						b.between([]cnf.Lit{1, 2, 3, 4, 5}[:n], least, most, kind)
 					})
 					if err != nil {
@@ -71,7 +71,10 @@ func TestToCNFRefuses(t *testing.T) {
 }
 
 func TestTilingIgnoresAllButTruePlacements(t *testing.T) {
-	c := CNF{Rects: []puzzle.Rect{{Col: 1}, {Col: 2}, {Col: 3}}}
+	c := CNF{Formula: new(cnf.Formula), decoder: placements{{Col: 1}, {Col: 2}, {Col: 3}}}
+	for range 4 {
+		c.Formula.NewVar()
+	}
 	if got := c.Tiling([]cnf.Lit{3, -2, 1, 3, 4, 1 << 30, 0}); !slices.Equal(got, []puzzle.Rect{{Col: 1}, {Col: 3}}) {
 		t.Errorf("got %v", got)
 	}

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/encode/cover"
@@ -12,32 +13,48 @@ import (
 // Variable i+1 is true if option i is chosen; the other variables are
 // auxiliary. It fails as ToCNF does.
 func CoverToCNF(ctx context.Context, problem *cover.Problem, memory int64) (*cnf.Formula, error) {
-	uses, err := transpose(ctx, problem, memory)
+	return CNFOptions{Memory: memory}.Cover(ctx, problem)
+}
+
+// CheckCover is Check for an exact cover.
+func (o CNFOptions) CheckCover() error {
+	if o.Encoding.OnlyPacks() {
+		return fmt.Errorf("the encoding %s is for rectangles; an exact cover takes %s, %s, %s or %s",
+			o.Encoding, Pairwise, Sequential, Commander, Product)
+	}
+	return o.Check()
+}
+
+// Cover is CoverToCNF with options. The encoding serves the items that one option at most
+// may have, and the counter the others.
+func (o CNFOptions) Cover(ctx context.Context, problem *cover.Problem) (*cnf.Formula, error) {
+	if err := o.CheckCover(); err != nil {
+		return nil, err
+	}
+	uses, err := transpose(ctx, problem, o.Memory)
 	if err != nil {
 		return nil, err
 	}
-	return build(ctx, problem.Options(), uses.held, memory, func(b *builder) {
+	return build(ctx, problem.Options(), uses.held, o, func(b *builder) {
 		for item := 0; item < problem.Items() && b.alive(); item++ {
-			least, most, claims := 0, 1, uses.of(item)
+			least, most, rivals := 0, 1, uses.of(item)
 			if item < problem.Primary() {
 				least, most = problem.Bounds(item)
 			} else {
-				claims = b.joinColours(problem, item, claims)
+				rivals = b.joinColours(problem, item, rivals)
 			}
-			// Up to here, the pairs are no more than a counter's clauses.
-			const few = 6
-			if most == 1 && len(claims) <= few {
-				b.atMostOne(claims, Pairwise)
-				most = few
+			if most == 1 {
+				b.atMostOne(rivals, o.Encoding)
+				most = max(1, len(rivals))
 			}
-			b.between(claims, least, most, Totalizer)
+			b.between(rivals, least, most, o.Counter)
 		}
 	})
 }
 
-// joinColours returns the claims on a secondary item, of which one may hold:
+// joinColours returns the rivals for a secondary item, of which one may hold:
 // each option that gives it no colour, and a new variable for each colour.
-func (b *builder) joinColours(problem *cover.Problem, item int, options []cnf.Lit) (claims []cnf.Lit) {
+func (b *builder) joinColours(problem *cover.Problem, item int, options []cnf.Lit) (rivals []cnf.Lit) {
 	coloured := map[int32]cnf.Lit{}
 	for _, option := range options {
 		entries := problem.Option(int(option - 1))
@@ -48,17 +65,17 @@ func (b *builder) joinColours(problem *cover.Problem, item int, options []cnf.Li
 			switch {
 			case int(entry.Item) != item:
 			case entry.Colour == 0:
-				claims = append(claims, option)
+				rivals = append(rivals, option)
 			default:
 				if coloured[entry.Colour] == 0 {
 					coloured[entry.Colour] = b.newVar()
-					claims = append(claims, coloured[entry.Colour])
+					rivals = append(rivals, coloured[entry.Colour])
 				}
 				b.add(-option, coloured[entry.Colour])
 			}
 		}
 	}
-	return claims
+	return rivals
 }
 
 // An incidence lists the options of each item, option i as the variable i+1.
@@ -72,7 +89,7 @@ func (in incidence) of(item int) []cnf.Lit { return in.lits[in.starts[item]:in.s
 
 func transpose(ctx context.Context, problem *cover.Problem, memory int64) (incidence, error) {
 	const itemBytes, optionBytes, entryBytes = 96, 36, 12
-	held := int64(problem.Items())*itemBytes + int64(problem.Options())*optionBytes + int64(problem.Entries())*entryBytes
+	held := int64(problem.Items()*itemBytes + problem.Options()*optionBytes + problem.Entries()*entryBytes)
 	if err := work.Afford(held, memory); err != nil {
 		return incidence{}, err
 	}

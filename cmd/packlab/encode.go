@@ -40,7 +40,7 @@ packlab gen --size 8 | packlab encode --to lp > puzzle.lp`,
 	}
 	f.input.addFlags(cmd)
 	addChoiceFlag(cmd, &f.to, "to", "the format to write", "dlx", "cnf", "lp")
-	addChoiceFlag(cmd, &f.encoding, "encoding", "for cnf, the clauses that keep placements apart", "edge", "wall", "sequential", "pairwise")
+	addChoiceFlag(cmd, &f.encoding, "encoding", "for cnf, the clauses that keep placements apart", "edge", "order", "wall", "sequential", "pairwise")
 	addChoiceFlag(cmd, &f.counter, "counter", "for cnf, the circuit that counts a shape's placements", "totalizer", "sequential")
 	addChoiceFlag(cmd, &f.bound, "bound", "for cnf, whether that count is bounded from below only", "at-least", "exact")
 	cmd.Flags().Var((*byteSize)(&f.memory), "memory", "memory for the encoding, such as 512MiB")
@@ -84,7 +84,8 @@ func (f *encodeFlags) run(cmd *cobra.Command, args []string) error {
 func (f *encodeFlags) write(ctx context.Context, p *puzzle.Puzzle, out io.Writer, warn func(string)) error {
 	if f.to == "cnf" {
 		encoded, err := encode.ToCNF(ctx, p, encode.CNFOptions{
-			Encoding: encode.Encoding(f.encoding), Counter: encode.Counter(f.counter), Exact: f.bound == "exact", Memory: f.memory,
+			Encoding: encode.Encoding(f.encoding), Counter: encode.Counter(f.counter), Bound: encode.Bound(f.bound),
+			Reductions: encode.AllReductions, Memory: f.memory,
 		})
 		if err != nil {
 			return err

@@ -24,6 +24,14 @@ type Formula struct {
 	ends      []int32 // where each clause ends in lits
 }
 
+// A Footprint is the bytes that a program takes for each part of a formula.
+type Footprint struct{ Variable, Clause, Literal int }
+
+// Of returns the bytes for so many parts.
+func (f Footprint) Of(variables, clauses, literals int) int64 {
+	return int64(f.Variable*variables + f.Clause*clauses + f.Literal*literals)
+}
+
 // NewVar returns a variable that no clause has yet.
 func (f *Formula) NewVar() Lit {
 	f.variables++

@@ -4,10 +4,11 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"time"
 
-	"github.com/packlab/packlab/encode"
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/puzzle"
 )
 
 // Covers yields each solution of an exact-cover problem once, as its options in
@@ -15,40 +16,78 @@ import (
 // the last pair holds the error.
 func Covers(ctx context.Context, problem *cover.Problem, options Options) iter.Seq2[[]int, error] {
 	return func(yield func([]int, error) bool) {
-		if err := listCovers(ctx, problem, options, yield); err != nil {
+		budget := puzzle.Options{Seed: options.Seed, Memory: options.Memory}
+		visit := func(chosen []int) bool { return yield(chosen, nil) }
+		if _, err := NewStrategy().ListCovers(ctx, problem, budget, visit); err != nil {
 			yield(nil, err)
 		}
 	}
 }
 
-func listCovers(ctx context.Context, problem *cover.Problem, options Options, yield func([]int, error) bool) error {
-	formula, err := encode.CoverToCNF(ctx, problem, options.Memory)
+// SolveCover implements cover.Solver.
+func (s Strategy) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.Options) (cover.Result, error) {
+	r, err := s.beginCover(p, options)
 	if err != nil {
-		return err
+		return cover.Result{}, err
 	}
-	solver, err := New(ctx, formula, options)
+	var first []int
+	encoding, stop := r.listCovers(ctx, p, func(solution []int) bool {
+		first = solution
+		return false
+	})
+	result := cover.Searched(first, first != nil, stop, r.stats)
+	result.Encoding = encoding
+	return result, nil
+}
+
+// ListCovers implements cover.Lister.
+func (s Strategy) ListCovers(
+	ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool,
+) (puzzle.Stats, error) {
+	r, err := s.beginCover(p, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for {
-		model, found, err := solver.Solve(ctx)
+	_, stop := r.listCovers(ctx, p, visit)
+	return r.stats, stop
+}
+
+func (s Strategy) beginCover(p *cover.Problem, options puzzle.Options) (*run, error) {
+	r, err := s.begin(options)
+	if err != nil {
+		return nil, err
+	}
+	r.stats["items"], r.stats["options"] = int64(p.Items()), int64(p.Options())
+	return r, s.CNF.CheckCover()
+}
+
+// listCovers visits the solutions, and returns the time before its first search.
+func (r *run) listCovers(ctx context.Context, p *cover.Problem, visit func([]int) bool) (time.Duration, error) {
+	start := time.Now()
+	formula, stop := r.CNF.Cover(ctx, p)
+	if stop != nil {
+		return time.Since(start), stop
+	}
+	decider, stop := r.load(ctx, formula)
+	encoding := time.Since(start)
+	for stop == nil {
+		model, found, err := decider.Solve(ctx)
 		if !found {
-			return err
+			return encoding, err
 		}
 		chosen := []int{}
 		for _, v := range model {
-			if int(v) <= problem.Options() {
+			if int(v) <= p.Options() {
 				chosen = append(chosen, int(v-1))
 			}
 		}
-		block := anyOther(problem, chosen)
-		if !yield(chosen, nil) {
-			return nil
+		block := anyOther(p, chosen)
+		if !visit(chosen) {
+			break
 		}
-		if err := solver.Add(block...); err != nil {
-			return err
-		}
+		stop = decider.Add(block...)
 	}
+	return encoding, stop
 }
 
 // anyOther returns a clause over options that every solution but chosen

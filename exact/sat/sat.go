@@ -22,7 +22,7 @@ import (
 type Options struct {
 	// Seed shuffles the clauses, as gini has no random choices of its own.
 	Seed uint64
-	// Memory is the most bytes for the formula and the solver; 0 is 2 GiB. gini
+	// Memory is the most bytes for the solver; 0 is 2 GiB. gini
 	// does not show how much it has learnt, so a search is judged by the growth of
 	// the whole program's heap since New.
 	Memory int64
@@ -40,15 +40,15 @@ type Solver struct {
 	heapBefore   int64
 }
 
-// Bytes for each part of a formula, with gini's copy, its watch lists as they
-// grow, and some room for learnt clauses.
-const variableBytes, clauseBytes, literalBytes = 320, 72, 16
+// footprint is gini's copy of a formula, with its watch lists as they grow, and some
+// room for learnt clauses.
+var footprint = cnf.Footprint{Variable: 320, Clause: 68, Literal: 12}
 
 // New loads a formula. It fails with the context's cause once that ends, and
 // with an error that matches puzzle.ErrMemory before it outgrows the budget.
 func New(ctx context.Context, f *cnf.Formula, options Options) (*Solver, error) {
 	s := &Solver{variables: f.Variables(), memory: options.Memory, heapBefore: heapBytes()}
-	s.need = int64(f.Variables()*variableBytes + f.Clauses()*clauseBytes + f.Literals()*literalBytes)
+	s.need = footprint.Of(f.Variables(), f.Clauses(), f.Literals())
 	if err := work.Afford(s.need, s.memory); err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (s *Solver) Add(clause ...cnf.Lit) error {
 	if err := s.check(clause); err != nil || s.gini == nil {
 		return err
 	}
-	s.need += int64(clauseBytes + literalBytes*len(clause))
+	s.need += footprint.Of(0, 1, len(clause))
 	if err := work.Afford(s.need, s.memory); err != nil {
 		return err
 	}

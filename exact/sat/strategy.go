@@ -1,118 +1,131 @@
 package sat
 
-// This file is the strategy sat. It joins the Boolean encodings to the engine in
-// sat.go, which knows nothing of rectangles.
+// This file is the strategy sat. It joins the encodings to an engine, which knows
+// nothing of rectangles: gini in sat.go, or a program of the user's.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/packlab/packlab/encode"
 	"github.com/packlab/packlab/encode/cnf"
-	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
 
+// A Decider holds a formula. Its methods are those of Solver.
+type Decider interface {
+	Solve(ctx context.Context, assume ...cnf.Lit) (model []cnf.Lit, found bool, err error)
+	Add(clause ...cnf.Lit) error
+}
+
 // Strategy is the sat strategy.
-type Strategy struct{ CNF encode.CNFOptions }
+type Strategy struct {
+	CNF encode.CNFOptions
+
+	// These are for strips and boxes.
+	Descend bool // ask for a packing just better than the best, and not halfway to the bound
+	Fresh   bool // give each question a formula of its own, and not assumptions on one
+
+	// Engine, if not nil, loads formulas in place of gini. An error of its Decider
+	// ends a search as a budget does, and is the result's Stop.
+	Engine func(*cnf.Formula) Decider
+}
+
+// NewStrategy returns the strategy with its default settings.
+func NewStrategy() Strategy {
+	return Strategy{CNF: encode.CNFOptions{Encoding: encode.Auto, Reductions: encode.AllReductions}}
+}
 
 // Settings implements setting.Configurable.
 func (s *Strategy) Settings() []setting.Setting {
-	return []setting.Setting{
-		setting.Choice("encoding", &s.CNF.Encoding, []encode.Encoding{encode.Edge, encode.Wall, encode.Sequential, encode.Pairwise}, "the clauses that keep placements apart"),
-		setting.Choice("counter", &s.CNF.Counter, []encode.Counter{encode.Totalizer, encode.SequentialCounter}, "the circuit that counts a shape's placements"),
-		setting.Bool("bound", &s.CNF.Exact, "at-least", "exact", "whether that count is bounded from below only"),
-	}
+	return append(s.CNF.Settings(),
+		setting.Bool("search", &s.Descend, "bisect", "descend", "which height or area minimize asks about next"),
+		setting.Bool("formula", &s.Fresh, "one", "fresh", "whether minimize keeps one formula for all questions"))
 }
-
-var errWork = errors.New("strategy sat cannot limit its work, as gini shows no counter; give it a timeout")
 
 // Takes implements puzzle.Flexible.
-func (Strategy) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
+func (Strategy) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true, Vast: true} }
+
+// A run is the strategy at work on one problem.
+type run struct {
+	Strategy
+	seed  uint64
+	stats puzzle.Stats
+}
+
+// begin refuses bad options. After it, every error is a budget's or the engine's.
+func (s Strategy) begin(options puzzle.Options) (*run, error) {
+	if options.MaxWork != 0 {
+		return nil, errors.New("strategy sat cannot limit its work, as gini shows no counter; give it a timeout")
+	}
+	s.CNF.Encoding, s.CNF.Memory = cmp.Or(s.CNF.Encoding, encode.Auto), options.Memory
+	if s.Engine == nil {
+		s.CNF.Solver = footprint
+	}
+	return &run{Strategy: s, seed: options.Seed, stats: puzzle.Stats{}}, s.CNF.Check()
+}
+
+// load hands a formula to the engine.
+func (r *run) load(ctx context.Context, f *cnf.Formula) (Decider, error) {
+	r.stats.Add(puzzle.Stats{"variables": int64(f.Variables()), "clauses": int64(f.Clauses())})
+	if r.Engine != nil {
+		return r.Engine(f), nil
+	}
+	return New(ctx, f, Options{Seed: r.seed, Memory: r.CNF.Memory})
+}
 
 // Solve implements puzzle.Solver.
-func (s Strategy) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (result puzzle.Result, err error) {
-	if options.MaxWork != 0 {
-		return result, errWork
+func (s Strategy) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	r, err := s.begin(options)
+	if err != nil {
+		return puzzle.Result{}, err
 	}
-	start := time.Now()
-	encoded, solver, stats, stop := s.load(ctx, p, options)
-	encoding := time.Since(start)
-	var model []cnf.Lit
-	var found bool
-	if stop == nil {
-		model, found, stop = solver.Solve(ctx)
-	}
-	switch {
-	case found:
-		result, err = puzzle.Tiled(p, encoded.Tiling(model), stats)
-	case stop == nil:
-		result = puzzle.Refuted("the SAT solver refuted the formula", stats)
-	default:
-		result = puzzle.Stopped(stop, stats)
-	}
-	result.Encoding = encoding
-	return result, err
-}
-
-// load encodes p for gini. Every error is a budget's.
-func (s Strategy) load(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (*encode.CNF, *Solver, puzzle.Stats, error) {
-	s.CNF.Memory = options.Memory
-	encoded, stop := encode.ToCNF(ctx, p, s.CNF)
-	if stop != nil {
-		return nil, nil, puzzle.Stats{}, stop
-	}
-	solver, stop := New(ctx, encoded.Formula, Options{Seed: options.Seed, Memory: options.Memory})
-	return encoded, solver, puzzle.Stats{"variables": int64(encoded.Formula.Variables()), "clauses": int64(encoded.Formula.Clauses())}, stop
-}
-
-// List implements puzzle.Lister. It blocks a tiling by its placements alone, as
-// the auxiliary variables may have many values.
-func (s Strategy) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
-	if options.MaxWork != 0 {
-		return nil, errWork
-	}
-	encoded, solver, stats, stop := s.load(ctx, p, options)
-	for stop == nil {
-		model, found, err := solver.Solve(ctx)
-		if !found || !visit(encoded.Tiling(model)) {
-			return stats, err
-		}
-		// The placements are the first variables, and a tiling has one a piece.
-		block := model[:len(p.Pieces)]
-		for i := range block {
-			block[i] = -block[i]
-		}
-		stop = solver.Add(block...)
-	}
-	return stats, stop
-}
-
-// SolveCover implements cover.Solver.
-func (s Strategy) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.Options) (cover.Result, error) {
-	var first []int
-	stats, stop := s.ListCovers(ctx, p, options, func(solution []int) bool {
-		first = solution
+	var result puzzle.Result
+	encoding, stop := r.list(ctx, p, func(rects []puzzle.Rect) bool {
+		result, err = puzzle.Tiled(p, rects, r.stats)
 		return false
 	})
-	if stop == errWork {
-		return cover.Result{}, stop
+	if stop != nil {
+		result = puzzle.Stopped(stop, r.stats)
+	} else if result.Status != puzzle.Solved {
+		result = puzzle.Refuted("the SAT solver refuted the formula", r.stats)
 	}
-	return cover.Searched(first, first != nil, stop, stats), nil
+	result.Encoding = encoding
+	return result, reduce.Wrong(err)
 }
 
-// ListCovers implements cover.Lister. An exact cover has one encoding, which no setting changes.
-func (Strategy) ListCovers(ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool) (puzzle.Stats, error) {
-	if options.MaxWork != 0 {
-		return nil, errWork
+// List implements puzzle.Lister.
+func (s Strategy) List(
+	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool,
+) (puzzle.Stats, error) {
+	s.CNF.Reductions = s.CNF.Reductions.ForListing(p)
+	r, err := s.begin(options)
+	if err != nil {
+		return nil, err
 	}
-	stats := puzzle.Stats{"items": int64(p.Items()), "options": int64(p.Options())}
-	for solution, stop := range Covers(ctx, p, Options{Seed: options.Seed, Memory: options.Memory}) {
-		if stop != nil || !visit(solution) {
-			return stats, stop
+	_, stop := r.list(ctx, p, visit)
+	return r.stats, stop
+}
+
+// list visits the packings that the formula has, and returns the time before its first search.
+func (r *run) list(ctx context.Context, p *puzzle.Puzzle, visit func([]puzzle.Rect) bool) (time.Duration, error) {
+	start := time.Now()
+	encoded, stop := encode.ToCNF(ctx, p, r.CNF)
+	if stop != nil {
+		return time.Since(start), stop
+	}
+	decider, stop := r.load(ctx, encoded.Formula)
+	encoding := time.Since(start)
+	for stop == nil {
+		model, found, err := decider.Solve(ctx)
+		if !found || !visit(encoded.Tiling(model)) {
+			return encoding, err
 		}
+		stop = decider.Add(encoded.Another(model)...)
 	}
-	return stats, nil
+	return encoding, stop
 }

@@ -1,0 +1,166 @@
+package sat
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/packlab/packlab/encode"
+	"github.com/packlab/packlab/internal/brute"
+	"github.com/packlab/packlab/internal/reduce"
+	"github.com/packlab/packlab/puzzle"
+)
+
+// ordered returns the order encoding with the reductions whose bits are set.
+func ordered(bits uint64) Strategy {
+	on := func(bit int) bool { return bits>>bit&1 == 1 }
+	r := encode.Reductions{Pairs: on(0), Equal: on(1), Quadrant: on(2), Normal: on(3), Loads: on(4)}
+	return Strategy{CNF: encode.CNFOptions{Encoding: encode.Order, Reductions: r}}
+}
+
+const combinations = 32
+
+// twins returns a tight open board with up to three sizes of piece, on which the rules of symmetry meet.
+func twins(seed uint64) *puzzle.Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 3))
+	p := &puzzle.Puzzle{Waste: true, NoRotate: rng.IntN(3) == 0}
+	p.Board, _ = puzzle.NewBoard(3+rng.IntN(5), 3+rng.IntN(5), nil)
+	for range 3 {
+		piece := puzzle.Piece{H: 1 + rng.IntN(4), W: 2 + rng.IntN(3)}
+		for copies := 1 + rng.IntN(4); copies > 0 && piece.H*piece.W <= p.Spare() && len(p.Pieces) < 7; copies-- {
+			p.Pieces = append(p.Pieces, piece)
+		}
+	}
+	return p
+}
+
+func TestEveryCombinationOfReductionsAgreesWithBruteForce(t *testing.T) {
+	verdicts := map[bool]int{}
+	for seed := range uint64(450) {
+		p := [...]*puzzle.Puzzle{brute.Crowded(seed, 6), brute.WithRules(seed, 4), twins(seed)}[seed%3]
+		want := (p.Waste || p.Spare() == 0) && brute.Fits(p)
+		verdicts[want]++
+		for bits := range uint64(combinations) {
+			result, err := ordered(bits).Solve(t.Context(), p, puzzle.Options{})
+			if err == nil && result.Status == puzzle.Solved {
+				err = puzzle.Verify(p, result.Solution)
+			}
+			if err != nil || result.Status == puzzle.Unknown || want != (result.Status == puzzle.Solved) {
+				t.Fatalf("seed %d, %+v: %v, error %v; it fits: %v", seed, ordered(bits).CNF, result.Status, err, want)
+			}
+		}
+	}
+	if min(verdicts[true], verdicts[false]) < 100 {
+		t.Errorf("the verdicts are one-sided: %v", verdicts)
+	}
+}
+
+func TestListsHaveEachPackingOnce(t *testing.T) {
+	for seed := range uint64(400) {
+		p := brute.WithRules(seed, 4)
+		want, ok := brute.Packings(p, 20_000)
+		if !ok || len(want) > 200 {
+			continue
+		}
+		byCell := Strategy{CNF: encode.CNFOptions{Encoding: [...]encode.Encoding{encode.Commander, encode.Product}[seed%2]}}
+		for _, s := range []Strategy{NewStrategy(), ordered(seed % combinations), byCell} {
+			var got []string
+			_, err := reduce.List(t.Context(), s, p, puzzle.Options{}, func(rects []puzzle.Rect) bool {
+				got = append(got, brute.Key(rects))
+				return true
+			})
+			if slices.Sort(got); err != nil || !slices.Equal(got, slices.Sorted(maps.Keys(want))) {
+				t.Fatalf("seed %d, %+v: %d packings, want %d; error %v", seed, s.CNF, len(got), len(want), err)
+			}
+		}
+	}
+}
+
+// unsized returns a strip or a box of a few pieces under any rules.
+func unsized(seed uint64) *puzzle.Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 4))
+	p := &puzzle.Puzzle{NoRotate: rng.IntN(3) == 0, Width: rng.IntN(2) * (4 + rng.IntN(3))}
+	for len(p.Pieces) < 3+int(seed%3) {
+		piece := puzzle.Piece{H: 1 + rng.IntN(4), W: 1 + rng.IntN(4)}
+		p.Pieces = append(p.Pieces, []puzzle.Piece{piece, piece}[:1+rng.IntN(2)]...)
+	}
+	if rng.IntN(3) == 0 {
+		p.Upright = map[int]bool{rng.IntN(3): true}
+	}
+	if rng.IntN(4) == 0 {
+		p.Placed = map[int]puzzle.Placement{0: {Row: rng.IntN(3), Col: rng.IntN(5 - p.Pieces[0].W)}}
+	}
+	return p
+}
+
+// optimum tries all values from 1 up, and for a box all shapes of that area.
+func optimum(p *puzzle.Puzzle) int {
+	for value := 1; ; value++ {
+		for width := 1; width <= max(value, p.Width); width++ {
+			height := value / p.Value(1, width)
+			if height == 0 || p.Value(height, width) != value {
+				continue
+			}
+			if box, err := p.In(height, width); err == nil && box.Spare() >= 0 && brute.Fits(box) {
+				return value
+			}
+		}
+	}
+}
+
+// minimum runs s to its end, verifies each packing, and returns the last value and bound.
+func minimum(t *testing.T, s Strategy, p *puzzle.Puzzle, options puzzle.Options) (value, bound int, err error) {
+	t.Helper()
+	_, err = s.Minimize(t.Context(), p, options, func(next puzzle.Improvement) bool {
+		if bound = next.Bound; next.Solution != nil {
+			around := encode.Around(p.Rects(next.Solution))
+			box, err := p.In(around.H, max(around.W, p.Width))
+			if err == nil {
+				err = puzzle.Verify(box, next.Solution)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			value = p.Value(around.H, around.W)
+		}
+		return true
+	})
+	return value, bound, err
+}
+
+func TestMinimaAgreeWithBruteForce(t *testing.T) {
+	for seed := range uint64(160) {
+		p := unsized(seed)
+		want := optimum(p)
+		byCell := Strategy{CNF: encode.CNFOptions{Encoding: [...]encode.Encoding{encode.Edge, encode.Product}[seed%2]}}
+		for i, s := range []Strategy{NewStrategy(), ordered(seed % combinations), ordered(combinations - 1), byCell} {
+			s.Descend, s.Fresh = (int(seed)/2+i)%2 == 0, (int(seed)/4+i/2)%2 == 0
+			if value, bound, err := minimum(t, s, p, puzzle.Options{}); value != want || bound != want || err != nil {
+				t.Fatalf("seed %d, %+v: from %d to %d, want %d; error %v", seed, s, bound, value, want, err)
+			}
+		}
+	}
+}
+
+func TestMagnifyingChangesNoFormula(t *testing.T) {
+	var sizes []string
+	for _, scale := range []int{1, 100_000} {
+		p := &puzzle.Puzzle{Waste: true}
+		p.Board, _ = puzzle.NewBoard(9*scale, 9*scale, nil)
+		for side := 1; side <= 5; side++ {
+			p.Pieces = append(p.Pieces, puzzle.Piece{H: side * scale, W: (side + 1) * scale})
+		}
+		s := ordered(combinations - 1)
+		s.CNF.Reductions.Loads = false // their floors depend on the unit
+		result, err := s.Solve(t.Context(), p, puzzle.Options{Memory: 16 << 20})
+		if err != nil || result.Status != puzzle.Solved || puzzle.Verify(p, result.Solution) != nil {
+			t.Fatalf("at a scale of %d: %+v, error %v", scale, result, err)
+		}
+		sizes = append(sizes, fmt.Sprint(result.Stats))
+	}
+	if sizes[0] != sizes[1] {
+		t.Errorf("the formulas differ: %q", sizes)
+	}
+}
