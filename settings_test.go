@@ -38,13 +38,13 @@ func TestEverySettingChangesASearch(t *testing.T) {
 	strips := slices.Concat(generated(t, gen.Spec{Family: "strip", Size: 100, Pieces: 25, Seed: 1}),
 		generated(t, gen.Spec{Family: "strip", Size: 100, Pieces: 40, Seed: 1}))
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
+		if s.Name == "sat" {
+			t.Skip("its work has no limit, so package sat has this test on smaller puzzles")
+		}
 		traces := map[string]string{}
 		trace := func(spec string, p *puzzle.Puzzle) string {
 			if key := spec + p.Name; traces[key] == "" {
 				options := packlab.Options{Strategy: spec, Threads: 1, MaxWork: 50_000}
-				if s.Name == "sat" {
-					options.MaxWork = 0
-				}
 				var result puzzle.Result
 				if p.Width > 0 {
 					result = minimized(t, p, packlab.MinimizeOptions{Options: options}).Result

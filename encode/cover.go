@@ -6,6 +6,7 @@ import (
 
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/grid"
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -35,6 +36,9 @@ type CoverOptions struct {
 // ToCover encodes a valid puzzle. It fails with the context's cause once that
 // ends, and with puzzle.ErrMemory, before allocating, if the problem is too large.
 func ToCover(ctx context.Context, p *puzzle.Puzzle, options CoverOptions) (*Cover, error) {
+	if p.Board.Vast() {
+		return nil, reduce.ErrVast
+	}
 	meter := work.NewMeter(ctx, 0)
 	d := newDemand(p, options.Distinct)
 	placed, entries, err := measureCover(d, options.Memory, meter)

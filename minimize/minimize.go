@@ -45,6 +45,8 @@ func Run(
 	case b.Optimal && !errors.Is(err, reduce.ErrWrong):
 	case err == nil:
 		b.Reason = "the strategy ended without a proof"
+	case errors.Is(err, reduce.ErrVast):
+		b.Reason = "gave up: " + err.Error()
 	case work.RanOut(err) || errors.Is(err, context.Cause(ctx)):
 		b.Reason, b.Stop = err.Error(), err
 	default:

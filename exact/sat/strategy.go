@@ -43,8 +43,8 @@ func NewStrategy() Strategy {
 // Settings implements setting.Configurable.
 func (s *Strategy) Settings() []setting.Setting {
 	return append(s.CNF.Settings(),
-		setting.Bool("search", &s.Descend, "bisect", "descend", "which height or area minimize asks about next"),
-		setting.Bool("formula", &s.Fresh, "one", "fresh", "whether minimize keeps one formula for all questions"))
+		setting.Bool("search", &s.Descend, "bisect", "descend", "in minimize, which height or area to ask about"),
+		setting.Bool("formula", &s.Fresh, "one", "fresh", "in minimize, whether all questions share a formula"))
 }
 
 // Takes implements puzzle.Flexible.
@@ -89,9 +89,12 @@ func (s Strategy) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Op
 		result, err = puzzle.Tiled(p, rects, r.stats)
 		return false
 	})
-	if stop != nil {
+	switch {
+	case errors.Is(stop, reduce.ErrVast):
+		result.Reason = "gave up: " + stop.Error()
+	case stop != nil:
 		result = puzzle.Stopped(stop, r.stats)
-	} else if result.Status != puzzle.Solved {
+	case result.Status != puzzle.Solved:
 		result = puzzle.Refuted("the SAT solver refuted the formula", r.stats)
 	}
 	result.Encoding = encoding

@@ -11,6 +11,7 @@ import (
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/setting"
 )
 
 // ordered returns the order encoding with the reductions whose bits are set.
@@ -162,5 +163,44 @@ func TestMagnifyingChangesNoFormula(t *testing.T) {
 	}
 	if sizes[0] != sizes[1] {
 		t.Errorf("the formulas differ: %q", sizes)
+	}
+}
+
+// Each value of a setting gives a search of its own, also where the default encoding would have no use for it.
+func TestEverySettingChangesASearch(t *testing.T) {
+	strip := &puzzle.Puzzle{Width: 5, NoRotate: true}
+	strip.Pieces = []puzzle.Piece{{H: 2, W: 3}, {H: 2, W: 3}, {H: 2, W: 4}, {H: 4, W: 2}, {H: 1, W: 4}}
+	tiling := &puzzle.Puzzle{Pieces: slices.Repeat([]puzzle.Piece{{H: 1, W: 3}, {H: 1, W: 1}}, 4)}
+	tiling.Board, _ = puzzle.NewBoard(4, 4, nil)
+	trace := func(text string) string {
+		s, err := setting.Apply(NewStrategy(), text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stats, _ := s.Minimize(t.Context(), strip, puzzle.Options{}, func(puzzle.Improvement) bool { return true })
+		result, _ := s.Solve(t.Context(), tiling, puzzle.Options{})
+		return fmt.Sprint(stats, result.Stats)
+	}
+	for _, s := range setting.Of(NewStrategy()) {
+		seen := map[string]string{}
+		for _, value := range s.Values {
+			text := s.Name + "=" + value
+			if slices.Contains(s.Needs, "encoding=order") {
+				text += ",encoding=order"
+			}
+			if value == string(encode.Auto) {
+				continue
+			}
+			key := trace(text)
+			if other, ok := seen[key]; ok {
+				t.Errorf("%s searches as %s does", text, other)
+			}
+			seen[key] = text
+		}
+	}
+	for _, text := range []string{"encoding=order,bound=exact", "normal=off", "encoding=wall,loads=off"} {
+		if _, err := setting.Apply(NewStrategy(), text); err == nil {
+			t.Errorf("%s was accepted", text)
+		}
 	}
 }
