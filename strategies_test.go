@@ -43,7 +43,7 @@ func variants(s packlab.Strategy) []string {
 	specs := []string{s.Name}
 	for _, setting := range s.Settings {
 		for _, value := range otherValues(setting) {
-			spec := s.Name+":"+setting.Name+"="+value
+			spec := s.Name + ":" + setting.Name + "=" + value
 			if _, err := packlab.NewSolver(spec); err != nil {
 				spec += "," + strings.Join(setting.Needs, ",")
 			}
