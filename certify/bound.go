@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/packlab/packlab/internal/bin"
+	"github.com/packlab/packlab/internal/sums"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/certificate"
 	"github.com/packlab/packlab/puzzle/certificate/cases"
@@ -79,29 +80,41 @@ func refuteBelow(ctx context.Context, p *puzzle.Puzzle, bound int, options puzzl
 	return byCoordinates(ctx, p, func(all *cases.Bin, meter *work.Meter) iter.Seq[cases.Size] {
 		below := all.Below(int64(bound), int64(p.Width))
 		longest := int(math.Sqrt(float64(bound))) + 1 // of the shorter sides
-		if p.Width > 0 || len(all.Blocks) > 0 || !bin.FewSums(items(all), longest) {
+		if p.Width > 0 || longest > longestSum {
 			return below
 		}
 		return widened(below, all, longest, meter)
 	}, options.Memory)
 }
 
+// longestSum bounds the memory of a set of sums.
+const longestSum = 1 << 24
+
+// ends returns a set with all the columns, up to a limit, at which a packing can end once its
+// pieces are pushed left. A block is as good as a piece that reaches from column 0 to its end.
+func ends(b *cases.Bin, limit int, meter *work.Meter) sums.Set {
+	all := items(b)
+	for _, k := range b.Blocks {
+		all = append(all, bin.Item{Count: 1, Sizes: []puzzle.Piece{{W: int(k.Col + k.W)}}})
+	}
+	return bin.WidthSums(all, -1, limit, meter)
+}
+
 // widened returns fewer and larger boxes that cover the given ones. The shorter side of each
-// grows to just below the next sum of the pieces' sides, which gives the pieces no more room.
+// grows to just below the next at which a packing can end, which gives the pieces no more room.
 func widened(boxes iter.Seq[cases.Size], all *cases.Bin, longest int, meter *work.Meter) iter.Seq[cases.Size] {
-	widths := bin.WidthSums(items(all), -1, longest, meter)
-	heights := bin.WidthSums(items(all.Transposed()), -1, longest, meter)
+	widths, heights := ends(all, longest, meter), ends(all.Transposed(), longest, meter)
 	return func(yield func(cases.Size) bool) {
 		var tall, wide cases.Size // the latest box of either kind
 		for box := range boxes {
-			side, sums, latest := &box.W, widths, &tall
+			side, possible, latest := &box.W, widths, &tall
 			if box.H < box.W {
-				side, sums, latest = &box.H, heights, &wide
+				side, possible, latest = &box.H, heights, &wide
 			}
 			if box.H <= latest.H && box.W <= latest.W {
 				continue
 			}
-			for int(*side) < longest && !sums.Has(int(*side)+1) && meter.Err() == nil {
+			for int(*side) < longest && !possible.Has(int(*side)+1) && meter.Err() == nil {
 				*side++
 			}
 			if *latest = box; !yield(box) {

@@ -183,17 +183,14 @@ func TestBoardsAreRefutedJustWhenTheyHaveNoPacking(t *testing.T) {
 	used.require(t, 10)
 }
 
-// Magnified, a puzzle has the same packings. Making each side a little shorter adds none, and
-// takes away the common factor.
+// Magnified, a puzzle has the same packings. Making each side shorter by up to a thousandth takes
+// away the common factor, and lowers the optimum by less than a hundredth.
 func TestLargeSidesAreProved(t *testing.T) {
 	const scale = 100_000
-	for seed := range uint64(40) {
+	for seed := range uint64(60) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		p := unsized(rng)
-		if p.Width == 0 {
-			continue
-		}
-		bound := (optimum(p)-1)*scale + 1
+		bound := p.Value(optimum(p)*scale, scale) / 100 * 99
 		p.Width *= scale
 		for i, piece := range p.Pieces {
 			p.Pieces[i] = puzzle.Piece{H: piece.H*scale - rng.IntN(100), W: piece.W*scale - rng.IntN(100)}
