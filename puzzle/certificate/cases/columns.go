@@ -108,15 +108,17 @@ func (c *Columns) with(i int, piece Piece) *Columns {
 // narrow takes from both ends of each range the starts that are not possible, until there
 // are none. What is not possible stays so, and thus the order makes no difference.
 func (c *Columns) narrow() {
-	for grown := true; grown && !c.empty; c.Rounds++ {
+	for again := true; again && !c.empty; c.Rounds++ {
 		c.order()
 		least := c.measure()
-		grown = false
+		again = false
 		for i := 0; i < len(c.Pieces) && !c.empty; i++ {
 			if p := &c.Pieces[i]; p.H > least && p.First < p.Last {
 				first, last := c.firstStart(p), c.lastStart(p)
 				changed := first > p.First || last < p.Last
-				grown = grown || changed && (last < first+p.W || c.bin.Kinds[p.Kind].Count > 1)
+				// Other pieces notice only a core, or the range of an equal piece.
+				noticed := last < first+p.W || c.bin.Kinds[p.Kind].Count > 1
+				again = again || changed && noticed
 				p.First, p.Last, c.empty = first, last, first > last
 			}
 		}
@@ -141,8 +143,8 @@ func (c *Columns) order() {
 
 // measure makes the profile, and returns the least height that a column has free.
 func (c *Columns) measure() (least int64) {
-	// At first each entry says by how much the free height changes.
-	changes := append(c.Profile[:0], Stretch{0, c.bin.H}, Stretch{c.bin.W, -c.bin.H})
+	changes := make([]Stretch, 0, 64) // each says by how much the free height changes at its column
+	changes = append(changes, Stretch{0, c.bin.H}, Stretch{c.bin.W, -c.bin.H})
 	for i := range c.Pieces {
 		if from, to := c.Pieces[i].Core(); from < to {
 			changes = append(changes, Stretch{from, -c.Pieces[i].H}, Stretch{to, c.Pieces[i].H})
@@ -152,7 +154,7 @@ func (c *Columns) measure() (least int64) {
 		changes = append(changes, Stretch{k.Col, -k.H}, Stretch{k.Col + k.W, k.H})
 	}
 	slices.SortFunc(changes, func(a, b Stretch) int { return cmp.Compare(a.Col, b.Col) })
-	c.Profile, least = changes[:0], c.bin.H
+	c.Profile, least = c.Profile[:0], c.bin.H
 	free := int64(0)
 	for i, change := range changes {
 		free += change.Free
@@ -167,14 +169,16 @@ func (c *Columns) measure() (least int64) {
 	return least
 }
 
-// bars reports whether a stretch has too little room for p. Its core has room already.
-func (p *Piece) bars(s Stretch) bool { return s.Free < p.H && (s.Col < p.Last || s.Col >= p.First+p.W) }
+// barredBy reports whether a stretch has too little room for p. Its core has room already.
+func (p *Piece) barredBy(s Stretch) bool {
+	return s.Free < p.H && (s.Col < p.Last || s.Col >= p.First+p.W)
+}
 
 // firstStart returns the first start from p.First on at which p has room.
 func (c *Columns) firstStart(p *Piece) int64 {
 	start := p.First
 	for i := 0; i < len(c.Profile)-1 && c.Profile[i].Col < start+p.W; i++ {
-		if p.bars(c.Profile[i]) {
+		if p.barredBy(c.Profile[i]) {
 			start = max(start, c.Profile[i+1].Col)
 		}
 	}
@@ -185,7 +189,7 @@ func (c *Columns) firstStart(p *Piece) int64 {
 func (c *Columns) lastStart(p *Piece) int64 {
 	start := p.Last
 	for i := len(c.Profile) - 2; i >= 0 && c.Profile[i+1].Col > start; i-- {
-		if p.bars(c.Profile[i]) {
+		if p.barredBy(c.Profile[i]) {
 			start = min(start, c.Profile[i].Col-p.W)
 		}
 	}
@@ -199,7 +203,8 @@ func (c *Columns) Impossible() bool { return c.empty || c.lacksRoom() }
 // results", 2003). Beyond its core, a piece covers only columns that have its height free.
 // So for each height, those columns must have room for all pieces that are at least so high.
 func (c *Columns) lacksRoom() bool {
-	needs := make([]Size, 0, 32) // a height, and in place of a width an area
+	type rest struct{ height, area int64 } // of a piece, beyond its core
+	rests := make([]rest, 0, 32)
 	for i := range c.Pieces {
 		p := &c.Pieces[i]
 		from, to := p.Core()
@@ -209,19 +214,19 @@ func (c *Columns) lacksRoom() bool {
 			area = min(sizes[0].H*(sizes[0].W-(to-from)), sizes[1].H*(sizes[1].W-(to-from)))
 		}
 		if area > 0 {
-			needs = append(needs, Size{p.H, area})
+			rests = append(rests, rest{p.H, area})
 		}
 	}
-	slices.SortFunc(needs, func(a, b Size) int { return cmp.Compare(b.H, a.H) })
+	slices.SortFunc(rests, func(a, b rest) int { return cmp.Compare(b.height, a.height) })
 	needed := int64(0)
-	for _, need := range needs {
+	for _, r := range rests {
 		room := int64(0)
 		for i, s := range c.Profile[:len(c.Profile)-1] {
-			if s.Free >= need.H {
+			if s.Free >= r.height {
 				room += s.Free * (c.Profile[i+1].Col - s.Col)
 			}
 		}
-		needed += need.W
+		needed += r.area
 		if needed > room {
 			return true
 		}
