@@ -79,6 +79,9 @@ func (s *sieve) Write(p []byte) (int, error) {
 	if len(s.data) >= s.longest+s.batch {
 		s.drop(s.search(len(s.data) - s.longest))
 	}
+	if len(s.data)+len(p) > cap(s.data) { // append alone would copy a long answer many times, on the solver's clock
+		s.data = slices.Grow(s.data, len(s.data))
+	}
 	s.data = append(s.data, p...)
 	s.writes = append(s.writes, write{s.dropped + len(s.data), now})
 	// Millions of tiny writes would take more room than their bytes. One that
