@@ -23,8 +23,11 @@ func TestTextStaysText(t *testing.T) {
 		{"é 日 µ", "é 日 µ", `é {[U+65E5]} $\mu$`, "é 日 µ"},
 	} {
 		var csv strings.Builder
-		if err := (Table{Columns: []Column{{Name: "name"}, {Name: "x", Numeric: true}},
-			Rows: [][]string{{c.text, "-1"}}}).WriteCSV(&csv); err != nil {
+		sheet := NewSheet(&csv)
+		sheet.Text("name", c.text)
+		sheet.Number("x", "-1")
+		sheet.EndRow()
+		if err := sheet.Close(); err != nil {
 			t.Fatal(err)
 		}
 		for _, pair := range [][2]string{{markdownBlock(c.text), c.markdown}, {latex(c.text), c.latex},

@@ -3,7 +3,7 @@ package report
 // A CSV report is unrounded, in seconds and bytes. Its columns are released: add new ones at the end.
 
 import (
-	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -12,48 +12,34 @@ import (
 	"github.com/packlab/packlab/bench/internal/study"
 )
 
-// A sheet is a table that is filled in cell by cell. Its first row names the columns.
-type sheet struct {
-	document.Table
-	row []string
-}
+// A sheet formats the numbers of a CSV report.
+type sheet struct{ *document.Sheet }
 
-func (t *sheet) cell(name, text string, numeric bool) {
-	if len(t.Rows) == 0 {
-		t.Columns = append(t.Columns, document.Column{Name: name, Numeric: numeric})
-	}
-	t.row = append(t.row, text)
-}
-
-func (t *sheet) text(name, value string)            { t.cell(name, value, false) }
-func (t *sheet) whole(name string, n int)           { t.cell(name, strconv.Itoa(n), true) }
-func (t *sheet) number(name string, x float64)      { t.cell(name, study.Exactly(x), true) }
-func (t *sheet) figure(name string, x study.Figure) { t.number(name, float64(x)) }
+func (t sheet) whole(name string, n int)           { t.Number(name, strconv.Itoa(n)) }
+func (t sheet) number(name string, x float64)      { t.Number(name, study.Exactly(x)) }
+func (t sheet) figure(name string, x study.Figure) { t.number(name, float64(x)) }
 
 // measured is for a number that is 0 if it was not measured.
-func (t *sheet) measured(name string, x float64) {
+func (t sheet) measured(name string, x float64) {
 	if x == 0 {
 		x = math.NaN()
 	}
 	t.number(name, x)
 }
 
-func (t *sheet) endRow() {
-	t.Rows, t.row = append(t.Rows, t.row), make([]string, 0, len(t.row))
-}
-
-// dataTable returns the one table of a CSV report. An empty family is all boards.
-func (r report) dataTable() document.Table {
-	t, groups := new(sheet), append([]*study.Group{r.Overall}, r.Families...)
+// writeCSV writes the one table of a CSV report. An empty family is all boards.
+func (r report) writeCSV(w io.Writer) error {
+	t, groups := sheet{document.NewSheet(w)}, append([]*study.Group{r.Overall}, r.Families...)
 	switch r.options.List {
 	case "pairs":
 		r.addPair(t, "", new(study.Pair)) // for the header, which even a lone strategy's file has
+		t.EndHeader()
 		for _, g := range groups {
 			for _, pair := range slices.Concat(g.Pairs, g.Changes) {
 				r.addPair(t, g.Family, pair)
+				t.EndRow()
 			}
 		}
-		t.Rows = t.Rows[1:]
 	case "instances":
 		for _, board := range r.Boards {
 			for _, summary := range r.Summaries(board) {
@@ -83,12 +69,12 @@ func (r report) dataTable() document.Table {
 			}
 		}
 	}
-	return t.Table
+	return t.Close()
 }
 
-func (t *sheet) summary(family string, s *study.Summary) {
-	t.text("family", family)
-	t.text("strategy", s.Label)
+func (t sheet) summary(family string, s *study.Summary) {
+	t.Text("family", family)
+	t.Text("strategy", s.Label)
 	t.whole("boards", s.Boards)
 	t.whole("runs", s.Total)
 	t.whole("decided", s.Decided)
@@ -108,7 +94,7 @@ func (t *sheet) summary(family string, s *study.Summary) {
 }
 
 // endSummary ends a row with what the task and the metric add to a summary, and with any further cells.
-func (r report) endSummary(t *sheet, s *study.Summary, further ...func()) {
+func (r report) endSummary(t sheet, s *study.Summary, further ...func()) {
 	if s.Counts != nil {
 		t.whole("counted", s.Counted)
 		t.whole("disputed", s.Disputed)
@@ -121,7 +107,7 @@ func (r report) endSummary(t *sheet, s *study.Summary, further ...func()) {
 		t.figure("worst_gap", s.WorstGap)
 	}
 	if r.Metric != study.Time {
-		t.text("metric", string(r.Metric))
+		t.Text("metric", string(r.Metric))
 		t.figure("metric_mean", s.Cost.Mean)
 		t.figure("metric_median", s.Cost.Median)
 		t.figure("metric_p95", s.Cost.P95)
@@ -139,12 +125,12 @@ func (r report) endSummary(t *sheet, s *study.Summary, further ...func()) {
 	if r.Unconfirmed > 0 {
 		t.whole("unconfirmed", s.Unconfirmed)
 	}
-	t.endRow()
+	t.EndRow()
 }
 
-func (r report) addInstance(t *sheet, b *study.Board, s *study.Summary) {
-	t.text("instance", b.Label)
-	t.text("hash", b.Hash)
+func (r report) addInstance(t sheet, b *study.Board, s *study.Summary) {
+	t.Text("instance", b.Label)
+	t.Text("hash", b.Hash)
 	t.whole("height", b.Height)
 	t.whole("width", b.Width)
 	t.whole("cells", b.Cells)
@@ -152,21 +138,21 @@ func (r report) addInstance(t *sheet, b *study.Board, s *study.Summary) {
 	t.summary(b.Family, s)
 	t.whole("items", b.Items)
 	t.whole("options", b.Options)
-	t.text("answer", b.Answer)
+	t.Text("answer", b.Answer)
 	r.endSummary(t, s, func() { r.addBest(t, b) })
 }
 
-func (r report) addBest(t *sheet, b *study.Board) {
+func (r report) addBest(t sheet, b *study.Board) {
 	if r.Packs() {
 		t.measured("best_bound", float64(b.BestBound()))
 		t.measured("best_known", float64(b.Best))
 	}
 }
 
-func (r report) addPair(t *sheet, family string, p *study.Pair) {
-	t.text("family", family)
-	t.text("a", p.A)
-	t.text("b", p.B)
+func (r report) addPair(t sheet, family string, p *study.Pair) {
+	t.Text("family", family)
+	t.Text("a", p.A)
+	t.Text("b", p.B)
 	t.whole("boards", p.Boards)
 	t.number("cutoff_seconds", p.Cutoff)
 	t.measured("speed_ratio", p.Ratio)
@@ -179,8 +165,8 @@ func (r report) addPair(t *sheet, family string, p *study.Pair) {
 	t.whole("only_b_decided", p.OnlyB)
 	t.number("mcnemar_p", p.Counts.P)
 	t.number("mcnemar_p_holm", p.Counts.Holm)
-	t.text("winner", p.Winner)
-	t.text("verdict", p.Verdict)
+	t.Text("winner", p.Winner)
+	t.Text("verdict", p.Verdict)
 	if r.Packs() {
 		a, b, sign := math.NaN(), math.NaN(), study.Test{P: math.NaN(), Holm: math.NaN()}
 		if p.Packings != nil {
@@ -192,29 +178,28 @@ func (r report) addPair(t *sheet, family string, p *study.Pair) {
 		t.number("sign_p_holm", sign.Holm)
 	}
 	if r.Metric != study.Time {
-		t.text("metric", string(r.Metric))
+		t.Text("metric", string(r.Metric))
 		t.whole("measured_boards", p.Measured)
 	}
-	t.endRow()
 }
 
-func (r report) addRun(t *sheet, run *study.Run, factors []study.Factor) {
-	t.text("instance", run.Board.Label)
-	t.text("family", run.Board.Family)
-	t.text("strategy", run.Competitor.Label)
-	t.cell("seed", fmt.Sprint(run.Seed), true)
-	t.text("status", string(run.Status))
+func (r report) addRun(t sheet, run *study.Run, factors []study.Factor) {
+	t.Text("instance", run.Board.Label)
+	t.Text("family", run.Board.Family)
+	t.Text("strategy", run.Competitor.Label)
+	t.Number("seed", strconv.FormatUint(run.Seed, 10))
+	t.Text("status", string(run.Status))
 	t.number("seconds", run.Seconds)
 	t.measured("cpu_seconds", run.CPUSeconds)
 	t.measured("encoding_seconds", run.EncodingSeconds)
 	t.measured("search_seconds", run.SearchSeconds)
 	t.measured("peak_memory_bytes", float64(run.PeakMemory))
 	t.measured("work", float64(run.Stats["work"]))
-	t.text("reason", run.Reason)
-	t.text("replay", r.replay(run))
-	t.text("count", run.Count)
-	t.text("output", run.Output)
-	t.text("unconfirmed", strconv.FormatBool(run.Unconfirmed))
+	t.Text("reason", run.Reason)
+	t.Text("replay", r.replay(run))
+	t.Text("count", run.Count)
+	t.Text("output", run.Output)
+	t.Text("unconfirmed", strconv.FormatBool(run.Unconfirmed))
 	if r.Packs() {
 		t.measured("height", float64(run.Height))
 		t.measured("width", float64(run.Width))
@@ -223,7 +208,7 @@ func (r report) addRun(t *sheet, run *study.Run, factors []study.Factor) {
 		t.number("gap", run.Gap)
 	}
 	if r.Metric != study.Time {
-		t.text("metric", string(r.Metric))
+		t.Text("metric", string(r.Metric))
 		t.number("metric_value", run.Cost)
 	}
 	if r.Packs() {
@@ -231,15 +216,19 @@ func (r report) addRun(t *sheet, run *study.Run, factors []study.Factor) {
 		t.number("seconds_to_target", r.TimeToTarget(run))
 	}
 	r.addBest(t, run.Board)
-	t.text("decided", strconv.FormatBool(run.Decided()))
-	t.text("verdict", run.Board.Verdict.String())
-	t.text("hash", run.Board.Hash)
-	t.text("file", run.Board.Origin)
-	t.text("solver", run.Competitor.Setup.Base)
+	t.Text("decided", strconv.FormatBool(run.Decided()))
+	t.Text("verdict", run.Board.Verdict.String())
+	t.Text("hash", run.Board.Hash)
+	t.Text("file", run.Board.Origin)
+	t.Text("solver", run.Competitor.Setup.Base)
 	t.whole("threads", run.Threads)
 	t.number("cutoff_seconds", run.Competitor.Cutoff)
 	for _, factor := range factors {
-		t.cell(factor.Name, factor.Of(run), factor.Numeric)
+		if factor.Numeric {
+			t.Number(factor.Name, factor.Of(run))
+		} else {
+			t.Text(factor.Name, factor.Of(run))
+		}
 	}
-	t.endRow()
+	t.EndRow()
 }

@@ -180,5 +180,5 @@ func (r report) write(w io.Writer) error {
 	case "json":
 		return r.writeJSON(w)
 	}
-	return r.dataTable().WriteCSV(w)
+	return r.writeCSV(w)
 }
