@@ -37,9 +37,13 @@ func (r report) summaryColumns(summaries []*study.Summary) []column {
 		columns = slices.Concat(r.packingColumns(), failureColumns, r.costColumns(), r.lastColumns()[:1])
 	}
 	return slices.DeleteFunc(columns, func(c column) bool {
-		rivals := slices.ContainsFunc(summaries, func(s *study.Summary) bool { return s.Competitor == nil })
-		busy := slices.ContainsFunc(summaries, func(s *study.Summary) bool { return !idle(c.cell(s)) })
-		return !busy || c.heading == "relative" && !rivals
+		switch {
+		case c.heading == "timeouts" || c.heading == "solved": // of which none is news too
+			return false
+		case c.heading == "relative" && summaries[len(summaries)-1].Competitor != nil: // no virtual best, so no rivals
+			return true
+		}
+		return !slices.ContainsFunc(summaries, func(s *study.Summary) bool { return !idle(c.cell(s)) })
 	})
 }
 
