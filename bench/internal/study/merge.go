@@ -39,8 +39,15 @@ func (s *Study) merge() []catalogue {
 	}
 	for _, c := range catalogues {
 		m.addUnlisted(c)
-		for _, run := range c.Runs {
-			m.add(c, run)
+		// A bench shuffles its runs. Filed board by board, they lie in memory as every figure reads them.
+		byName := map[string][]int{}
+		for i := range c.Runs {
+			byName[c.Runs[i].Instance] = append(byName[c.Runs[i].Instance], i)
+		}
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			for _, i := range byName[name] {
+				m.add(c, c.Runs[i])
+			}
 		}
 		m.addOpinions(c)
 	}

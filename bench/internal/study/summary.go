@@ -150,7 +150,7 @@ func (s *Study) virtualBest(boards []*Board) *Summary {
 	for contest := range s.contests(boards) {
 		// Among runs that decided nothing, the one that tried longest speaks for all.
 		best = append(best, slices.MinFunc(contest, func(a, b *Run) int {
-			return cmp.Or(s.compareRuns(a, b), cmp.Compare(b.Seconds, a.Seconds))
+			return cmp.Or(s.compareRuns(a, b), cmp.Compare(a.Time(), b.Time()), cmp.Compare(b.Seconds, a.Seconds))
 		}))
 	}
 	summary := s.summarise(best)
