@@ -38,7 +38,7 @@ var table = []Strategy{
 		Engines: onPuzzles("bitboard", "relax")},
 	{Name: "skyline", solver: skyline.New(), Finds: true, Proves: true,
 		Summary: "a beam search on the top edge of what is placed; for open rectangles",
-		Engines: onPuzzles("axis")},
+		Engines: onPuzzles("axis", "bounds")},
 	{Name: "axis", solver: axis.New(), Finds: true, Proves: true, Complete: true,
 		Summary: "fixes the pieces along one axis first; for few large pieces",
 		Engines: onPuzzles("axis", "bounds")},

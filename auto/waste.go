@@ -4,7 +4,9 @@ package auto
 
 import (
 	"context"
+	"slices"
 
+	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/minimize"
@@ -23,8 +25,10 @@ var wasteDefaults = wasteSettings{
 	cumulativeShare: 32, proveFew: 24, proveMany: 4,
 }
 
-// The exhaustive search is no use past manyPieces.
-const manyPieces = 256
+const (
+	manyPieces = 256 // past this, the exhaustive search is no use
+	beamPieces = 500 // past this, a run of the beam is slow beside a pass of bestfit
+)
 
 func (w *wasteSettings) settings() []setting.Setting {
 	share := setting.Weight("cumulative_share", &w.cumulativeShare, 1, 256,
@@ -57,7 +61,9 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	exact := portfolio.Method{Name: "cumulative", Solver: search, Share: 4, Memory: 1}
 	// Padding starts late, by about what its pieces cost to set up.
 	padding := portfolio.Method{Name: "padding", Solver: padded(s), Share: 1, Lead: -spare, Memory: 8, Seeded: true}
+	beam := portfolio.Method{Name: "skyline", Solver: waste.Solver{}, Share: 24, Memory: 4, Seeded: true}
 	if pieces <= minimize.FewPieces {
+		beam.Share = 6
 		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, s.waste.cumulativeShare, 1000
 	}
 	switch {
@@ -78,6 +84,7 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	}
 	add(fit, s.waste.bestFit)
 	add(exact, s.waste.cumulative)
+	add(beam, s.wasteBeam())
 	add(padding, s.waste.padding)
 	return chosen
 }
@@ -87,16 +94,29 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 func (s Solver) Minimize(
 	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, report func(puzzle.Improvement) bool,
 ) (puzzle.Stats, error) {
-	shares := minimize.Shares{Prove: s.waste.proveMany, Attempt: 1, BestFit: 7}
-	if len(p.Pieces) <= minimize.FewPieces {
-		shares = minimize.Shares{Prove: s.waste.proveFew, Attempt: 3, BestFit: 6}
-		if p.Width == 0 {
-			shares.BestFit = 1 // the solver finds the better boxes
-		}
+	search := minimize.Search{Solver: s, Shares: s.minimizeShares(p), Aided: true, BestFit: s.bestFit}
+	return search.Minimize(ctx, p, options, report)
+}
+
+func (s Solver) minimizeShares(p *puzzle.Puzzle) minimize.Shares {
+	shares := minimize.Shares{Prove: s.waste.proveMany, Attempt: 1, BestFit: 1, Beam: 11}
+	// Beside a wide piece some waste is certain, which the beam cannot foresee.
+	wide := func(s puzzle.Shape) bool { return 2*s.W > p.Width && (2*s.H > p.Width || !s.Turns) }
+	switch few := len(p.Pieces) <= minimize.FewPieces; {
+	case few && p.Width == 0: // the solver finds the better boxes
+		shares = minimize.Shares{Prove: s.waste.proveFew, Attempt: 3, BestFit: 1, Beam: 1}
+	case few:
+		shares = minimize.Shares{Prove: s.waste.proveFew, Attempt: 3, BestFit: 3, Beam: 5}
+	case len(p.Pieces) > beamPieces || p.Width > 0 && slices.ContainsFunc(p.Shapes(), wide):
+		shares.BestFit, shares.Beam = 6, 6
+	}
+	if !s.wasteBeam() || len(p.Placed) > 0 {
+		shares.BestFit, shares.Beam = shares.BestFit+shares.Beam, 0
 	}
 	if !s.waste.bestFit {
 		shares.Attempt, shares.BestFit = shares.Attempt+shares.BestFit, 0
 	}
-	search := minimize.Search{Solver: s, Shares: shares, Aided: true, BestFit: s.bestFit}
-	return search.Minimize(ctx, p, options, report)
+	return shares
 }
+
+func (s Solver) wasteBeam() bool { return s.on[bySkyline] && s.skyline.Beam }

@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/packlab/packlab/heuristic/bestfit"
+	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/internal/portfolio"
@@ -41,7 +42,7 @@ type Search struct {
 // Shares are the searches' parts of the time on each core.
 type Shares struct {
 	Prove, Attempt int64 // the solver's, from below and from above
-	BestFit        int64 // for the heuristic, which carries what it has learnt from box to box
+	BestFit, Beam  int64 // for the heuristics, which carry what they have learnt from box to box
 }
 
 // boundsShare is the part of the bounds, which soon end.
@@ -128,6 +129,9 @@ func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
 	}
 	for core := range cores {
 		add(core, r.Shares.Prove, 0, (*worker).prove)
+		if r.Shares.Beam > 0 && waste.Suits(r.problem) {
+			add(core, r.Shares.Beam, 0, (*worker).beam)
+		}
 		if r.Shares.BestFit == 0 {
 			add(core, r.Shares.Attempt, 0, (*worker).attempt)
 			continue

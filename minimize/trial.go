@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/heuristic/bestfit"
+	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -118,5 +119,20 @@ func (w *worker) bestFit(search *bestfit.Search) decider {
 			return nil, puzzle.Stopped(meter.Err(), nil), nil
 		}
 		return append(rects, p.Placed...), puzzle.Result{Status: puzzle.Solved}, nil
+	}
+}
+
+// oneRun returns the decider that makes one run of a beam, which is wider after each failure.
+func (w *worker) oneRun(search *waste.Search) decider {
+	return func(ctx context.Context, height, width int) ([]puzzle.Rect, puzzle.Result, error) {
+		p, meter := w.problem, work.NewMeter(ctx, 0)
+		p.H, p.W = height, width
+		if !waste.Suits(p) {
+			return nil, puzzle.Result{}, nil
+		}
+		if rects := search.Try(p, meter); rects != nil {
+			return rects, puzzle.Result{Status: puzzle.Solved}, nil
+		}
+		return nil, puzzle.Stopped(cmp.Or(meter.Err(), work.ErrWork), nil), nil
 	}
 }

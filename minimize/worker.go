@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/heuristic/bestfit"
+	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -182,4 +183,26 @@ func (w *worker) improve(decide decider) error {
 		w.budget.Seed++
 	}
 	return nil
+}
+
+// beam improves the packing with one run of the beam after another. A run cannot be cut
+// short, and each failure makes the next dearer. So the step below the best is halved only
+// down to a small part of the gap, and then drawn at random.
+func (w *worker) beam() error {
+	decide, rng := w.oneRun(waste.NewSearch(w.budget)), rand.New(rand.NewPCG(w.budget.Seed, 0))
+	for step := math.MaxInt / 2; ; {
+		t, o, err := w.try(decide, func() trial {
+			s, gap := w.strips[rng.IntN(len(w.strips))], w.best-w.proved
+			step = max(min(step, (gap+1)/2), 1+rng.IntN(1+gap/6))
+			return trial{strip: s, height: w.below(s, w.best-step+1)}
+		})
+		switch {
+		case t == nil || err != nil || o.gaveUp():
+			return err
+		case o.Status == puzzle.Solved:
+			step *= 2
+		default:
+			step /= 4
+		}
+	}
 }

@@ -11,6 +11,8 @@ import (
 	"context"
 
 	"github.com/packlab/packlab/exact/axis"
+	"github.com/packlab/packlab/exact/axis/cumulative"
+	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/internal/reduce"
@@ -25,13 +27,16 @@ type Solver struct {
 }
 
 // Takes implements puzzle.Flexible.
-func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Upright: true, Vast: true} }
+func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true, Vast: true} }
 
 // Solve implements puzzle.Solver. It gives up at once unless the open cells form
 // one rectangle, and otherwise runs until it decides or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if p = reduce.Tight(p); p.Waste || !isRectangle(p.Board) {
-		const reason = "gave up: it takes only one open rectangle, which the pieces must fill"
+	if p = reduce.Tight(p); p.Waste {
+		return s.wasteMethods().Solve(ctx, p, options)
+	}
+	if !isRectangle(p.Board) {
+		const reason = "gave up: the open cells do not form one rectangle"
 		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0, "nodes": 0}}, nil
 	}
 	return reduce.Scaled(ctx, s.methods(p), p, options)
@@ -43,6 +48,17 @@ func isRectangle(b puzzle.Board) bool {
 	}
 	_, ok := grid.From(b).Rectangle()
 	return ok
+}
+
+// wasteMethods returns the searches for a puzzle with waste.
+func (s Solver) wasteMethods() (methods portfolio.Solver) {
+	if s.Beam {
+		methods = append(methods, portfolio.Method{Name: "beam", Solver: waste.Solver{}, Share: 7, Memory: 1, Seeded: true})
+	}
+	if s.Exact {
+		methods = append(methods, portfolio.Method{Name: "axis", Solver: cumulative.New(), Share: 1, Memory: 1})
+	}
+	return methods
 }
 
 // methods returns the searches that suit p. The beam and the glue need all pieces to turn, or none.
