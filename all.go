@@ -7,6 +7,7 @@ import (
 
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // All yields each tiling of p once, verified. Tilings that differ only by
@@ -36,7 +37,7 @@ func listing[S any](ctx context.Context, options Options, list func(call, func(S
 			})
 		}
 		if err != nil && wanted {
-			yield(*new(S), err)
+			yield(*new(S), work.Restate(err, options.Memory))
 		}
 	}
 }

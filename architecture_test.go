@@ -97,11 +97,11 @@ func TestEachStrategyIsWhereItsKindSays(t *testing.T) {
 
 func TestTheJudgesShareNoCodeWithASolver(t *testing.T) {
 	for folder, imported := range imports(t) {
-		if folder != "puzzle/certificate" && folder != "puzzle/judge" {
+		if !strings.HasPrefix(folder, "puzzle/certificate") && folder != "puzzle/judge" {
 			continue
 		}
 		for _, other := range imported {
-			if other != "puzzle" && other != "puzzle/certificate" {
+			if other != "puzzle" && !strings.HasPrefix(other, "puzzle/certificate") {
 				t.Errorf("%s imports %s", folder, other)
 			}
 		}

@@ -107,7 +107,7 @@ func counting(ctx context.Context, options CountOptions, count func(call) (*big.
 	case err == nil:
 		result.Count, result.Limited = n, options.Limit > 0 && n.Cmp(big.NewInt(options.Limit)) == 0
 	case work.RanOut(err) || errors.Is(err, context.Cause(c.ctx)):
-		result.Stop = stop(err)
+		result.Stop = c.stop(err)
 	default:
 		return CountResult{}, err
 	}

@@ -32,7 +32,7 @@ func SolveCover(ctx context.Context, p *cover.Problem, options Options) (cover.R
 	if err != nil {
 		return cover.Result{}, err
 	}
-	result.Stop, result.Elapsed = stop(result.Stop), time.Since(c.start)
+	result.Stop, result.Elapsed = c.stop(result.Stop), time.Since(c.start)
 	return result, nil
 }
 

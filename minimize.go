@@ -2,7 +2,6 @@ package packlab
 
 import (
 	"context"
-	"time"
 
 	"github.com/packlab/packlab/minimize"
 	"github.com/packlab/packlab/puzzle"
@@ -66,7 +65,7 @@ func Minimize(ctx context.Context, p *puzzle.Puzzle, options MinimizeOptions) (M
 		return MinimizeResult{}, err
 	}
 	finish := func(r minimize.Result) MinimizeResult {
-		r.Stop, r.Elapsed = stop(r.Stop), time.Since(c.start)
+		c.finish(&r.Result)
 		return MinimizeResult(r)
 	}
 	progress := func(r minimize.Result) {

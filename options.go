@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Options choose a strategy and its budget. The zero value runs auto on all
@@ -80,9 +81,18 @@ type stopError struct{ error }
 func (e stopError) Unwrap() error                { return e.error }
 func (e stopError) MarshalText() ([]byte, error) { return []byte(e.Error()), nil }
 
-func stop(cause error) error {
+// stop returns the budget that ran out, if one did, as the caller is to see it.
+func (c call) stop(cause error) error {
 	if cause == nil {
 		return nil
 	}
-	return stopError{cause}
+	return stopError{work.Restate(cause, c.budget.Memory)}
+}
+
+// finish completes a result for the caller.
+func (c call) finish(result *puzzle.Result) {
+	if errors.Is(result.Stop, work.ErrMemory) {
+		result.Reason = c.stop(result.Stop).Error()
+	}
+	result.Stop, result.Elapsed = c.stop(result.Stop), time.Since(c.start)
 }

@@ -9,7 +9,6 @@ package packlab
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
@@ -39,6 +38,6 @@ func Solve(ctx context.Context, p *puzzle.Puzzle, options Options) (puzzle.Resul
 	if err != nil {
 		return puzzle.Result{}, err
 	}
-	result.Stop, result.Elapsed = stop(result.Stop), time.Since(c.start)
+	c.finish(&result)
 	return result, nil
 }

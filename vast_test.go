@@ -2,6 +2,7 @@ package packlab_test
 
 import (
 	"bytes"
+	"errors"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -114,6 +115,16 @@ func TestTheLargestPiecesOverflowNothing(t *testing.T) {
 		r := minimized(t, p, packlab.MinimizeOptions{Options: packlab.Options{Threads: 1, MaxWork: 600_000}})
 		if value := p.Value(r.Height, r.Width); r.Status != puzzle.Solved || value-r.Bound > r.Bound/5 {
 			t.Errorf("width %d: %v (%s), %d with the bound %d", width, r.Status, r.Reason, value, r.Bound)
+		}
+	}
+}
+
+func TestARefusalQuotesTheCallersMemory(t *testing.T) {
+	p, _ := randomPieces(1, 5000, 50, 0).In(2000, 2000)
+	for _, name := range []string{"auto", "axis", "bestfit", "dlx", "sat"} {
+		r := solved(t, p, packlab.Options{Strategy: name, Memory: 300 << 10})
+		if !errors.Is(r.Stop, puzzle.ErrMemory) || !strings.HasSuffix(r.Reason, " 300 KiB") {
+			t.Errorf("%s: %v (%s)", name, r.Status, r.Reason)
 		}
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -58,7 +56,7 @@ func build(ctx context.Context, reserved int, held int64, o CNFOptions, write fu
 		case meter.Err() != nil:
 			return nil, meter.Err()
 		case b.room < 0:
-			return nil, fmt.Errorf("%w: the CNF needs more than %s", work.ErrMemory, humanize.IBytes(uint64(budget)))
+			return nil, work.MemoryError{Budget: budget}
 		case !b.alive():
 			return nil, fmt.Errorf("%w: the CNF has over %d variables, clauses and literals", work.ErrMemory, maxFormula)
 		case target == nil:

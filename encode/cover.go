@@ -112,7 +112,7 @@ func measureCover(d *demand, memory int64, meter *work.Meter) (options, entries 
 		options, entries = options+1, entries+size
 		need += int64(optionBytes + size*entryBytes)
 		if need > budget {
-			return 0, 0, fmt.Errorf("%w: the exact-cover problem needs more than %.1f MiB", work.ErrMemory, float64(budget)/(1<<20))
+			return 0, 0, work.MemoryError{Budget: budget}
 		}
 		if items+options+entries >= cover.MaxSize {
 			return 0, 0, fmt.Errorf("%w: the exact-cover problem has more than %d entries", work.ErrMemory, cover.MaxSize)

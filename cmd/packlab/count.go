@@ -13,6 +13,7 @@ import (
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/internal/quantity"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // countFlags are the flags of count.
@@ -129,6 +130,7 @@ func (f *countFlags) count(cmd *cobra.Command, p *puzzle.Puzzle) (countAnswer, e
 	if err != nil {
 		return countAnswer{Name: p.Name}, err
 	}
+	result.Stop = work.Restate(result.Stop, f.options.Memory)
 	if n := result.Count; n != nil && (result.Limited || options.Shards > 1 || options.UpToSymmetry && n.Sign() > 0) {
 		checkExpected(cmd, p, n, nil)
 	} else if n != nil {

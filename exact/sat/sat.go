@@ -184,7 +184,7 @@ func (s *Solver) checkHeap() error {
 	if heapBytes()-s.heapBefore < budget/2 {
 		return nil
 	}
-	return fmt.Errorf("%w: the learnt clauses are outgrowing %.1f MiB", work.ErrMemory, float64(budget)/(1<<20))
+	return work.MemoryError{Budget: budget}
 }
 
 // heapBytes returns the size of the objects that were live at the last collection.

@@ -30,6 +30,8 @@ type Method struct {
 	// Solver, returns solvers that share one search among them.
 	Seeded bool
 	Parts  func(n int) []puzzle.Solver
+
+	favoured bool
 }
 
 // A Solver runs its methods until one decides the puzzle. The counters are the
@@ -41,6 +43,8 @@ type outcome struct {
 	puzzle.Result
 	err    error
 	method Method
+	// outgrown says that it is the leader, and would have room with most of the memory.
+	outgrown bool
 }
 
 func (o outcome) decisive() bool { return o.err != nil || o.Status != puzzle.Unknown }
@@ -50,6 +54,9 @@ func (o outcome) starved() bool  { return errors.Is(o.Stop, work.ErrMemory) }
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	last, starved := s.race(ctx, p, options)
+	if last.outgrown {
+		last, starved = s.favouring(last.method).race(ctx, p, options)
+	}
 	// What is short of memory beside the others may fit alone.
 	for i := 0; i < len(starved) && len(s) > 1 && (last.starved() || last.Stop == nil) && !last.decisive(); i++ {
 		options.Threads = 1
@@ -69,6 +76,23 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	return last.Result, last.err
 }
 
+// leads reports whether m is the likeliest winner, and has yet to be favoured.
+func (s Solver) leads(m Method) bool {
+	return m.Lead > 0 && !m.favoured && !slices.ContainsFunc(s, func(other Method) bool { return other.Lead > m.Lead })
+}
+
+// favouring returns s with seven eighths of the memory for one method, which runs in one part.
+func (s Solver) favouring(m Method) Solver {
+	s = slices.Clone(s)
+	others := int64(0)
+	for _, other := range s {
+		others += other.Memory
+	}
+	i := slices.IndexFunc(s, func(other Method) bool { return other.Name == m.Name })
+	s[i].Memory, s[i].Seeded, s[i].favoured = 7*others, false, true
+	return s
+}
+
 // race returns the outcome that ended it, or else the most telling, and the
 // methods that ran out of memory.
 func (s Solver) race(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (last outcome, starved []Method) {
@@ -85,10 +109,13 @@ func (s Solver) race(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 		if o.starved() && !slices.ContainsFunc(starved, func(m Method) bool { return m.Name == o.method.Name }) {
 			starved = append(starved, o.method)
 		}
+		if lack, ok := errors.AsType[work.MemoryError](o.Stop); ok && s.leads(o.method) {
+			o.outgrown = lack.Need <= memory/8*7
+		}
 		if o.decisive() || o.Stop != nil {
 			last = o
 		}
-		return o.decisive() || o.Stop != nil && !o.starved()
+		return o.decisive() || o.outgrown || o.Stop != nil && !o.starved()
 	})
 	return last, starved
 }
@@ -136,7 +163,7 @@ func (m Method) run(
 ) outcome {
 	for {
 		result, err := solver.Solve(ctx, p, options)
-		o, more := outcome{result, err, m}, int64(0)
+		o, more := outcome{Result: result, err: err, method: m}, int64(0)
 		if o.starved() && m.Parts == nil {
 			more = freed.Swap(0)
 		}

@@ -98,3 +98,24 @@ func TestAMethodThatFitsAloneGetsItsTurn(t *testing.T) {
 		t.Errorf("in 800 bytes: %+v and error %v", result, err)
 	}
 }
+
+// A plodder needs no memory, and never ends.
+type plodder struct{}
+
+func (plodder) Solve(ctx context.Context, _ *puzzle.Puzzle, _ puzzle.Options) (puzzle.Result, error) {
+	meter := work.NewMeter(ctx, 0)
+	for meter.Spend(100) {
+	}
+	return puzzle.Stopped(meter.Err(), nil), nil
+}
+
+func TestMemoryDoesNotPickTheMethod(t *testing.T) {
+	s := Solver{
+		{Name: "leader", Solver: glutton(800), Share: 1, Lead: 10, Memory: 1},
+		{Name: "plodder", Solver: plodder{}, Share: 1, Memory: 9},
+	}
+	result, err := s.Solve(t.Context(), new(puzzle.Puzzle), puzzle.Options{Memory: 1000, MaxWork: 1000})
+	if err != nil || result.Stats["by_leader"] != 1 {
+		t.Errorf("%+v and error %v", result, err)
+	}
+}

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
@@ -17,11 +18,36 @@ func Budget(memory int64) int64 {
 	return memory
 }
 
-// Afford returns an error that wraps ErrMemory if need bytes exceed the budget.
-// Call it before allocating.
+// Afford returns a MemoryError if need bytes exceed the budget. Call it before allocating.
 func Afford(need, memory int64) error {
 	if budget := Budget(memory); need > budget {
-		return fmt.Errorf("%w: needs about %s and may use %s", ErrMemory, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(budget)))
+		return MemoryError{need, budget}
 	}
 	return nil
+}
+
+// A MemoryError is ErrMemory with its figures, in bytes. Need is 0 if it is not known.
+type MemoryError struct{ Need, Budget int64 }
+
+func (e MemoryError) Unwrap() error { return ErrMemory }
+
+func (e MemoryError) Error() string {
+	need, budget := humanize.IBytes(uint64(e.Need)), humanize.IBytes(uint64(e.Budget))
+	if e.Need == 0 {
+		return fmt.Sprintf("%v: needs more than %s", ErrMemory, budget)
+	}
+	return fmt.Sprintf("%v: needs about %s and may use %s", ErrMemory, need, budget)
+}
+
+// Restate puts a MemoryError about a part of a budget in terms of the whole, which is all
+// that the user has set: the need is the whole of which that part would be enough. It
+// returns any other error as it is.
+func Restate(err error, whole int64) error {
+	part, ok := errors.AsType[MemoryError](err)
+	if !ok {
+		return err
+	}
+	whole = Budget(whole)
+	need := float64(part.Need) / float64(part.Budget) * float64(whole)
+	return MemoryError{int64(min(need, 1<<62)), whole}
 }
