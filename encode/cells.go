@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/packlab/packlab/encode/cnf"
 	"github.com/packlab/packlab/puzzle"
@@ -83,20 +84,22 @@ func (b *builder) around(rects []puzzle.Rect, least, most Box) (side [2]integer)
 // placements decode the encodings by the cell. Variable i+1 stands for the i-th.
 type placements []puzzle.Rect
 
+// chosen returns the true variables that are placements.
+func (p placements) chosen(m model) model {
+	n, _ := slices.BinarySearch(m, cnf.Lit(len(p)+1))
+	return m[:n]
+}
+
 func (p placements) rects(m model) (rects []puzzle.Rect) {
-	for i, rect := range p {
-		if m[i+1] {
-			rects = append(rects, rect)
-		}
+	for _, v := range p.chosen(m) {
+		rects = append(rects, p[v-1])
 	}
 	return rects
 }
 
 func (p placements) another(m model) (clause []cnf.Lit) {
-	for i := range p {
-		if m[i+1] {
-			clause = append(clause, -cnf.Lit(i+1))
-		}
+	for _, v := range p.chosen(m) {
+		clause = append(clause, -v)
 	}
 	return clause
 }

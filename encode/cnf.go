@@ -75,15 +75,23 @@ func suitsOrder(p *puzzle.Puzzle, box Box) bool {
 	return p.Waste || max(box.H, box.W) > puzzle.MaxGrid
 }
 
+// Release hands over the formula, so that its memory is free once a solver has its own copy.
+// After it, c can still read models.
+func (c *CNF) Release() *cnf.Formula {
+	f := c.Formula
+	c.Formula = nil
+	return f
+}
+
 // Tiling is the way back: the rectangles of a model, for puzzle.Tiled or Puzzle.Assign.
 func (c *CNF) Tiling(model []cnf.Lit) []puzzle.Rect {
-	return c.decoder.rects(newModel(c.Formula, model))
+	return c.decoder.rects(newModel(model))
 }
 
 // Another returns a clause that rules out the packing of a model, and no other. To list
 // each packing once with the order encoding, use the reductions of Reductions.ForListing.
 func (c *CNF) Another(model []cnf.Lit) []cnf.Lit {
-	return variablesOf(c.decoder.another(newModel(c.Formula, model)))
+	return variablesOf(c.decoder.another(newModel(model)))
 }
 
 // Within returns the literals that keep all pieces inside a box, which is no smaller

@@ -71,10 +71,7 @@ func TestToCNFRefuses(t *testing.T) {
 }
 
 func TestTilingIgnoresAllButTruePlacements(t *testing.T) {
-	c := CNF{Formula: new(cnf.Formula), decoder: placements{{Col: 1}, {Col: 2}, {Col: 3}}}
-	for range 4 {
-		c.Formula.NewVar()
-	}
+	c := CNF{decoder: placements{{Col: 1}, {Col: 2}, {Col: 3}}}
 	if got := c.Tiling([]cnf.Lit{3, -2, 1, 3, 4, 1 << 30, 0}); !slices.Equal(got, []puzzle.Rect{{Col: 1}, {Col: 3}}) {
 		t.Errorf("got %v", got)
 	}

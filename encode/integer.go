@@ -72,23 +72,17 @@ func (b *builder) notAbove(condition cnf.Lit, x, y integer) {
 	}
 }
 
-// A model has the value of each variable, from 1.
-type model []bool
+// A model is the variables that are true, in rising order.
+type model []cnf.Lit
 
-// newModel takes the true variables in any order, and passes over all other literals.
-func newModel(f *cnf.Formula, lits []cnf.Lit) model {
-	m := make(model, f.Variables()+1)
-	for _, lit := range lits {
-		if 0 < lit && int(lit) < len(m) {
-			m[lit] = true
-		}
-	}
-	return m
+// newModel takes them in any order, and passes over all other literals.
+func newModel(lits []cnf.Lit) model {
+	m := slices.DeleteFunc(slices.Clone(lits), func(lit cnf.Lit) bool { return lit < 1 })
+	slices.Sort(m)
+	return slices.Compact(m)
 }
 
 func (m model) holds(lit cnf.Lit) bool {
-	if lit.Var() == always {
-		return lit == always
-	}
-	return m[lit.Var()] == (lit > 0)
+	_, isTrue := slices.BinarySearch(m, lit.Var())
+	return (isTrue || lit.Var() == always) == (lit > 0)
 }

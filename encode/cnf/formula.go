@@ -78,16 +78,27 @@ func (f *Formula) Clause(i int) []Lit {
 
 // WriteDIMACS writes the formula in the format of the SAT competitions.
 func (f *Formula) WriteDIMACS(w io.Writer) error {
+	if _, err := fmt.Fprintf(w, "p cnf %d %d\n", f.variables, f.Clauses()); err != nil {
+		return err
+	}
+	return f.WriteClauses(w, "")
+}
+
+// WriteClauses writes a line for each clause, which starts with prefix.
+func (f *Formula) WriteClauses(w io.Writer, prefix string) error {
 	out := bufio.NewWriterSize(w, 1<<16)
-	fmt.Fprintf(out, "p cnf %d %d\n", f.variables, f.Clauses())
 	for i := range f.Clauses() {
-		line := out.AvailableBuffer()
-		for _, lit := range f.Clause(i) {
-			line = append(strconv.AppendInt(line, int64(lit), 10), ' ')
-		}
-		if _, err := out.Write(append(line, "0\n"...)); err != nil {
+		if _, err := out.Write(AppendClause(append(out.AvailableBuffer(), prefix...), f.Clause(i))); err != nil {
 			return err
 		}
 	}
 	return out.Flush()
+}
+
+// AppendClause appends a clause as a line of DIMACS.
+func AppendClause(line []byte, clause []Lit) []byte {
+	for _, lit := range clause {
+		line = append(strconv.AppendInt(line, int64(lit), 10), ' ')
+	}
+	return append(line, "0\n"...)
 }

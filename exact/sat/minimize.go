@@ -88,7 +88,7 @@ func (m *minimizer) pack(ctx context.Context, box encode.Box) (_ []puzzle.Rect, 
 		if m.encoded, err = encode.ToCNFBetween(ctx, m.puzzle, least, most, m.CNF); err != nil {
 			return nil, err
 		}
-		if m.decider, err = m.load(ctx, m.encoded.Formula); err != nil {
+		if m.decider, err = m.load(ctx, m.encoded.Release()); err != nil {
 			return nil, err
 		}
 	}

@@ -30,9 +30,9 @@ type Strategy struct {
 	Descend bool // ask for a packing just better than the best, and not halfway to the bound
 	Fresh   bool // give each question a formula of its own, and not assumptions on one
 
-	// Engine, if not nil, loads formulas in place of gini. An error of its Decider
+	// Engine, if not nil, loads formulas in place of gini. An error of it or its Decider
 	// ends a search as a budget does, and is the result's Stop.
-	Engine func(*cnf.Formula) Decider
+	Engine func(*cnf.Formula) (Decider, error)
 }
 
 // NewStrategy returns the strategy with its default settings.
@@ -73,7 +73,7 @@ func (s Strategy) begin(options puzzle.Options) (*run, error) {
 func (r *run) load(ctx context.Context, f *cnf.Formula) (Decider, error) {
 	r.stats.Add(puzzle.Stats{"variables": int64(f.Variables()), "clauses": int64(f.Clauses())})
 	if r.Engine != nil {
-		return r.Engine(f), nil
+		return r.Engine(f)
 	}
 	return New(ctx, f, Options{Seed: r.seed, Memory: r.CNF.Memory})
 }
@@ -121,7 +121,7 @@ func (r *run) list(ctx context.Context, p *puzzle.Puzzle, visit func([]puzzle.Re
 	if stop != nil {
 		return time.Since(start), stop
 	}
-	decider, stop := r.load(ctx, encoded.Formula)
+	decider, stop := r.load(ctx, encoded.Release())
 	encoding := time.Since(start)
 	for stop == nil {
 		model, found, err := decider.Solve(ctx)

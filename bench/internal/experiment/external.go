@@ -19,8 +19,6 @@ import (
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/bench/internal/trial"
-	"github.com/packlab/packlab/encode"
 )
 
 // external is an [[external]] table.
@@ -73,10 +71,10 @@ func (e *Experiment) resolveOutside(ctx context.Context, s *solver) (err error) 
 	if _, err := packlab.NewSolver(cmp.Or(x.Wraps, "auto")); err != nil || strings.Contains(x.Wraps, ":") {
 		return fmt.Errorf("wraps is the bare name of a built-in strategy, and not %q", x.Wraps)
 	}
-	if s.settings, err = declare(x.Settings); err != nil {
+	if s.settings, err = x.settings(); err != nil {
 		return err
 	}
-	err = cmp.Or(x.checkCommand(), x.checkInput(ctx), x.checkAnswer(), e.Task.CheckOutside(s.plain))
+	err = cmp.Or(x.checkCommand(), x.checkInput(), x.checkAnswer(), e.Task.CheckOutside(s.plain))
 	if err != nil {
 		return err
 	}
@@ -156,7 +154,7 @@ func (x external) checkCommand() error {
 	return nil
 }
 
-func (x external) checkInput(ctx context.Context) error {
+func (x external) checkInput() error {
 	for _, rule := range x.Takes {
 		if !slices.Contains(rules, record.Feature(rule)) || x.Input != "json" {
 			return fmt.Errorf(`takes is for input = "json", and lists some of %q`, rules)
@@ -166,9 +164,6 @@ func (x external) checkInput(ctx context.Context) error {
 	case x.Input == "cnf" && x.OwnClock:
 		return errors.New(`own_clock is not for input = "cnf"`)
 	case x.Input == "cnf":
-		sample := trial.Sample(record.Solve, record.Puzzle).Puzzle
-		_, err := encode.ToCNF(ctx, sample, encode.CNFOptions{Encoding: encode.Encoding(x.Encoding)})
-		return err
 	case x.Input != "json" && x.Input != "dlx":
 		return fmt.Errorf(`input is "json", "cnf" or "dlx", not %q`, x.Input)
 	case x.Encoding != "":

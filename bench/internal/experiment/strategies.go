@@ -13,6 +13,7 @@ import (
 
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/bench/internal/record"
+	"github.com/packlab/packlab/bench/internal/trial"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
 )
@@ -40,6 +41,12 @@ func (s *solver) variant(name string) (record.Strategy, error) {
 	if len(given) > 0 {
 		strategy.Settings = given
 	}
+	if strategy.Input == "cnf" {
+		strategy.Encoding = s.external.encoding(given)
+		if _, err := trial.Encoder(strategy.Encoding); err != nil {
+			return strategy, fmt.Errorf("strategy %s: %w", strategy.Base, err)
+		}
+	}
 	var pairs []string
 	for _, declared := range strategy.Declared {
 		pairs = append(pairs, "{"+declared.Name+"}", cmp.Or(given[declared.Name], declared.Default))
@@ -56,7 +63,7 @@ func (s *solver) variant(name string) (record.Strategy, error) {
 // Effective returns a name that a sweep or a search has put together, without the settings that the others make idle.
 func (e *Experiment) Effective(name string) string {
 	s := e.solverOf(name)
-	if s == nil || s.external != nil {
+	if s == nil {
 		return name
 	}
 	text := strings.TrimPrefix(name, s.plain.Base)
@@ -129,7 +136,8 @@ func (e *Experiment) addSolvers(extra []Solver, outside []external) error {
 		if x.Name == "" {
 			return fmt.Errorf("[[external]] %d has no name", i+1)
 		}
-		others = append(others, &solver{plain: record.Strategy{Base: x.Name}, external: &x})
+		settings, _ := x.settings() // for sweeps; resolveOutside reports a fault
+		others = append(others, &solver{plain: record.Strategy{Base: x.Name}, settings: settings, external: &x})
 	}
 	for _, s := range others {
 		name := s.plain.Base

@@ -21,7 +21,8 @@ type Strategy struct {
 	Command []string `json:"command,omitempty"`
 	// Answer is a regular expression whose group is the count in the solver's output.
 	Answer string `json:"answer,omitempty"`
-	// Encoding is that of the CNF, if it is not the default.
+	// Encoding is that of the CNF, and then any other settings of sat that are given,
+	// as in "order,normal=off". It is empty if none is.
 	Encoding string `json:"encoding,omitempty"`
 	// Dir is where the Command starts, relative to the folder of results. A
 	// report needs it to replay a command such as ./my-solver.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -64,8 +65,9 @@ func (r report) replay(run *study.Run) string {
 	folder := r.folderOf(run)
 	board := printBoard(run, folder)
 	switch setup := run.Competitor.Setup; {
-	// Only a bench judges an answer, runs a program's own solver, and turns an exact cover into a formula.
-	case run.Status == record.Wrong, setup.Program != "", setup.Input == "cnf" && run.Board.Kind == record.Cover:
+	// Only a bench judges an answer, runs a program's own solver, and gives a SAT solver more than one plain puzzle.
+	case run.Status == record.Wrong, setup.Program != "",
+		setup.Input == "cnf" && (run.Board.Kind == record.Cover || r.Packs() || strings.Contains(setup.Encoding, ",")):
 		return r.replayAsExperiment(run, board, folder)
 	case len(setup.Command) > 0:
 		return replayOutside(run, board, folder)
@@ -99,8 +101,8 @@ func replayOutside(run *study.Run, board, folder string) string {
 	if run.Board.Kind == record.Puzzle && setup.Input != "json" {
 		board += " | " + shell.Quote("packlab", "encode", "--to", setup.Input)
 	}
-	if setup.Encoding != "" {
-		board += " " + shell.Quote("--encoding", setup.Encoding)
+	if setup.Input == "cnf" {
+		board += " " + shell.Quote("--encoding", cmp.Or(setup.Encoding, "auto"))
 	}
 	var words []string
 	for _, arg := range setup.CommandFor(run.Seed, run.Threads, run.Competitor.Cutoff) {

@@ -28,8 +28,9 @@ func minimizeTask(name record.Task) *Task {
 		Pose:  func(p record.Problem) (record.Problem, error) { return poseUnsized(p, objective) },
 		Lacks: func(puzzle.Solver) []record.Feature { return nil }, // Minimize gives it only what it knows
 		CheckOutside: func(s record.Strategy) error {
-			if s.Input != "json" || s.Answer != "" {
-				const advice = `for the task %s a solver reads input = "json", and answers as packlab minimize does`
+			if s.Input == "dlx" || s.Answer != "" {
+				const advice = `for the task %s a solver reads input = "cnf", or reads input = "json" ` +
+					`and answers as packlab minimize does`
 				return fmt.Errorf(advice, name)
 			}
 			return nil

@@ -102,7 +102,7 @@ func (o order) problem() (record.Problem, error) {
 func (o order) solver(extra map[string]puzzle.Solver) (puzzle.Solver, error) {
 	switch s := o.Strategy; {
 	case s.Input != "":
-		return satProgram{o}, nil
+		return newSATProgram(o)
 	case s.Program != "":
 		return setting.Apply(extra[s.Base], strings.TrimPrefix(s.Name, s.Base))
 	default:
