@@ -3,9 +3,12 @@ package encode
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -23,8 +26,15 @@ type Bracket struct {
 	widest Box  // no packing that is pushed together is higher, or wider
 }
 
-// NewBracket brackets a puzzle as puzzle.Unsized returns it. It has a piece, and some box holds them all.
-func NewBracket(p *puzzle.Puzzle) *Bracket {
+// NewBracket brackets a puzzle as puzzle.Unsized returns it. It fails if there
+// is nothing to minimize: no piece, or no box that holds them all.
+func NewBracket(p *puzzle.Puzzle) (*Bracket, error) {
+	if len(p.Pieces) == 0 {
+		return nil, errors.New("there are no pieces to pack")
+	}
+	if reason := reduce.Misplaced(p, 0, p.Width); reason != "" {
+		return nil, errors.New(reason)
+	}
 	b := &Bracket{puzzle: p, turns: p.Width == 0 && len(p.Placed) == 0}
 	var placed []puzzle.Rect
 	var pieces []loose
@@ -36,6 +46,9 @@ func NewBracket(p *puzzle.Puzzle) *Bracket {
 			continue
 		}
 		l := loose{ways: waysIn(Box{math.MaxInt, cmp.Or(p.Width, math.MaxInt)}, piece, p.MayTurn(i))}
+		if len(l.ways) == 0 {
+			return nil, fmt.Errorf("piece %d (%dx%d) is wider than the strip, of %d", i+1, piece.H, piece.W, p.Width)
+		}
 		pieces = append(pieces, l)
 		b.Least = Box{max(b.Least.H, l.shortest(down)), max(b.Least.W, l.shortest(across))}
 		endToEnd = Box{endToEnd.H + l.longest(down), endToEnd.W + l.longest(across)}
@@ -61,7 +74,7 @@ func NewBracket(p *puzzle.Puzzle) *Bracket {
 			b.Upper, b.Packing = value, packing
 		}
 	}
-	return b
+	return b, nil
 }
 
 // Around returns the least box that starts at row 0 and column 0, and holds rects.

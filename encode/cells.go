@@ -63,6 +63,7 @@ func toCells(ctx context.Context, given *puzzle.Puzzle, least, most Box, options
 			b.between(uses.of(shape), atLeast, atMost, options.Counter)
 		}
 		encoded.side = b.around(c.Rects, least, most)
+		options.finish(b, encoded.side)
 	})
 	if err != nil {
 		return nil, err

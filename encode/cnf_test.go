@@ -14,7 +14,7 @@ import (
 // extends reports whether the values of the first variables, which are the bits
 // of values, are part of a model. It tries both values of each later variable.
 func extends(f *cnf.Formula, assigned int, values uint64) bool {
-	open := func(lit cnf.Lit) bool { return int(lit.Var()) > assigned || values>>(lit.Var()-1)&1 == 1 == (lit > 0) }
+	open := func(l cnf.Lit) bool { return int(l.Var()) > assigned || values>>(l.Var()-1)&1 == 1 == (l > 0) }
 	for i := range f.Clauses() {
 		if !slices.ContainsFunc(f.Clause(i), open) {
 			return false
@@ -37,8 +37,33 @@ func TestCountersAllowJustTheirRange(t *testing.T) {
 					for values := range uint64(1) << n {
 						count := bits.OnesCount64(values)
 						if got := extends(f, n, values); got != (least <= count && count <= most) {
-							t.Fatalf("%s, %d to %d of %d: the values %b are allowed: %v", kind, least, most, n, values, got)
+							t.Fatalf("%s, %d to %d of %d: %b allowed: %v", kind, least, most, n, values, got)
 						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestAtMostOneAllowsJustThat(t *testing.T) {
+	for _, encoding := range []Encoding{Auto, Pairwise, Sequential, Commander, Product} {
+		for _, n := range []int{0, 1, 2, 7, 9, 10, 22} {
+			f, err := build(t.Context(), n, 0, CNFOptions{}, func(b *builder) {
+				lits := make([]cnf.Lit, n)
+				for i := range lits {
+					lits[i] = cnf.Lit(i + 1)
+				}
+				b.atMostOne(lits, encoding)
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i := range n + 1 {
+				for j := range i + 1 {
+					values := (uint64(1)<<i | 1<<j) >> 1 // none, one or two
+					if got := extends(f, n, values); got != (bits.OnesCount64(values) <= 1) {
+						t.Fatalf("%s of %d: %b allowed: %v", encoding, n, values, got)
 					}
 				}
 			}
@@ -59,7 +84,8 @@ func TestToCNFRefuses(t *testing.T) {
 	}
 	// The exact cover fits this budget, and so do all formulas but the pairwise.
 	for _, encoding := range []Encoding{Pairwise, Sequential, Edge, Wall} {
-		if _, err := ToCNF(t.Context(), p, CNFOptions{Encoding: encoding, Memory: 1 << 20}); errors.Is(err, puzzle.ErrMemory) != (encoding == Pairwise) {
+		_, err := ToCNF(t.Context(), p, CNFOptions{Encoding: encoding, Memory: 1 << 20})
+		if errors.Is(err, puzzle.ErrMemory) != (encoding == Pairwise) {
 			t.Errorf("%s in 1 MiB: error %v", encoding, err)
 		}
 	}
@@ -72,7 +98,8 @@ func TestToCNFRefuses(t *testing.T) {
 
 func TestTilingIgnoresAllButTruePlacements(t *testing.T) {
 	c := CNF{decoder: placements{{Col: 1}, {Col: 2}, {Col: 3}}}
-	if got := c.Tiling([]cnf.Lit{3, -2, 1, 3, 4, 1 << 30, 0}); !slices.Equal(got, []puzzle.Rect{{Col: 1}, {Col: 3}}) {
+	got := c.Tiling([]cnf.Lit{3, -2, 1, 3, 4, 1 << 30, 0})
+	if !slices.Equal(got, []puzzle.Rect{{Col: 1}, {Col: 3}}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -63,6 +63,8 @@ type CNFOptions struct {
 
 	Memory int64         // the most bytes to allocate; 0 is 2 GiB
 	Solver cnf.Footprint // what the formula's solver will take of that
+
+	objective func(b *builder, side [2]integer) // if not nil, it ends the formula
 }
 
 // Settings implements setting.Configurable.
@@ -79,6 +81,12 @@ func (o *CNFOptions) Settings() []setting.Setting {
 		setting.When("encoding=auto|edge|wall|pairwise|sequential|commander|product",
 			setting.Choice("counter", &o.Counter, counters, "the circuit that counts a shape's placements"),
 			setting.Choice("bound", &o.Bound, bounds, "whether that count is bounded from below only")))
+}
+
+func (o CNFOptions) finish(b *builder, side [2]integer) {
+	if o.objective != nil && b.alive() {
+		o.objective(b, side)
+	}
 }
 
 // Check refuses what is no choice at all.

@@ -102,6 +102,7 @@ func toOrder(ctx context.Context, p *puzzle.Puzzle, least, most Box, options CNF
 		e.builder = b
 		e.side = [2]integer{b.newInteger(sides[down]), b.newInteger(sides[across])}
 		e.write()
+		options.finish(b, e.side)
 	})
 	if err != nil {
 		return nil, err

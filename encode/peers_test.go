@@ -25,11 +25,15 @@ type peerCase struct {
 	tilings int
 }
 
-// peerCases skips the test if program is not installed.
-func peerCases(t *testing.T, program string) (cases []peerCase) {
+func need(t *testing.T, program string) {
 	if _, err := exec.LookPath(program); err != nil {
 		t.Skip(program, "is not on the PATH")
 	}
+}
+
+// peerCases skips the test if program is not installed.
+func peerCases(t *testing.T, program string) (cases []peerCase) {
+	need(t, program)
 	oracles := []brute.Puzzle{
 		{Board: []string{" "}, Pieces: [][2]int{}},                                     // nothing to do
 		{Board: []string{" "}, Pieces: [][2]int{{1, 1}}},                               // no hole
@@ -71,7 +75,8 @@ func ask(t *testing.T, write func(io.Writer) error, command string) string {
 	var text strings.Builder
 	dir := t.TempDir()
 	file, out := filepath.Join(dir, "in.lp"), filepath.Join(dir, "out")
-	if err := errors.Join(write(&text), os.WriteFile(file, []byte(text.String()), 0o600), os.WriteFile(out, nil, 0o600)); err != nil {
+	err := errors.Join(write(&text), os.WriteFile(file, []byte(text.String()), 0o600), os.WriteFile(out, nil, 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 	args := strings.Fields(command)
@@ -88,6 +93,18 @@ func ask(t *testing.T, write func(io.Writer) error, command string) string {
 	return string(printed) + string(left)
 }
 
+// numbers returns the groups of each match of a pattern.
+func numbers(text, pattern string) (matches [][]int) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		groups := make([]int, len(match)-1)
+		for i := range groups {
+			groups[i], _ = strconv.Atoi(match[i+1])
+		}
+		matches = append(matches, groups)
+	}
+	return matches
+}
+
 func (c peerCase) verify(t *testing.T, rects []puzzle.Rect) {
 	solution, err := c.Assign(rects)
 	if err = errors.Join(err, puzzle.Verify(c.Puzzle, solution)); err != nil {
@@ -96,15 +113,18 @@ func (c peerCase) verify(t *testing.T, rects []puzzle.Rect) {
 }
 
 func TestCaDiCaLAgrees(t *testing.T) {
-	for _, c := range peerCases(t, "cadical") {
-		for _, encoding := range []encode.Encoding{encode.Pairwise, encode.Sequential, encode.Edge, encode.Wall} {
-			encoded, err := encode.ToCNF(t.Context(), c.Puzzle, encode.CNFOptions{Encoding: encoding})
+	encodings := []encode.Encoding{encode.Pairwise, encode.Sequential, encode.Edge, encode.Wall, encode.Product}
+	for i, c := range peerCases(t, "cadical") {
+		for _, encoding := range []encode.Encoding{encode.Order, encodings[i%len(encodings)]} {
+			options := encode.CNFOptions{Encoding: encoding, Reductions: encode.AllReductions}
+			encoded, err := encode.ToCNF(t.Context(), c.Puzzle, options)
 			if err != nil {
 				t.Fatal(err)
 			}
 			output := ask(t, encoded.WriteDIMACS, "cadical -q --strict")
 			verdict, values, _ := strings.Cut(output, "\n")
-			if want := map[bool]string{true: "s SATISFIABLE", false: "s UNSATISFIABLE"}[c.tilings > 0]; verdict != want {
+			want := map[bool]string{true: "s SATISFIABLE", false: "s UNSATISFIABLE"}[c.tilings > 0]
+			if verdict != want {
 				t.Fatalf("%s as %s: want %s, got %s", c.Name, encoding, want, output)
 			}
 			var model []cnf.Lit
@@ -138,12 +158,8 @@ func TestMIPSolversAgree(t *testing.T) {
 					t.Fatalf("%s: want %s, got %s", c.Name, want, output)
 				}
 				var rects []puzzle.Rect
-				for _, match := range regexp.MustCompile(`x\d+_(r\d+c\d+_\d+x\d+)[\s*]+1\s`).FindAllStringSubmatch(output, -1) {
-					var r puzzle.Rect
-					if _, err := fmt.Sscanf(strings.Replace(match[1], "_", " ", 1), "r%dc%d %dx%d", &r.Row, &r.Col, &r.H, &r.W); err != nil {
-						t.Fatal(err)
-					}
-					rects = append(rects, r)
+				for _, n := range numbers(output, `x\d+_r(\d+)c(\d+)_(\d+)x(\d+)[\s*]+1\s`) {
+					rects = append(rects, puzzle.Rect{Row: n[0], Col: n[1], H: n[2], W: n[3]})
 				}
 				if c.tilings > 0 {
 					c.verify(t, rects)
@@ -162,7 +178,8 @@ func TestKnuthsDLX3Agrees(t *testing.T) {
 		if encoded.Problem.Primary() == 0 {
 			continue // his format needs an item
 		}
-		if output := ask(t, encoded.Problem.Write, "dlx3"); !strings.Contains(output, fmt.Sprintf("Altogether %d solution", c.tilings)) {
+		output := ask(t, encoded.Problem.Write, "dlx3")
+		if !strings.Contains(output, fmt.Sprintf("Altogether %d solution", c.tilings)) {
 			t.Errorf("%s: want %d solutions, got %s", c.Name, c.tilings, output)
 		}
 	}

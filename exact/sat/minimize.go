@@ -22,7 +22,11 @@ func (s Strategy) Minimize(
 	if err != nil {
 		return nil, err
 	}
-	m := minimizer{run: r, Bracket: encode.NewBracket(p), puzzle: p}
+	bracket, err := encode.NewBracket(p)
+	if err != nil {
+		return nil, err
+	}
+	m := minimizer{run: r, Bracket: bracket, puzzle: p}
 	for packing := m.Packing; ; {
 		next := puzzle.Improvement{Bound: m.Lower}
 		if packing != nil {

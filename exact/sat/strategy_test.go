@@ -79,38 +79,6 @@ func TestListsHaveEachPackingOnce(t *testing.T) {
 	}
 }
 
-// unsized returns a strip or a box of a few pieces under any rules.
-func unsized(seed uint64) *puzzle.Puzzle {
-	rng := rand.New(rand.NewPCG(seed, 4))
-	p := &puzzle.Puzzle{NoRotate: rng.IntN(3) == 0, Width: rng.IntN(2) * (4 + rng.IntN(3))}
-	for len(p.Pieces) < 3+int(seed%3) {
-		piece := puzzle.Piece{H: 1 + rng.IntN(4), W: 1 + rng.IntN(4)}
-		p.Pieces = append(p.Pieces, []puzzle.Piece{piece, piece}[:1+rng.IntN(2)]...)
-	}
-	if rng.IntN(3) == 0 {
-		p.Upright = map[int]bool{rng.IntN(3): true}
-	}
-	if rng.IntN(4) == 0 {
-		p.Placed = map[int]puzzle.Placement{0: {Row: rng.IntN(3), Col: rng.IntN(5 - p.Pieces[0].W)}}
-	}
-	return p
-}
-
-// optimum tries all values from 1 up, and for a box all shapes of that area.
-func optimum(p *puzzle.Puzzle) int {
-	for value := 1; ; value++ {
-		for width := 1; width <= max(value, p.Width); width++ {
-			height := value / p.Value(1, width)
-			if height == 0 || p.Value(height, width) != value {
-				continue
-			}
-			if box, err := p.In(height, width); err == nil && box.Spare() >= 0 && brute.Fits(box) {
-				return value
-			}
-		}
-	}
-}
-
 // minimum runs s to its end, verifies each packing, and returns the last value and bound.
 func minimum(t *testing.T, s Strategy, p *puzzle.Puzzle, options puzzle.Options) (value, bound int, err error) {
 	t.Helper()
@@ -133,8 +101,8 @@ func minimum(t *testing.T, s Strategy, p *puzzle.Puzzle, options puzzle.Options)
 
 func TestMinimaAgreeWithBruteForce(t *testing.T) {
 	for seed := range uint64(160) {
-		p := unsized(seed)
-		want := optimum(p)
+		p := brute.Unsized(seed)
+		want := brute.Optimum(p)
 		byCell := Strategy{CNF: encode.CNFOptions{Encoding: [...]encode.Encoding{encode.Edge, encode.Product}[seed%2]}}
 		for i, s := range []Strategy{NewStrategy(), ordered(seed % combinations), ordered(combinations - 1), byCell} {
 			s.Descend, s.Fresh = (int(seed)/2+i)%2 == 0, (int(seed)/4+i/2)%2 == 0
