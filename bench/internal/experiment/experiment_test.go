@@ -241,7 +241,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		external + "command = ['a', '{input}']":                        "{input} is none of",
 		external + "command = ['a']\ninput = 'xml'":                    `not "xml"`,
 		external + "command = ['a']\nencoding = 'edge'":                "only for",
-		external + "command = ['a']\ninput = 'cnf'\nencoding = 'x'":    `no encoding is called "x"`,
+		external + "command = ['a']\ninput = 'cnf'\nencoding = 'x'":    `encoding cannot be "x"`,
 		someBoards + "[[external]]\nname = 'dlx'":                      `two strategies are called "dlx"`,
 		someBoards + "[[external]]\nname = 'own'":                      `two strategies are called "own"`,
 		"strategies = 'x'" + external + "command = ['no-such-solver']": "none of the strategies is installed",
