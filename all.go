@@ -49,10 +49,15 @@ func (c call) listTilings(p *puzzle.Puzzle, visit func(puzzle.Solution) bool) (p
 		return nil, err
 	}
 	var fault error
-	stats, err := reduce.List(c.ctx, lister, p, c.budget, func(rects []puzzle.Rect) bool {
-		solution, err := p.Assign(rects)
-		fault = cmp.Or(context.Cause(c.ctx), reduce.Wrong(cmp.Or(err, puzzle.Verify(p, solution))))
-		return fault == nil && visit(solution)
-	})
+	stats, err := reduce.List(c.ctx, lister, p, c.budget, c.verifying(p, &fault, visit))
 	return stats, cmp.Or(fault, err)
+}
+
+// verifying returns a visitor that passes on true tilings of p, and stops with the first fault.
+func (c call) verifying(p *puzzle.Puzzle, fault *error, visit func(puzzle.Solution) bool) func([]puzzle.Rect) bool {
+	return func(rects []puzzle.Rect) bool {
+		solution, err := p.Assign(rects)
+		*fault = cmp.Or(context.Cause(c.ctx), reduce.Wrong(cmp.Or(err, puzzle.Verify(p, solution))))
+		return *fault == nil && visit(solution)
+	}
 }

@@ -57,6 +57,9 @@ func Count(ctx context.Context, p *puzzle.Puzzle, options CountOptions) (CountRe
 		if !options.UpToSymmetry {
 			return c.countTilings(p, options)
 		}
+		if p.Board.Vast() {
+			return nil, nil, fmt.Errorf("counting up to symmetry: %w", reduce.ErrVast)
+		}
 		// Symmetric tilings are few, so their part of the progress is small.
 		const part = 0.75
 		all, stats, err := c.countTilings(p, CountOptions{Progress: options.progress(0, part)})
@@ -75,7 +78,8 @@ func (o CountOptions) check() error {
 	case o.Limit < 0:
 		return errors.New("a limit cannot be negative")
 	case sharded && (o.Shard < 1 || o.Shard > o.Shards || o.Shards > maxShards):
-		return fmt.Errorf("there is no shard %d of %d: they count from 1, and may be up to %d", o.Shard, o.Shards, maxShards)
+		return fmt.Errorf("there is no shard %d of %d: they count from 1, and may be up to %d",
+			o.Shard, o.Shards, maxShards)
 	case o.UpToSymmetry && (sharded || o.Limit > 0), sharded && o.Limit > 0:
 		return errors.New("a count can be up to symmetry, have a limit or be a shard, but only one of these")
 	}
@@ -93,7 +97,8 @@ func (o CountOptions) progress(from, to float64) func(float64) {
 }
 
 // counting runs count as a call, and tells a budget that ran out from a fault.
-func counting(ctx context.Context, options CountOptions, count func(call) (*big.Int, puzzle.Stats, error)) (CountResult, error) {
+func counting(ctx context.Context, options CountOptions, count func(call) (*big.Int, puzzle.Stats, error),
+) (CountResult, error) {
 	c, err := options.begin(ctx)
 	defer c.end()
 	if err := cmp.Or(err, options.check()); err != nil {
@@ -114,44 +119,61 @@ func counting(ctx context.Context, options CountOptions, count func(call) (*big.
 	return result, nil
 }
 
-// A sharder can count a share of the tilings with a share of the work.
+// A sharder can count a share of the solutions with a share of the work.
 type sharder interface {
-	Shard(index, count int) puzzle.Counter
+	Shard(index, count int) puzzle.Solver
+}
+
+// counterFor returns the call's solver as a counter, if it can make this count without listing.
+func counterFor[Counter any](c call, options CountOptions) (counter Counter, ok bool) {
+	solver := c.solver
+	if options.Shards > 1 {
+		s, ok := solver.(sharder)
+		if !ok {
+			return counter, false
+		}
+		solver = s.Shard(options.Shard-1, options.Shards)
+	}
+	counter, ok = solver.(Counter)
+	return counter, ok && options.Limit == 0
+}
+
+func (c call) counting(progress func(float64)) puzzle.CountOptions {
+	return puzzle.CountOptions{Options: c.budget, Progress: progress}
 }
 
 func (c call) countTilings(p *puzzle.Puzzle, options CountOptions) (*big.Int, puzzle.Stats, error) {
-	counter, _ := c.solver.(puzzle.Counter)
-	if options.Shards > 1 {
-		counter = nil
-		if s, ok := c.solver.(sharder); ok {
-			counter = s.Shard(options.Shard-1, options.Shards)
-		}
-	}
-	if counter == nil || options.Limit > 0 {
-		return countByListing(options.Limit, func(visit func(puzzle.Solution) bool) (puzzle.Stats, error) {
-			return c.listTilings(p, func(tiling puzzle.Solution) bool { return !options.inShard(p, tiling) || visit(tiling) })
-		})
-	}
 	if err := p.Validate(); err != nil {
 		return nil, nil, err
 	}
-	return reduce.Count(c.ctx, counter, p, puzzle.CountOptions{Options: c.budget, Progress: options.Progress})
+	if counter, ok := counterFor[puzzle.Counter](c, options); ok {
+		return reduce.Count(c.ctx, counter, p, c.counting(options.Progress))
+	}
+	hash := func(r puzzle.Rect) uint64 {
+		return memo.Hash([]uint64{uint64(r.Row), uint64(r.Col), uint64(r.H), uint64(r.W)})
+	}
+	return countByListing(options.Limit, func(visit func(puzzle.Solution) bool) (puzzle.Stats, error) {
+		return c.listTilings(p, func(tiling puzzle.Solution) bool {
+			return !inShard(options, p.Rects(tiling), hash) || visit(tiling)
+		})
+	})
 }
 
-// inShard shares out the tilings of a list by a hash that no order of pieces changes.
-func (o CountOptions) inShard(p *puzzle.Puzzle, tiling puzzle.Solution) bool {
+// inShard shares out the solutions of a list by a hash that no order of their parts changes.
+func inShard[Part any](o CountOptions, solution []Part, hash func(Part) uint64) bool {
 	if o.Shards < 2 {
 		return true
 	}
 	var sum uint64
-	for _, r := range p.Rects(tiling) {
-		sum += memo.Hash([]uint64{uint64(r.Row), uint64(r.Col), uint64(r.H), uint64(r.W)})
+	for _, part := range solution {
+		sum += hash(part)
 	}
 	return sum%uint64(o.Shards) == uint64(o.Shard-1)
 }
 
 // countByListing counts one by one, which would take centuries to overflow 64 bits.
-func countByListing[S any](limit int64, list func(visit func(S) bool) (puzzle.Stats, error)) (*big.Int, puzzle.Stats, error) {
+func countByListing[S any](limit int64, list func(visit func(S) bool) (puzzle.Stats, error),
+) (*big.Int, puzzle.Stats, error) {
 	var n int64
 	stats, err := list(func(S) bool {
 		n++

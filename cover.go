@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/packlab/packlab/encode/cover"
+	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
 )
@@ -39,19 +40,26 @@ func SolveCover(ctx context.Context, p *cover.Problem, options Options) (cover.R
 // AllCovers is All for an exact-cover problem. It yields each solution as its
 // option numbers. The solver must be a cover.Lister.
 func AllCovers(ctx context.Context, p *cover.Problem, options Options) iter.Seq2[[]int, error] {
-	return listing(ctx, options, func(c call, visit func([]int) bool) (puzzle.Stats, error) { return c.listCovers(p, visit) })
+	return listing(ctx, options, func(c call, visit func([]int) bool) (puzzle.Stats, error) {
+		return c.listCovers(p, visit)
+	})
 }
 
-// CountCovers is Count for an exact-cover problem, without symmetry and shards.
+// CountCovers is Count for an exact-cover problem, which cannot be counted up to symmetry.
 func CountCovers(ctx context.Context, p *cover.Problem, options CountOptions) (CountResult, error) {
 	return counting(ctx, options, func(c call) (*big.Int, puzzle.Stats, error) {
-		if options.UpToSymmetry || options.Shards > 1 {
-			return nil, nil, errors.New("only tilings can be counted up to symmetry, or in shards")
+		if options.UpToSymmetry {
+			return nil, nil, errors.New("only tilings can be counted up to symmetry")
 		}
-		if counter, ok := c.solver.(cover.Counter); ok && options.Limit == 0 {
-			return counter.CountCovers(c.ctx, p, puzzle.CountOptions{Options: c.budget, Progress: options.Progress})
+		if counter, ok := counterFor[cover.Counter](c, options); ok {
+			return counter.CountCovers(c.ctx, p, c.counting(options.Progress))
 		}
-		return countByListing(options.Limit, func(visit func([]int) bool) (puzzle.Stats, error) { return c.listCovers(p, visit) })
+		hash := func(option int) uint64 { return memo.Mix(uint64(option)) }
+		return countByListing(options.Limit, func(visit func([]int) bool) (puzzle.Stats, error) {
+			return c.listCovers(p, func(solution []int) bool {
+				return !inShard(options, solution, hash) || visit(solution)
+			})
+		})
 	})
 }
 
@@ -62,9 +70,14 @@ func (c call) listCovers(p *cover.Problem, visit func([]int) bool) (puzzle.Stats
 		return nil, err
 	}
 	var fault error
-	stats, err := lister.ListCovers(c.ctx, p, c.budget, func(solution []int) bool {
-		fault = cmp.Or(context.Cause(c.ctx), reduce.Wrong(p.Verify(solution)))
-		return fault == nil && visit(solution)
-	})
+	stats, err := lister.ListCovers(c.ctx, p, c.budget, c.verifyingCovers(p, &fault, visit))
 	return stats, cmp.Or(fault, err)
+}
+
+// verifyingCovers returns a visitor that passes on true solutions of p, and stops with the first fault.
+func (c call) verifyingCovers(p *cover.Problem, fault *error, visit func([]int) bool) func([]int) bool {
+	return func(solution []int) bool {
+		*fault = cmp.Or(context.Cause(c.ctx), reduce.Wrong(p.Verify(solution)))
+		return *fault == nil && visit(solution)
+	}
 }

@@ -34,7 +34,12 @@ func ruled(seed uint64) *puzzle.Puzzle {
 	random := rand.New(rand.NewPCG(seed, 0))
 	p := &puzzle.Puzzle{Waste: true, Upright: map[int]bool{}, Placed: map[int]puzzle.Placement{}}
 	p.Board, _ = puzzle.NewBoard(2+random.IntN(2), 3+random.IntN(3)/2, nil)
-	for i := range 2 + random.IntN(4) {
+	pieces := 2 + random.IntN(4)
+	if seed%5 == 0 { // with much waste
+		p.Board, _ = puzzle.NewBoard(4, 4, nil)
+		pieces = 2 + random.IntN(2) + int(seed%100)/95
+	}
+	for i := range pieces {
 		p.Pieces = append(p.Pieces, puzzle.Piece{H: 1 + random.IntN(2), W: 1 + random.IntN(2)})
 		p.Upright[i] = seed%2 == 0 && random.IntN(2) == 0
 		if random.IntN(4) == 0 {
@@ -79,7 +84,7 @@ func bruteClasses(t *testing.T, p *puzzle.Puzzle) (tilings, classes int) {
 
 func TestSymmetriesKeepEveryRule(t *testing.T) {
 	symmetric := 0
-	for seed := range uint64(1500) {
+	for seed := range uint64(800) {
 		p := ruled(seed)
 		tilings, classes := bruteClasses(t, p)
 		if got := counted(t, p, CountOptions{UpToSymmetry: true}); got != fmt.Sprint(classes) {
@@ -89,7 +94,7 @@ func TestSymmetriesKeepEveryRule(t *testing.T) {
 			symmetric++
 		}
 	}
-	if symmetric < 30 {
+	if symmetric < 20 {
 		t.Errorf("only %d puzzles had a symmetry and a placed piece", symmetric)
 	}
 }

@@ -1,12 +1,8 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"io"
-	"math"
-	"sync/atomic"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +17,6 @@ type countFlags struct {
 	input   puzzleInput
 	options packlab.CountOptions
 	format  string
-	shard   string
 }
 
 // A countAnswer is one line of count --format json. The count is a string, as
@@ -39,16 +34,16 @@ type countAnswer struct {
 }
 
 // newCountAnswer words a result, and warns if it is only a lower bound.
-func newCountAnswer(cmd *cobra.Command, name string, options packlab.CountOptions, result packlab.CountResult) countAnswer {
-	a := countAnswer{Name: name, Status: puzzle.Unknown.String(), Limited: result.Limited,
-		Strategy: options.Strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats}
+func newCountAnswer(cmd *cobra.Command, name string, options packlab.CountOptions, r packlab.CountResult) countAnswer {
+	a := countAnswer{Name: name, Status: puzzle.Unknown.String(), Limited: r.Limited,
+		Strategy: options.Strategy, Seconds: r.Elapsed.Seconds(), Stats: r.Stats}
 	switch {
-	case result.Count != nil:
-		a.Status, a.Count = "counted", result.Count.String()
+	case r.Count != nil:
+		a.Status, a.Count = "counted", r.Count.String()
 	case cmd.Context().Err() != nil:
 		a.Reason = errInterrupted.Error()
 	default:
-		a.Reason = result.Stop.Error()
+		a.Reason = r.Stop.Error()
 	}
 	if options.Shards > 1 {
 		a.Shard = fmt.Sprint(options.Shard, "/", options.Shards)
@@ -77,21 +72,46 @@ packlab gen --size 6 --count 3 | packlab count --timeout 1m --format json`,
 	f.input.addFlags(cmd)
 	addSearchFlags(cmd, &f.options.Options)
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json")
-	cmd.Flags().StringVar(&f.shard, "shard", "", "count only share `I/N`, with I from 1; the N shares add up to the count")
-	cmd.Flags().Int64Var(&f.options.Limit, "limit", 0, "stop at this many tilings; 2 tells whether a tiling is unique")
-	cmd.Flags().BoolVar(&f.options.UpToSymmetry, "up-to-symmetry", false, "count as one the tilings that the board's rotations and reflections map to each other")
+	flags := cmd.Flags()
+	flags.String("shard", "", shardUsage)
+	flags.Int64Var(&f.options.Limit, "limit", 0, "stop at this many tilings; 2 tells whether a tiling is unique")
+	flags.BoolVar(&f.options.UpToSymmetry, "up-to-symmetry", false,
+		"count as one the tilings that the board's rotations and reflections map to each other")
 	cmd.MarkFlagsMutuallyExclusive("shard", "limit", "up-to-symmetry")
 	return cmd
 }
 
-func (f *countFlags) run(cmd *cobra.Command, files []string) (err error) {
-	if cmd.Flags().Changed("limit") && f.options.Limit < 1 {
-		return errors.New("--limit must be at least 1")
+const shardUsage = "count only share `I/N`, with I from 1; the N shares add up to the count"
+
+// cutShort words the budget that ended a sample after so many draws.
+func cutShort(draws int64, stop error) error {
+	if draws > 0 {
+		return fmt.Errorf("the sample is incomplete: %w", stop)
 	}
-	if cmd.Flags().Changed("shard") {
-		if f.options.Shard, f.options.Shards, err = quantity.Shard(f.shard); err != nil {
-			return err
+	return fmt.Errorf("there is no sample, as uniform draws need the exact count: %w", stop)
+}
+
+// readShard sets the shard of options from the flag, if that is given.
+func readShard(cmd *cobra.Command, options *packlab.CountOptions) (err error) {
+	if flag := cmd.Flags().Lookup("shard"); flag.Changed {
+		options.Shard, options.Shards, err = quantity.Shard(flag.Value.String())
+	}
+	return err
+}
+
+// checkAtLeastOne checks those of some flags of type int64 that are given.
+func checkAtLeastOne(cmd *cobra.Command, flags ...string) error {
+	for _, flag := range flags {
+		if n, _ := cmd.Flags().GetInt64(flag); n < 1 && cmd.Flags().Changed(flag) {
+			return fmt.Errorf("--%s must be at least 1", flag)
 		}
+	}
+	return nil
+}
+
+func (f *countFlags) run(cmd *cobra.Command, files []string) error {
+	if err := cmp.Or(checkAtLeastOne(cmd, "limit"), readShard(cmd, &f.options)); err != nil {
+		return err
 	}
 	if err := checkSearchFlags(f.options.Options); err != nil {
 		return err
@@ -149,25 +169,4 @@ func (f *countFlags) write(cmd *cobra.Command, a countAnswer) (err error) {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), labelled(a.Name, a.Status+": "+a.Reason))
 	}
 	return err
-}
-
-// showCountProgress shows the last estimate given to report, until stop is called.
-func showCountProgress(stderr io.Writer, name string) (report func(float64), stop func()) {
-	var fraction atomic.Uint64
-	stop = showProgress(stderr, name, func(spent time.Duration) string {
-		return describeProgress(math.Float64frombits(fraction.Load()), spent)
-	})
-	return func(f float64) { fraction.Store(math.Float64bits(f)) }, stop
-}
-
-func describeProgress(fraction float64, spent time.Duration) string {
-	text := fmt.Sprintf("counting for %v, ", spent.Round(time.Second))
-	switch percent := 100 * fraction; {
-	case percent == 0:
-		return text + "no estimate of progress yet"
-	case percent < 1:
-		return text + fmt.Sprintf("an estimated %.1g%% done", percent)
-	default:
-		return text + fmt.Sprintf("an estimated %d%% done", min(int(percent), 99))
-	}
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,10 +21,11 @@ import (
 type coverFlags struct {
 	options        packlab.CountOptions
 	count, all     bool
+	sample         int64
 	engine, format string
 
 	cmd     *cobra.Command
-	several bool // files, so that text must say which it is about
+	several bool // files
 	status  exitStatus
 }
 
@@ -42,7 +45,7 @@ func coverCommand() *cobra.Command {
 	f := coverFlags{engine: "auto", format: "text"}
 	cmd := &cobra.Command{
 		Use:   "cover [FILE.dlx...]",
-		Short: "Solve, count or list any exact-cover problem",
+		Short: "Solve, count, list or sample any exact-cover problem",
 		Long: `Solve exact-cover problems in the text format of Knuth's DLX programs.
 
 The first line names the primary items, then after a lone | the secondary ones.
@@ -58,10 +61,13 @@ A solution is printed as one line, with | between its options.`,
 	flags.BoolVar(&f.count, "count", false, "print the number of solutions")
 	flags.BoolVar(&f.all, "all", false, "print every solution, not only the first")
 	flags.Int64Var(&f.options.Limit, "limit", 0, "stop listing or counting at this many solutions")
+	flags.Int64Var(&f.sample, "sample", 0, "draw this many solutions, uniformly and independently")
+	flags.String("shard", "", "with --count, "+shardUsage)
 	addChoiceFlag(cmd, &f.engine, "engine", "the strategy, where dlx makes no restarts", "auto", "dlx", "sat")
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json")
 	addSearchFlags(cmd, &f.options.Options)
-	cmd.MarkFlagsMutuallyExclusive("count", "all")
+	cmd.MarkFlagsMutuallyExclusive("count", "all", "sample")
+	cmd.MarkFlagsMutuallyExclusive("limit", "sample", "shard")
 	cmd.MarkFlagsMutuallyExclusive("engine", "strategy")
 	return cmd
 }
@@ -72,6 +78,12 @@ func (f *coverFlags) run(cmd *cobra.Command, files []string) error {
 	}
 	if f.options.Limit < 0 {
 		return errors.New("--limit cannot be negative")
+	}
+	if err := cmp.Or(checkAtLeastOne(cmd, "sample"), readShard(cmd, &f.options)); err != nil {
+		return err
+	}
+	if f.options.Shards > 0 && !f.count {
+		return errors.New("--shard needs --count")
 	}
 	if err := checkSearchFlags(f.options.Options); err != nil {
 		return err
@@ -101,7 +113,7 @@ func (f *coverFlags) answer(path string) error {
 		return f.fail(name, err)
 	case f.count:
 		return f.writeCount(name, problem)
-	case f.all || f.options.Limit > 0:
+	case f.all || f.options.Limit > 0 || f.sample > 0:
 		return f.writeAll(name, problem)
 	}
 	result, err := packlab.SolveCover(f.cmd.Context(), problem, f.options.Options)
@@ -123,16 +135,22 @@ func (f *coverFlags) fail(name string, err error) error {
 	return writeJSON(f.cmd, coverAnswer{Name: name, Status: "error", Reason: err.Error()})
 }
 
-// label puts the file's name before text, if there are several.
-func (f *coverFlags) label(name, text string) string {
+// shown returns the file's name if there are several, and text must say which it is about.
+func (f *coverFlags) shown(name string) string {
 	if !f.several {
-		return text
+		return ""
 	}
-	return labelled(name, text)
+	return name
 }
 
+func (f *coverFlags) label(name, text string) string { return labelled(f.shown(name), text) }
+
 func (f *coverFlags) writeCount(name string, problem *cover.Problem) error {
-	result, err := packlab.CountCovers(f.cmd.Context(), problem, f.options)
+	options := f.options
+	var stop func()
+	options.Progress, stop = showCountProgress(f.cmd.ErrOrStderr(), f.shown(name))
+	result, err := packlab.CountCovers(f.cmd.Context(), problem, options)
+	stop()
 	if err != nil {
 		return f.fail(name, err)
 	}
@@ -148,17 +166,40 @@ func (f *coverFlags) writeCount(name string, problem *cover.Problem) error {
 	return err
 }
 
+// samples shows the progress of their count until the first comes.
+func (f *coverFlags) samples(name string, problem *cover.Problem) iter.Seq2[[]int, error] {
+	return func(yield func([]int, error) bool) {
+		progress, stop := showCountProgress(f.cmd.ErrOrStderr(), f.shown(name))
+		stop = sync.OnceFunc(stop)
+		defer stop()
+		options := packlab.SampleOptions{Options: f.options.Options, Progress: progress}
+		for solution, err := range packlab.SampleCovers(f.cmd.Context(), problem, options) {
+			stop()
+			if !yield(solution, err) {
+				return
+			}
+		}
+	}
+}
+
 // writeAll writes each solution as it is found, since the next may be hours away.
 func (f *coverFlags) writeAll(name string, problem *cover.Problem) error {
 	start, seen := time.Now(), int64(0)
-	for solution, err := range packlab.AllCovers(f.cmd.Context(), problem, f.options.Options) {
+	solutions := packlab.AllCovers(f.cmd.Context(), problem, f.options.Options)
+	if f.sample > 0 {
+		solutions = f.samples(name, problem)
+	}
+	for solution, err := range solutions {
 		if err != nil && !work.RanOut(err) && f.cmd.Context().Err() == nil {
 			return f.fail(name, err)
+		}
+		if err != nil && f.sample > 0 {
+			err = cutShort(seen, err)
 		}
 		seen++
 		result := cover.Searched(solution, err == nil, err, nil)
 		result.Elapsed = time.Since(start)
-		if err := f.write(name, problem, result); err != nil || seen == f.options.Limit {
+		if err := f.write(name, problem, result); err != nil || seen == cmp.Or(f.sample, f.options.Limit) {
 			return err
 		}
 	}

@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -33,4 +35,25 @@ func showProgress(stderr io.Writer, name string, describe func(spent time.Durati
 		}
 	})
 	return func() { close(done); showing.Wait() }
+}
+
+// showCountProgress shows the last estimate given to report, until stop is called.
+func showCountProgress(stderr io.Writer, name string) (report func(float64), stop func()) {
+	var fraction atomic.Uint64
+	stop = showProgress(stderr, name, func(spent time.Duration) string {
+		return describeProgress(math.Float64frombits(fraction.Load()), spent)
+	})
+	return func(f float64) { fraction.Store(math.Float64bits(f)) }, stop
+}
+
+func describeProgress(fraction float64, spent time.Duration) string {
+	text := fmt.Sprintf("counting for %v, ", spent.Round(time.Second))
+	switch percent := 100 * fraction; {
+	case percent == 0:
+		return text + "no estimate of progress yet"
+	case percent < 1:
+		return text + fmt.Sprintf("an estimated %.1g%% done", percent)
+	default:
+		return text + fmt.Sprintf("an estimated %d%% done", min(int(percent), 99))
+	}
 }

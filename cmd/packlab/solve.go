@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type solveFlags struct {
 	format  string
 	all     bool
 	limit   int64
+	sample  int64
 }
 
 func solveCommand() *cobra.Command {
@@ -49,12 +51,15 @@ echo '{"height": 2, "width": 2, "pieces": [[1,2], [1,2]]}' | packlab solve --all
 	flags.BoolVar(&f.options.Certify, "certify", false, "add to an infeasible answer a proof that verify can check")
 	flags.BoolVar(&f.all, "all", false, "list every tiling")
 	flags.Int64Var(&f.limit, "limit", 0, "list at most this many tilings of each puzzle; implies --all")
+	flags.Int64Var(&f.sample, "sample", 0, "draw this many tilings of each puzzle, uniformly and independently")
+	cmd.MarkFlagsMutuallyExclusive("sample", "all")
+	cmd.MarkFlagsMutuallyExclusive("sample", "limit")
 	return cmd
 }
 
 func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
-	if cmd.Flags().Changed("limit") && f.limit < 1 {
-		return errors.New("--limit must be at least 1")
+	if err := checkAtLeastOne(cmd, "limit", "sample"); err != nil {
+		return err
 	}
 	if f.options.Certify && f.format == "svg" {
 		return errCertifiedPicture
@@ -64,7 +69,7 @@ func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
 	}
 	out := newAnswerWriter(cmd, f.format, f.options.Strategy)
 	solve := f.solveOne
-	if f.all || f.limit > 0 {
+	if f.all || f.limit > 0 || f.sample > 0 {
 		solve = f.listAll
 	}
 	for p, err := range f.input.puzzles(cmd, files) {
@@ -97,21 +102,31 @@ func (f *solveFlags) solveOne(ctx context.Context, p *puzzle.Puzzle, out *answer
 
 func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerWriter) error {
 	start, count := time.Now(), int64(0)
-	for solution, err := range packlab.All(ctx, p, f.options) {
+	tilings := packlab.All(ctx, p, f.options)
+	if f.sample > 0 {
+		tilings = packlab.Sample(ctx, p, packlab.SampleOptions{Options: f.options})
+	}
+	for solution, err := range tilings {
 		if err != nil && ctx.Err() == nil && !work.RanOut(err) {
 			return out.fail(p.Name, err)
 		}
 		result := puzzle.Result{Status: puzzle.Solved, Solution: solution}
-		if err != nil {
-			result = puzzle.Stopped(fmt.Errorf("the list is incomplete: %w", err), nil)
-		} else {
+		switch {
+		case err == nil:
 			count++
+		case f.sample > 0:
+			result = puzzle.Stopped(cutShort(count, err), nil)
+		default:
+			result = puzzle.Stopped(fmt.Errorf("the list is incomplete: %w", err), nil)
 		}
 		result.Elapsed = time.Since(start)
 		if err := out.write(p, result, count); err != nil {
 			return err
 		}
-		if err != nil || count == f.limit {
+		if err != nil || count == cmp.Or(f.sample, f.limit) {
+			if f.sample > 0 {
+				count = min(count, 1) // they may all be the same
+			}
 			checkExpected(out.cmd, p, big.NewInt(count), nil)
 			return nil
 		}

@@ -27,6 +27,8 @@ type Tally struct {
 	Shard, Shards int           // it counts one of so many shares, from 0; Shards may be 0
 	Persist       bool          // never to end with ErrMany
 	Progress      func(float64) // may be nil
+	// Visit, if not nil, is shown each tiling that is met, or its transpose.
+	Visit func([]puzzle.Rect)
 
 	tickets [2]atomic.Int64 // subtrees taken, by axis
 	total   atomic.Int64
@@ -58,6 +60,9 @@ func (t *Tally) Join(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 			before, images := meter.Steps(), s.mirrorImages(lines)
 			s.across.each(s.starts, math.MaxInt64/2, func(rects []puzzle.Rect) bool {
 				t.total.Add(images * turnedImages(projections, axis, first, rects))
+				if t.Visit != nil {
+					t.Visit(rects)
+				}
 				spent := acrossSteps + meter.Steps() - before
 				if !t.Persist && spent > max(manySteps, meter.Steps()/2) {
 					meter.Stop(ErrMany)

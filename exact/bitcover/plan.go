@@ -57,6 +57,9 @@ func newPlan(p *cover.Problem, meter *work.Meter) *plan {
 		return &plan{model: compile(p, given, meter)}
 	}
 	r := &planner{problem: p, graph: newGraph(p, meter), meter: meter, treeSteps: math.Inf(1)}
+	if meter.Err() != nil {
+		return nil
+	}
 	r.corners, r.narrowest = r.graph.corners(), r.assess(given)
 	grown := r.grow(r.corners)
 	// For a search that takes the scarcest item, a file's order often has merits that no frontier shows.
@@ -163,7 +166,7 @@ func (r *planner) byFrontier() *plan {
 func (r *planner) byTree(best *plan, given, grown []int32) *plan {
 	const width, clearlySmaller = 256, 0.7
 	// To try a sweep costs about four times what planning has so far, and often saves most of the count.
-	if !best.plain || r.treeSteps < 5*float64(r.meter.Steps()) {
+	if r.meter.Err() != nil || !best.plain || r.treeSteps < 5*float64(r.meter.Steps()) {
 		return best
 	}
 	r.treeSteps = best.probe(width/4, math.Inf(1), r.meter)

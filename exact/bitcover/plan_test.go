@@ -1,6 +1,7 @@
 package bitcover
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -112,6 +113,18 @@ func TestTheColouringsOfATreeOfTrianglesAreCountedBySeparators(t *testing.T) {
 	p := covertest.Parse(t, primary.String()+"| 0 1"+secondary.String()+options.String())
 	if got, _ := countWork(t, shuffled(t, p, 0)); got != new(big.Int).Lsh(big.NewInt(3), nodes).String() {
 		t.Errorf("got %s; want 3 × 2^%d", got, nodes)
+	}
+}
+
+func TestPlanningCanStopAnywhere(t *testing.T) {
+	for family, size := range map[string]int{"dominoes": 14, "colourings": 6, "pentominoes": 4} {
+		p := generated(t, family, size)
+		for limit := int64(1); limit < 5000; limit += 64 + limit/8 {
+			ctx, _ := work.NewPool(t.Context(), limit)
+			if n, err := Count(ctx, p, Options{Threads: 1}); !errors.Is(err, work.ErrWork) {
+				t.Fatalf("%s within %d units: %v, %v", family, limit, n, err)
+			}
+		}
 	}
 }
 

@@ -6,7 +6,8 @@
 // what is left to do depends only on the skyline and on how many pieces of each
 // shape are left. Package layers counts the paths through those states.
 //
-// Waste is one more shape, of 1 x 1, apart from any such pieces. Every error is a budget's.
+// Waste is one more shape, of 1 x 1, apart from any such pieces. Where there is much of it
+// and the pieces are few, package positions counts instead. Every error is a budget's.
 package count
 
 import (
@@ -26,24 +27,53 @@ import (
 type Shard = layers.Share
 
 // Count is puzzle.Counter's Count. Now and then it lets solver try to prove that
-// the count is 0, unless that is nil.
-func Count(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, shard Shard, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
-	r := &refuter{ctx: ctx, puzzle: p, solver: solver, options: options.Options, effort: firstEffort}
-	if solver != nil {
-		outer := work.HooksOf(ctx)
-		ctx = work.WithHooks(ctx, work.Hooks{Join: outer.Join, Pause: func(steps int64) error { return cmp.Or(r.pause(steps), outer.Call(steps)) }})
-	}
-	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	engine := layerOptions(options)
-	engine.Share = shard
-	n, err := count(ctx, grid.From(p.Board), withWaste(p), engine)
-	if solver != nil && errors.Is(err, work.ErrMemory) {
-		err = cmp.Or(r.try(lastEffort), err)
+// the count is 0. A puzzle may have placed pieces only if its board is vast.
+func Count(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, shard Shard, options puzzle.CountOptions,
+) (*big.Int, puzzle.Stats, error) {
+	r := newRefuter(ctx, p, solver, options.Options)
+	ctx, pool := work.NewPool(r.watch(ctx), options.MaxWork)
+	n, err := countEitherWay(ctx, p, shard, options)
+	if errors.Is(err, work.ErrMemory) || err == errOutOfReach {
+		err = cmp.Or(r.lastTry(err), err)
 	}
 	if err == errRefuted {
 		n, err = new(big.Int), nil
 	}
 	return n, puzzle.Stats{"work": pool.Work()}, cmp.Or(err, pool.Err())
+}
+
+// countEitherWay counts by skylines or by positions.
+func countEitherWay(ctx context.Context, p *puzzle.Puzzle, shard Shard, options puzzle.CountOptions) (*big.Int, error) {
+	var total *big.Int
+	bySkylines := func(maxWork int64) (err error) {
+		engine := layerOptions(options)
+		engine.Share = shard
+		if maxWork > 0 {
+			engine.Progress = nil // of a trial, it says nothing about the count
+		}
+		ctx, _ := work.NewPool(ctx, maxWork)
+		total, err = count(ctx, cellsOf(p.Board), withWaste(p), engine)
+		return err
+	}
+	trial, meter := bySkylines, work.NewMeter(ctx, 0)
+	if shard.Count > 1 {
+		trial = nil
+	}
+	c, err := byPositions(p, options.Memory, meter, trial)
+	switch {
+	case err != nil:
+	case c != nil:
+		total = new(big.Int)
+		for done, n := range c.Counts(shard.Index, shard.Count) {
+			total.Add(total, n)
+			if options.Progress != nil {
+				options.Progress(done)
+			}
+		}
+	case total == nil:
+		err = bySkylines(0)
+	}
+	return total, cmp.Or(meter.Err(), err)
 }
 
 // withWaste returns the shapes of p, and last of all one for its spare cells, if it has any.
@@ -55,7 +85,8 @@ func withWaste(p *puzzle.Puzzle) []puzzle.Shape {
 }
 
 func layerOptions(o puzzle.CountOptions) layers.Options {
-	return layers.Options{Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), Memory: work.Budget(o.Memory), Progress: o.Progress}
+	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	return layers.Options{Threads: threads, Memory: work.Budget(o.Memory), Progress: o.Progress}
 }
 
 func count(ctx context.Context, board grid.Grid, shapes []puzzle.Shape, options layers.Options) (*big.Int, error) {

@@ -2,7 +2,6 @@ package count
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"github.com/packlab/packlab/internal/grid"
@@ -47,14 +46,6 @@ func (h *hole) firstOpen(row, col int) int {
 	return row - min(h.depth(row, col), 0)
 }
 
-// blocks yields the depth and the width of every largest open rectangle that starts in a row.
-func (h *hole) blocks(row int) iter.Seq2[int, int] {
-	if h.below != nil {
-		return grid.Maximal(h.below[row*h.width:][:h.width])
-	}
-	return func(yield func(depth, width int) bool) { yield(h.height-row, h.width) }
-}
-
 // onBoard returns where a rectangle of the frame lies on the board.
 func (h *hole) onBoard(r puzzle.Rect) puzzle.Rect {
 	if h.transposed {
@@ -66,8 +57,14 @@ func (h *hole) onBoard(r puzzle.Rect) puzzle.Rect {
 
 // findHoles returns the holes of the board, smallest first as those have the
 // fewest fillings, and the bytes that they take.
-func findHoles(board grid.Grid, mayTranspose bool, memory int64, meter *work.Meter) (holes []*hole, held int64, err error) {
+func findHoles(board grid.Grid, mayTranspose bool, memory int64, meter *work.Meter,
+) (holes []*hole, held int64, err error) {
 	const holeBytes, runBytes, cellBytes = 320, 64, 3
+	if board.Words == nil {
+		h := &hole{box: puzzle.Rect{H: board.H, W: board.W}, area: board.H * board.W}
+		h.frame(nil, mayTranspose, meter)
+		return []*hole{h}, holeBytes, nil
+	}
 	held = int64(2 * 8 * len(board.Words))
 	if err := work.Afford(held, memory); err != nil {
 		return nil, 0, err
@@ -102,6 +99,10 @@ func findHoles(board grid.Grid, mayTranspose bool, memory int64, meter *work.Met
 // frame sets all that depends on the hole's cells.
 func (h *hole) frame(runs []puzzle.Rect, mayTranspose bool, meter *work.Meter) {
 	h.height, h.width, h.transposed = max(h.box.H, h.box.W), min(h.box.H, h.box.W), h.box.W > h.box.H
+	if h.area == h.height*h.width {
+		h.group = symmetries(grid.Grid{H: h.height, W: h.width}, mayTranspose, meter)
+		return
+	}
 	open := grid.New(h.height, h.width)
 	for i := 0; i < len(runs) && meter.Spend(5+3*runs[i].W); i++ {
 		run := puzzle.Rect{Row: runs[i].Row - h.box.Row, Col: runs[i].Col - h.box.Col, H: 1, W: runs[i].W}
@@ -111,9 +112,6 @@ func (h *hole) frame(runs []puzzle.Rect, mayTranspose bool, meter *work.Meter) {
 		open.Flip(run)
 	}
 	h.group = symmetries(open, mayTranspose, meter)
-	if h.area == h.height*h.width {
-		return
-	}
 	h.below = make([]int16, (h.height+1)*h.width)
 	for row := h.height - 1; row >= 0 && meter.Spend(3*h.width); row-- {
 		for col := range h.width {

@@ -30,20 +30,41 @@ type lister struct {
 
 // List is puzzle.Lister's List. When it is stuck it asks solver the way, which
 // has half of the memory. That does not grow with the number of tilings.
-func List(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
+func List(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.Options,
+	visit func([]puzzle.Rect) bool,
+) (puzzle.Stats, error) {
 	options.Memory = max(work.Budget(options.Memory)/2, 1)
-	if p.Spare() >= looseSpare {
+	if p.Spare() >= looseSpare && !p.Board.Vast() {
 		return listLoose(ctx, p, solver, options, visit)
 	}
 	meter := work.NewMeter(ctx, options.MaxWork)
-	oracle := solverOracle(ctx, solver, meter, options)
-	err := list(meter, grid.From(p.Board), withWaste(p), p.Spare() > 0, oracle, options.Memory, visit)
+	var err error
+	switch {
+	case needsPositions(p):
+		err = listByPositions(p, options.Memory, meter, visit)
+	case p.Board.Vast(): // which cannot be drawn for an oracle
+		err = list(meter, cellsOf(p.Board), withWaste(p), p.Spare() > 0, nil, options.Memory, visit)
+	default:
+		oracle := solverOracle(ctx, solver, meter, options)
+		err = list(meter, cellsOf(p.Board), withWaste(p), p.Spare() > 0, oracle, options.Memory, visit)
+	}
 	return puzzle.Stats{"work": meter.Work()}, err
+}
+
+func listByPositions(p *puzzle.Puzzle, memory int64, meter *work.Meter, visit func([]puzzle.Rect) bool) error {
+	c, err := byPositions(p, memory, meter, nil)
+	if err != nil {
+		return err
+	}
+	c.List(visit)
+	return meter.Err()
 }
 
 // list leaves out the last shape's rectangles if that is waste. The oracle may be nil.
 // An error of the oracle's ends the list.
-func list(meter *work.Meter, board grid.Grid, shapes []puzzle.Shape, waste bool, oracle oracle, memory int64, visit func([]puzzle.Rect) bool) error {
+func list(meter *work.Meter, board grid.Grid, shapes []puzzle.Shape, waste bool, oracle oracle, memory int64,
+	visit func([]puzzle.Rect) bool,
+) error {
 	if len(shapes) == 0 {
 		visit(nil)
 		return nil
@@ -84,7 +105,7 @@ func list(meter *work.Meter, board grid.Grid, shapes []puzzle.Shape, waste bool,
 			held += l.descend(child)
 		default:
 			l.found++
-			if !meter.Spend(board.H*board.W+100*p.pieces) || !visit(l.tiling()) {
+			if !meter.Spend(board.H*min(board.W, 64*board.Stride)+100*p.pieces) || !visit(l.tiling()) {
 				return meter.Err()
 			}
 			l.wait(firstPatience)

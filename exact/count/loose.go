@@ -20,9 +20,6 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// looseSpare is the number of spare cells from which a board is listed in this way.
-const looseSpare = 1 << 12
-
 type looseLister struct {
 	ctx     context.Context
 	solver  puzzle.Solver
@@ -35,7 +32,9 @@ type looseLister struct {
 	rects   []puzzle.Rect
 }
 
-func listLoose(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
+func listLoose(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.Options,
+	visit func([]puzzle.Rect) bool,
+) (puzzle.Stats, error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	options.MaxWork = 0
 	l := looseLister{ctx: ctx, solver: solver, options: options, meter: work.NewMeter(ctx, 0), visit: visit,
@@ -135,6 +134,6 @@ func (l *looseLister) complete(shapes []puzzle.Shape, last puzzle.Rect) (witness
 	for i := range witness {
 		witness[i].Row += last.Row
 	}
-	slices.SortFunc(witness, func(a, b puzzle.Rect) int { return cmp.Or(a.Row-b.Row, a.Col-b.Col) })
+	slices.SortFunc(witness, inReadingOrder)
 	return witness, result.Status == puzzle.Solved
 }

@@ -86,20 +86,29 @@ func (p *model) orientationsIn(h *hole) []orientation {
 }
 
 // maxWords returns the length of the longest state.
-func (p *model) maxWords() int { return p.stock.words + p.widest/(64/p.segmentBits) + 1 }
+func (p *model) maxWords() int {
+	segments := p.widest
+	if segments > puzzle.MaxGrid { // the one hole is a rectangle, in which a move adds at most one
+		segments = min(segments, p.pieces+1)
+	}
+	return p.stock.words + segments/(64/p.segmentBits) + 1
+}
 
 // findLastRows goes up the pile of holes. A shape that fits nowhere gets -1.
 func (p *model) findLastRows(highest int, meter *work.Meter) {
 	p.lastRow = slices.Repeat([]int{-1}, len(p.shapes))
-	widest := [2][]int{make([]int, highest+1), make([]int, highest+1)}
+	// For each kind of frame and each depth, the widest open rectangle so far.
+	widest := map[bool][]int{false: make([]int, min(highest, puzzle.MaxGrid)+1)}
+	widest[true] = slices.Clone(widest[false])
 	for _, h := range slices.Backward(p.holes) {
-		seen := widest[0] // by depth, in frames of this kind
-		if h.transposed {
-			seen = widest[1]
+		if h.below == nil {
+			p.fitRectangle(h, meter)
+			continue
 		}
+		seen := widest[h.transposed]
 		for row := h.height - 1; row >= 0 && meter.Spend(5*h.width); row-- {
 			grown := false
-			for depth, width := range h.blocks(row) {
+			for depth, width := range grid.Maximal(h.below[row*h.width:][:h.width]) {
 				for ; depth > 0 && seen[depth] < width; depth-- {
 					seen[depth], grown = width, true
 				}
@@ -111,6 +120,17 @@ func (p *model) findLastRows(highest int, meter *work.Meter) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func (p *model) fitRectangle(h *hole, meter *work.Meter) {
+	if !meter.Spend(2 * len(p.shapes)) {
+		return
+	}
+	for _, l := range p.orientationsIn(h) {
+		if l.h <= h.height && l.w <= h.width {
+			p.lastRow[l.shape] = max(p.lastRow[l.shape], h.firstRow+h.height-l.h)
 		}
 	}
 }

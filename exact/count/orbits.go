@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/exact/count/layers"
+	"github.com/packlab/packlab/exact/count/positions"
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/internal/sums"
@@ -24,7 +25,8 @@ import (
 // Classes returns the number of tilings that differ under the rotations and
 // reflections which keep the open cells, the pieces placed in advance and the set
 // of the other pieces, given the number of all tilings.
-func Classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+func Classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options puzzle.CountOptions,
+) (*big.Int, puzzle.Stats, error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	n, err := classes(ctx, p, all, layerOptions(options))
 	return n, puzzle.Stats{"work": pool.Work()}, cmp.Or(err, pool.Err())
@@ -64,10 +66,11 @@ func classes(ctx context.Context, p *puzzle.Puzzle, all *big.Int, options layers
 	for i, s := range group[1:] {
 		part := options
 		if options.Progress != nil {
-			part.Progress = func(fraction float64) { options.Progress((float64(i) + fraction) / float64(len(group)-1)) }
+			parts := float64(len(group) - 1)
+			part.Progress = func(fraction float64) { options.Progress((float64(i) + fraction) / parts) }
 		}
 		for q := range reduce.Cases(rest, reduce.Ambiguous(rest)) {
-			fixed, err := layers.Count(ctx, fixedBy(s, open, withWaste(q), flipped), part)
+			fixed, err := fixedBy(ctx, s, open, q, flipped, part)
 			if err != nil {
 				return nil, err
 			}
@@ -88,9 +91,15 @@ func transposable(shapes []puzzle.Shape) bool {
 	})
 }
 
-// fixedBy returns the search for the tilings of open that s leaves unchanged. If
-// open is flipped, so are the shapes.
-func fixedBy(s symmetry, open grid.Grid, shapes []puzzle.Shape, flipped bool) layers.Search {
+// fixedBy counts the tilings of open by the pieces of p that s leaves unchanged. If open is
+// flipped, so are the pieces.
+func fixedBy(ctx context.Context, s symmetry, open grid.Grid, p *puzzle.Puzzle, flipped bool, options layers.Options,
+) (*big.Int, error) {
+	shapes := withWaste(p)
+	loose := len(p.Pieces) <= positions.MaxPieces && p.Spare() > p.Board.Area()/8
+	if loose {
+		shapes = p.Shapes()
+	}
 	o := orbits{symmetry: s, open: open, stock: newStock(shapes), shapeOf: map[[2]int]int{}}
 	pieces := 0
 	for i, shape := range shapes {
@@ -103,12 +112,18 @@ func fixedBy(s symmetry, open grid.Grid, shapes []puzzle.Shape, flipped bool) la
 			o.longest = max(o.longest, sides[1])
 		}
 	}
+	if loose {
+		o.meter = work.NewMeter(ctx, 0)
+		return big.NewInt(o.countLoose(shapes, options.Memory)), o.meter.Err()
+	}
 	root := append(o.stock.full(shapes), open.Words...)
-	return layers.Search{Root: root, MaxWords: len(root), MaxMoves: pieces + 1, NewExpander: func(meter *work.Meter) layers.Expander {
+	newExpander := func(meter *work.Meter) layers.Expander {
 		own := o
 		own.meter = meter
 		return own.expand
-	}}
+	}
+	search := layers.Search{Root: root, MaxWords: len(root), MaxMoves: pieces + 1, NewExpander: newExpander}
+	return layers.Count(ctx, search, options)
 }
 
 // crop returns the bounding box of the set cells, and its cells, transposed if that is narrower.

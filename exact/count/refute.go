@@ -1,6 +1,7 @@
 package count
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -28,6 +29,28 @@ const firstEffort, effortGrowth, lastEffort = 1 << 12, 4, 1 << 20
 
 var errRefuted = errors.New("there is no tiling")
 
+func newRefuter(ctx context.Context, p *puzzle.Puzzle, solver puzzle.Solver, options puzzle.Options) *refuter {
+	return &refuter{ctx: ctx, puzzle: p, solver: solver, options: options, effort: firstEffort}
+}
+
+// watch returns a context whose meters give the refuter its turns, and stop with errRefuted.
+func (r *refuter) watch(ctx context.Context) context.Context {
+	outer := work.HooksOf(ctx)
+	pause := func(steps int64) error { return cmp.Or(r.pause(steps), outer.Call(steps)) }
+	return work.WithHooks(ctx, work.Hooks{Join: outer.Join, Pause: pause})
+}
+
+// giveUp ends the turns, once it is known that there is a tiling.
+func (r *refuter) giveUp() { r.effort = lastEffort + 1 }
+
+// lastTry is for a count that has failed. One that was refused at once is not kept waiting.
+func (r *refuter) lastTry(failure error) error {
+	if failure == errOutOfReach {
+		return r.try(firstEffort)
+	}
+	return r.try(lastEffort)
+}
+
 // pause is called by each goroutine of the count as it works.
 func (r *refuter) pause(steps int64) error {
 	if !r.mu.TryLock() {
@@ -47,7 +70,8 @@ func (r *refuter) try(effort int64) error {
 	}
 	r.effort = effort * effortGrowth
 	// The count has the other cores, and leaves an eighth of the memory.
-	options := puzzle.Options{Seed: r.options.Seed, Threads: 1, MaxWork: effort, Memory: max(work.Budget(r.options.Memory)/16, 1)}
+	memory := max(work.Budget(r.options.Memory)/16, 1)
+	options := puzzle.Options{Seed: r.options.Seed, Threads: 1, MaxWork: effort, Memory: memory}
 	if r.options.MaxWork > 0 {
 		options.MaxWork = min(effort, r.options.MaxWork)
 	}
@@ -56,7 +80,7 @@ func (r *refuter) try(effort int64) error {
 	case puzzle.Infeasible:
 		return errRefuted
 	case puzzle.Solved:
-		r.effort = lastEffort + 1
+		r.giveUp()
 	}
 	return err
 }

@@ -64,6 +64,9 @@ type cursor struct {
 	next          skyline
 	child         []uint64
 	mergeMirror   bool
+
+	played   orientation // the last move
+	mirrored bool        // its child is the mirror image of what it left
 }
 
 // root returns the first state.
@@ -110,7 +113,8 @@ func (c *cursor) chooseValley() {
 	best, col := segment{width: c.longest + 1}, 0
 	for i, seg := range c.skyline {
 		seg.width = min(seg.width, c.longest)
-		if (seg.width < best.width || seg.width == best.width && seg.level < best.level) && c.skyline.isValley(c.hole, i, col) {
+		better := seg.width < best.width || seg.width == best.width && seg.level < best.level
+		if better && c.skyline.isValley(c.hole, i, col) {
 			best, c.valley, c.col = seg, i, col
 		}
 		col += c.skyline[i].width
@@ -130,7 +134,10 @@ func (c *cursor) fitting() []orientation {
 		for ; c.hole.below != nil && measured < l.w; measured++ {
 			depth = min(depth, c.hole.depth(valley.level, c.col+measured))
 		}
-		if l.h <= depth && c.supply.across.Has(valley.width-l.w) && c.supply.down.Has(line-l.h) && c.stock.fields[l.shape].get(c.state) > 0 {
+		if l.h > depth || c.stock.fields[l.shape].get(c.state) == 0 {
+			continue
+		}
+		if c.supply.across.Has(valley.width-l.w) && c.supply.down.Has(line-l.h) {
 			moves = append(moves, l)
 		}
 	}
@@ -147,6 +154,7 @@ func (c *cursor) rect(l orientation) puzzle.Rect {
 // holds until the next call. It reports false if that state has no tiling.
 func (c *cursor) play(l orientation) (child []uint64, ok bool) {
 	c.meter.Spend(10 + 6*len(c.skyline))
+	c.played, c.mirrored = l, false
 	h, valley := c.hole, c.skyline[c.valley]
 	next := append(c.next[:0], c.skyline[:c.valley]...).
 		withCovered(h, valley.level+l.h, c.col, l.w).with(valley.level, valley.width-l.w)
@@ -168,20 +176,22 @@ func (c *cursor) play(l orientation) (child []uint64, ok bool) {
 		h = c.holes[c.holeField.get(child)]
 		next = next[:0].withCovered(h, 0, 0, h.width)
 	} else if c.mergeMirror && slices.Contains(h.group, flipCols) {
-		next.orient()
+		c.mirrored = next.orient()
 	}
 	c.child = c.pack(child, next)
 	return c.child, true
 }
 
-// orient mirrors s or not, with the same outcome for s and for its mirror image.
-func (s skyline) orient() {
+// orient mirrors s or not, with the same outcome for s and for its mirror image, and reports which.
+func (s skyline) orient() (mirrored bool) {
 	for i, j := 0, len(s)-1; i < j; i, j = i+1, j-1 {
 		if s[i] != s[j] {
-			if s[i].level < s[j].level || s[i].level == s[j].level && s[i].width < s[j].width {
-				slices.Reverse(s)
-			}
-			return
+			mirrored = s[i].level < s[j].level || s[i].level == s[j].level && s[i].width < s[j].width
+			break
 		}
 	}
+	if mirrored {
+		slices.Reverse(s)
+	}
+	return mirrored
 }

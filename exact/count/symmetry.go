@@ -1,6 +1,8 @@
 package count
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/packlab/packlab/internal/grid"
@@ -44,10 +46,30 @@ func (s symmetry) keeps(rects []puzzle.Rect, height, width int) bool {
 	return !slices.ContainsFunc(rects, func(r puzzle.Rect) bool { return !set[s.apply(r, height, width)] })
 }
 
+// Images yields the rotations and reflections of a tiling that are tilings of p, whose board is an open
+// rectangle. The tiling may be of the transposed board. Each image has its rectangles in reading order.
+func Images(p *puzzle.Puzzle, tiling []puzzle.Rect) iter.Seq[[]puzzle.Rect] {
+	return func(yield func([]puzzle.Rect) bool) {
+		board := puzzle.Rect{H: p.Board.Height(), W: p.Board.Width()}
+		for s := range symmetry(allSymmetries) {
+			var image []puzzle.Rect
+			for _, r := range tiling {
+				image = append(image, s.apply(r, board.H, board.W))
+			}
+			slices.SortFunc(image, inReadingOrder)
+			if _, err := p.Assign(image); err == nil && grid.Bounds(image) == board && !yield(image) {
+				return
+			}
+		}
+	}
+}
+
+func inReadingOrder(a, b puzzle.Rect) int { return cmp.Or(a.Row-b.Row, a.Col-b.Col) }
+
 // symmetries returns those that map the set cells of g onto themselves. They
-// form a group.
+// form a group. A grid without words stands for one whose cells are all set.
 func symmetries(g grid.Grid, mayTranspose bool, meter *work.Meter) (group []symmetry) {
-	full := g.Count() == g.H*g.W
+	full := g.Words == nil || g.Count() == g.H*g.W
 	for s := range symmetry(allSymmetries) {
 		keeps := s&transpose == 0 || mayTranspose && g.H == g.W
 		for row := 0; keeps && !full && s != 0 && row < g.H && meter.Spend(5*g.W); row++ {

@@ -209,10 +209,14 @@ func eachCase(ctx context.Context, solver any, p *puzzle.Puzzle,
 	if refuted != "" {
 		return nil, nil
 	}
-	if p.Board.Vast() {
+	takes, ambiguous := Takes(solver), Ambiguous(rest)
+	if p.Board.Vast() && !takes.Vast {
 		return nil, ErrVast
 	}
-	takes, ambiguous := Takes(solver), Ambiguous(rest)
+	if len(rest.Placed) > 0 { // on a vast board, where nothing is reduced
+		stats, _, err := do(rest, nil, nil)
+		return stats, err
+	}
 	if rest.Waste && !takes.Waste {
 		return nil, errors.New("this strategy cannot list or count with waste")
 	}

@@ -16,6 +16,7 @@ package positions
 // are polynomials. For k pieces there are about (2k+1)^(k−1) terms, whatever the lengths.
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -45,17 +46,17 @@ type term struct {
 }
 
 // costByAxes estimates the steps and the memory for one mix.
-func costByAxes(pieces, obstacles int) (steps, bytes float64) {
+func costByAxes(pieces, obstacles int) (steps float64, bytes int64) {
 	const termSteps, signatureBytes = 40, 100
 	if pieces*(pieces-1)/2+pieces*obstacles > signatureBits {
-		return 1e308, 1e308
+		return math.Inf(1), 0
 	}
 	terms, signatures := 2.0, 1.0
 	for i := range pieces {
 		terms *= float64(1 + 2*(pieces-1+2*obstacles))
 		signatures *= float64(1 + 2*(i+obstacles))
 	}
-	return float64(termSteps*terms) + float64(signatures*signatures), 2 * signatureBytes * signatures
+	return float64(termSteps*terms) + float64(signatures*signatures), int64(min(2*signatureBytes*signatures, 1<<60))
 }
 
 func (c *Counter) waysByAxes(pieces []piece) *big.Int {

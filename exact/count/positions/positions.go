@@ -33,6 +33,7 @@ type piece struct {
 type Counter struct {
 	// Steps estimates the work of a count. It is infinite if there are too many pieces or obstacles.
 	Steps float64
+	Bytes int64 // and its memory
 
 	height, width int
 	shapes        []puzzle.Shape // of the pieces that are not placed
@@ -45,7 +46,7 @@ type Counter struct {
 }
 
 // New returns the counter of p, which may have placed pieces only if its board is vast.
-func New(p *puzzle.Puzzle, memory int64, meter *work.Meter) *Counter {
+func New(p *puzzle.Puzzle, meter *work.Meter) *Counter {
 	c := &Counter{Steps: math.Inf(1), height: p.Board.Height(), width: p.Board.Width(), meter: meter}
 	pieces := len(p.Pieces) - len(p.Placed)
 	if pieces > MaxPieces {
@@ -65,15 +66,12 @@ func New(p *puzzle.Puzzle, memory int64, meter *work.Meter) *Counter {
 	if p.Board.Area() < c.height*c.width {
 		c.open = grid.From(p.Board)
 		c.obstacles = solidBlocks(c.open, meter)
-		if work.Afford(bytesByCells(c.open), memory) == nil {
-			byCells = stepsByCells(c.open, pieces)
-		}
+		byCells = stepsByCells(c.open, pieces)
 	}
-	byAxes, bytes := costByAxes(pieces, len(c.obstacles))
-	if byAxes < byCells && bytes <= float64(work.Budget(memory)) {
-		c.Steps, c.open = byAxes, grid.Grid{}
+	if c.Steps, c.Bytes = costByAxes(pieces, len(c.obstacles)); c.Steps <= byCells {
+		c.open = grid.Grid{}
 	} else {
-		c.Steps = byCells
+		c.Steps, c.Bytes = byCells, bytesByCells(c.open)
 	}
 	for _, s := range c.shapes {
 		if s.Turns {

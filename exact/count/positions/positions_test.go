@@ -36,7 +36,7 @@ func few(seed uint64, side, most int) *puzzle.Puzzle {
 
 // bothWays returns a counter by axes and, unless a piece is placed, one by cells.
 func bothWays(t testing.TB, p *puzzle.Puzzle) []*Counter {
-	byAxes, byCells := New(p, 0, work.NewMeter(t.Context(), 0)), New(p, 0, work.NewMeter(t.Context(), 0))
+	byAxes, byCells := New(p, work.NewMeter(t.Context(), 0)), New(p, work.NewMeter(t.Context(), 0))
 	byAxes.open, byCells.open = grid.Grid{}, grid.From(p.Board)
 	return []*Counter{byAxes, byCells}[:2-len(p.Placed)]
 }
@@ -96,7 +96,7 @@ func TestTheLargestBoardsHaveExactCounts(t *testing.T) {
 		new(big.Int).Binomial(side*side, 5):                  open(side, side, unit, unit, unit, unit, unit),
 		new(big.Int).Binomial(side-MaxPieces*999, MaxPieces): bars,
 	} {
-		if got := total(New(p, 0, work.NewMeter(t.Context(), 0))); got.Cmp(want) != 0 {
+		if got := total(New(p, work.NewMeter(t.Context(), 0))); got.Cmp(want) != 0 {
 			t.Errorf("%v: got %v, want %v", p.Pieces, got, want)
 		}
 	}
@@ -119,7 +119,7 @@ func TestDrawsAndThrowsAreUniform(t *testing.T) {
 		c, s := counters[int(seed)%len(counters)], NewScatterer(p)
 		for name, draw := range map[string]func() ([]puzzle.Rect, bool){
 			"draws":  func() ([]puzzle.Rect, bool) { return c.Draw(random) },
-			"throws": func() ([]puzzle.Rect, bool) { return s.Throw(random, c.meter) },
+			"throws": func() ([]puzzle.Rect, bool) { return s.Throw(random, 1000, c.meter) },
 		} {
 			random = rand.New(rand.NewPCG(seed, 0))
 			var drawn []string
@@ -143,7 +143,7 @@ func BenchmarkPieces(b *testing.B) {
 	for n := 2; n <= len(pieces); n++ {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				total(New(open(1000, 1000, pieces[:n]...), 0, work.NewMeter(b.Context(), 0)))
+				total(New(open(1000, 1000, pieces[:n]...), work.NewMeter(b.Context(), 0)))
 			}
 		})
 	}

@@ -40,8 +40,15 @@ func NewScatterer(p *puzzle.Puzzle) *Scatterer {
 	return s
 }
 
-// Throw returns a packing, which holds until the next call, or else false.
-func (s *Scatterer) Throw(random *rand.Rand, meter *work.Meter) (_ []puzzle.Rect, ok bool) {
+// Throw throws for about so many steps. It returns the first packing, which holds until the next call.
+func (s *Scatterer) Throw(random *rand.Rand, steps int64, meter *work.Meter) (packing []puzzle.Rect, ok bool) {
+	for end := meter.Steps() + steps; !ok && meter.Steps() < end && meter.Spend(1); {
+		packing, ok = s.throwOnce(random, meter)
+	}
+	return packing, ok
+}
+
+func (s *Scatterer) throwOnce(random *rand.Rand, meter *work.Meter) (_ []puzzle.Rect, ok bool) {
 	placed := len(s.puzzle.Placed)
 	s.rects = s.rects[:placed]
 	upright := s.rects[placed:]
