@@ -21,10 +21,12 @@ func (r report) document(pictures gallery) document.Document {
 		sections = append(sections, r.families(), r.headToHeadInBrief(), r.losses(), r.whoWins(pictures.wins))
 		sections = append(sections, r.list()...)
 	} else {
-		sections = append(sections, r.headToHead(), document.Section{Title: "Plots", Figures: pictures.plots},
-			r.whoWins(pictures.wins), r.settings(pictures.settings), r.families(), r.scaling(pictures.scaling),
-			r.losses(), r.phases(), r.hardest(pictures.boards), r.replays())
-		sections = slices.Concat(sections, r.list(), []document.Section{r.provenance()})
+		// What was asked for comes before what every report has.
+		sections = append(sections, r.headToHead(), document.Section{Title: "Plots", Figures: pictures.plots})
+		sections = append(sections, r.list()...)
+		sections = append(sections, r.whoWins(pictures.wins), r.settings(pictures.settings), r.families(),
+			r.scaling(pictures.scaling), r.losses(), r.phases(), r.hardest(pictures.boards))
+		sections = append(sections, r.replays(), r.provenance())
 	}
 	return document.Document{Title: r.title(), Lead: r.lead(), Sections: withContent(sections)}
 }

@@ -50,7 +50,7 @@ func (r report) byFamilyAndPieces() []document.Section {
 		}
 		rows = append(rows, matrixRow{name, part.Summaries})
 	}
-	table := r.matrix("families by n", r.cellNoun()+" by family and number of pieces n", "family", rows, r.costCell)
+	table := r.matrix("families by n", r.cellNoun()+" by family and number of pieces n", "family", rows)
 	table.Caption = ""
 	return explained(title, table)
 }
@@ -81,7 +81,7 @@ func (r report) instanceTables() []document.Table {
 	if r.lone() {
 		return []document.Table{facts}
 	}
-	return []document.Table{facts, r.matrix("boards", r.cellNoun(), "board", rows, r.costCell)}
+	return []document.Table{facts, r.matrix("boards", r.cellNoun(), "board", rows)}
 }
 
 // runs yields every run, by board, competitor and seed.

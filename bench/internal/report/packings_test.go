@@ -177,3 +177,34 @@ func TestTheFirstLookFitsAScreen(t *testing.T) {
 	}
 	has(t, "the page", string(files(t, dir)["report.html"]), `<figure id="cactus"`)
 }
+
+func TestDegeneratePackings(t *testing.T) {
+	for name, change := range map[string]func(*record.Run){
+		"no packings": func(r *record.Run) { r.Status, r.Packing, r.Trace = record.Timeout, record.Packing{}, nil },
+		"infeasible":  func(r *record.Run) { r.Status, r.Packing, r.Trace = record.Infeasible, record.Packing{}, nil },
+		"all wrong":   func(r *record.Run) { r.Status = record.Wrong },
+		"at once":     func(r *record.Run) { r.Seconds, r.Trace = 0, record.Trace{{Value: r.Value}} },
+		"too late":    func(r *record.Run) { r.Trace = record.Trace{{Seconds: 9, Value: r.Value}} },
+		"only bounds": func(r *record.Run) { r.Trace = record.Trace{{Bound: 1}} },
+		"a boast":     func(r *record.Run) { r.Trace = record.Trace{{Value: 1}} },
+	} {
+		f := sixSolvers(t)
+		f.runs = f.runs[:15]
+		for i := range f.runs {
+			change(&f.runs[i])
+		}
+		dir := f.write(t, 1)
+		for _, metric := range []string{"time", "value", "primal_integral"} {
+			if f.runs[0].Value == 0 && metric != "time" {
+				continue
+			}
+			for _, format := range []string{"html", "json", "csv"} {
+				options := Options{Format: format, Metric: metric, List: "instances", Against: []string{"pieces"}}
+				bad := regexp.MustCompile(`NaN|Inf\b|%!|[>,] ?-\d`).FindString(portable(render(t, options, dir)))
+				if bad != "" {
+					t.Errorf("%s, by %s, in %s: the report has %q", name, metric, format, bad)
+				}
+			}
+		}
+	}
+}

@@ -168,10 +168,13 @@ func (r report) losses() document.Section {
 	legend := fmt.Sprintf("%s over seeds. The greatest losses come first.", r.cellNoun())
 	table := document.Table{Name: "losses", Summary: title + ". " + legend}
 	table.Columns = headings("board", "family", "#"+loser.Label, "best rival", "#its figure", "#ratio")
+	provesNothing := !slices.ContainsFunc(loser.Runs, (*study.Run).Decided)
 	for _, loss := range r.Losses(loser, lossesShown) {
 		summaries := r.Summaries(loss.Board)
 		own, rival, ratio := summaryOf(loser, summaries), summaryOf(loss.Rival, summaries), absent
 		switch {
+		case r.Packs() && r.Metric == study.Time && loss.Gap == loss.RivalGap && provesNothing:
+			continue // a heuristic has not lost by lacking a proof
 		case !loss.RivalCost.Finite(): // it has only packed better
 		case loss.Ratio.Finite():
 			ratio = r.times(float64(loss.Ratio))

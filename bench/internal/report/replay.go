@@ -39,7 +39,8 @@ func (r report) folderOf(run *study.Run) string {
 func (r report) replays() document.Section {
 	const legend = "Each strategy's worst run, and its first crash. With --list runs there is a command for every run. "
 	section := document.Section{Title: "Replay", Text: []string{legend + r.whereToReplay()}}
-	if r.options.Format == "latex" { // nobody copies a command from a paper
+	// Nobody copies a command from a paper, and the list of runs has these too.
+	if r.options.Format == "latex" || r.options.List == "runs" {
 		return section
 	}
 	for _, competitor := range r.Competitors {

@@ -249,13 +249,15 @@ func FuzzRecords(f *testing.F) {
 	count := strings.Replace(run, `"solved"`, `"counted","count":"3"`, 1)
 	f.Add(`{"task":"count"}`, strings.Replace(count, `"s"`, `"s:x=1"`, 1)+strings.NewReplacer(`"s"`, `"s:x=2"`, `"3"`,
 		`"4"`).Replace(count))
+	strip := strings.Replace(run, `"solved"`, `"unknown","height":3,"width":2,"value":3,"trace":[[0,4,0],[0.2,3,1]]`, 1)
+	f.Add(`{"task":"height"}`, strip+strings.NewReplacer(`"s"`, `"t"`, `3`, `4`).Replace(strip))
 	f.Fuzz(func(t *testing.T, manifest, runs string) {
 		dir := t.TempDir()
 		check(t, os.WriteFile(filepath.Join(dir, record.ManifestFile), []byte(manifest), 0o666))
 		check(t, os.WriteFile(filepath.Join(dir, record.RunsFile(0, 0)), []byte(runs), 0o666))
 		if _, err := load([]string{dir}, Options{}); err == nil {
-			render(t, Options{Format: "html"}, dir)
-			render(t, Options{Format: "json"}, dir)
+			render(t, Options{Format: "html", List: "instances"}, dir)
+			render(t, Options{Format: "json", List: "families"}, dir)
 		}
 	})
 }
@@ -382,7 +384,7 @@ func TestEachTableIsAFile(t *testing.T) {
 		ordinary(t).write(t, 1))
 	saved := files(t, tables)
 	want := strings.Fields(`boards families family-full family-ragged hardest hardness-full-fill-size
-		hardness-ragged-fill-size head-to-head instances memory-full-size memory-ragged-size overall phases
+		hardness-ragged-fill-size head-to-head instances overall phases
 		time-full-fill time-full-size time-ragged-fill time-ragged-size`)
 	for _, name := range want {
 		has(t, name, string(saved[name+".tex"]), `\caption{`, `!\caption{}`, `\label{tab:ragged-and-others:`+name+"}")

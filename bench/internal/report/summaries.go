@@ -41,7 +41,7 @@ func (r report) families() document.Section {
 	for _, g := range families {
 		rows = append(rows, matrixRow{g.Family, g.Summaries})
 	}
-	table := r.matrix("families", r.cellNoun()+" by family", "family", rows, r.costCell)
+	table := r.matrix("families", r.cellNoun()+" by family", "family", rows)
 	section.Title, table.Caption = table.Caption, ""
 	section.Tables = []document.Table{table}
 	if !r.options.Brief {

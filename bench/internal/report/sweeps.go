@@ -75,13 +75,7 @@ func (r report) sweepTables(sweep study.Sweep) (tables []document.Table) {
 		rows = append(rows, matrixRow{study.Exactly(value), sweep.Summaries[i]})
 	}
 	name, caption := sweepName(string(r.Metric), sweep), r.caption(sweep.Family, sweep.Parameter)
-	tables = append(tables, r.matrix(name, caption, sweep.Parameter, rows, r.costCell))
-	if r.forFiles && r.memoryVaries(sweep) { // in the report, its plot is enough
-		caption := fmt.Sprintf("%s: median peak memory by %s", sweep.Family, sweep.Parameter)
-		cell := func(s *study.Summary) string { return ifKnown(s.MedianMemory, document.Bytes) }
-		tables = append(tables, r.matrix(sweepName("memory", sweep), caption, sweep.Parameter, rows, cell))
-	}
-	return tables
+	return append(tables, r.matrix(name, caption, sweep.Parameter, rows))
 }
 
 // listsPackings reports whether the table by family and number of pieces is shown, and has the metric in it.

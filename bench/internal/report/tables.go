@@ -172,9 +172,8 @@ type matrixRow struct {
 	summaries []*study.Summary
 }
 
-// matrix returns a table with a column for each competitor, best first.
-func (r report) matrix(name, caption, corner string, rows []matrixRow,
-	cell func(*study.Summary) string) document.Table {
+// matrix returns a table of costCells, with a column for each competitor, best first.
+func (r report) matrix(name, caption, corner string, rows []matrixRow) document.Table {
 	table, place := r.captioned(name, caption, corner), map[*study.Competitor]int{}
 	for _, ranked := range r.Overall.Summaries {
 		place[ranked.Competitor] = len(table.Columns)
@@ -185,7 +184,7 @@ func (r report) matrix(name, caption, corner string, rows []matrixRow,
 		cells[0] = row.name
 		for _, s := range row.summaries {
 			if i, ranked := place[s.Competitor]; ranked {
-				cells[i] = cell(s)
+				cells[i] = r.costCell(s)
 			}
 		}
 		table.Rows = append(table.Rows, cells)

@@ -163,6 +163,9 @@ func (p *Pair) whyNotShown(tests int) string {
 	side, _, low, high := p.oriented()
 	format := p.study.Metric.FormatRatio
 	interval := fmt.Sprintf("the interval of %s to %s favours %s", format(low), format(high), side)
+	if p.study.Packs() && p.study.Metric == Time {
+		interval = "in the time to a proof, " + interval
+	}
 	if p.Speed.Holm < level {
 		return interval + fmt.Sprintf(", but one under %v can come from where a program lies in memory", layoutNoise)
 	}
