@@ -3,40 +3,113 @@ package auto
 import (
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 
 	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/exact/dlx"
+	"github.com/packlab/packlab/internal/memo"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// SolveCover implements cover.Solver. Most of the time goes to plain Dancing
-// Links, which is best at proofs. Restarts get a fifth, against a heavy tail.
+// A coverMethod is one way of finding an exact cover, and its parts of the work.
+type coverMethod struct {
+	name          string
+	solver        dlx.Solver
+	sparse, dense int64 // its share on each kind of problem; see isSparse
+}
+
+// coverMethods are all complete. experiments/covers-ablation.toml runs each by itself.
+var coverMethods = []coverMethod{
+	// For tilings, colourings, and all that has many solutions. It goes first.
+	{"weighted", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Scarce, Restarts: true}, 1, 8},
+	// For sudokus and Latin squares.
+	{"likely", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Likely, Restarts: true, Learn: true}, 9, 1},
+	// For refutations in which the same failures come back.
+	{"activity", dlx.Solver{Restarts: true, Learn: true, Activity: true}, 1, 1},
+	// For those in which nothing is to be learnt.
+	{"plain", dlx.Solver{}, 1, 2},
+}
+
+// isSparse reports whether most entries are of primary items, and those have few options each.
+// Clauses are then short, and beliefs cheap and well informed.
+func isSparse(p *cover.Problem) bool {
+	const few = 24
+	primary := 0
+	for option := 0; option < p.Options() && primary <= few*p.Primary(); option++ {
+		for _, entry := range p.Option(option) {
+			if int(entry.Item) < p.Primary() {
+				primary++
+			}
+		}
+	}
+	return primary <= few*p.Primary() && 2*primary > p.Entries()
+}
+
+// SolveCover implements cover.Solver. The counters are the winner's, with the work of
+// all and a flag, such as "by_weighted", that names it.
 func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.Options) (cover.Result, error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	options.MaxWork, options.Memory = 0, max(work.Budget(options.Memory)/2, 1)
-	member := func(s dlx.Solver, share, lead int64) portfolio.Member[cover.Result] {
-		return portfolio.Member[cover.Result]{Share: share, Lead: lead, Run: func(ctx context.Context) cover.Result {
-			result, _ := s.SolveCover(ctx, p, options) // it fails only by a budget, which is a result
-			return result
-		}}
+	result := raceCover(ctx, p, coverMethods, options)
+	if errors.Is(result.Stop, work.ErrMemory) { // what is short of memory beside the others may fit alone
+		options.Threads = 1
+		result = raceCover(ctx, p, coverMethods[:1], options)
 	}
-	members := []portfolio.Member[cover.Result]{member(dlx.Solver{}, 4, 1000*work.Unit), member(dlx.NewSolver(), 1, 0)}
-	var first cover.Result
-	portfolio.Race(ctx, members, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), func(_ int, result cover.Result) bool {
-		first = result
-		return true
+	if stop := cmp.Or(pool.Err(), result.Stop); stop != nil {
+		result = cover.Searched(nil, false, stop, puzzle.Stats{})
+	}
+	result.Stats["work"] = pool.Work()
+	return result, nil
+}
+
+// raceCover returns the first result that is not a lack of memory, or else the last.
+// A method that restarts runs with a seed for each core that its share comes to.
+func raceCover(ctx context.Context, p *cover.Problem, methods []coverMethod, o puzzle.Options) (last cover.Result) {
+	cores, sparse := int64(cmp.Or(o.Threads, runtime.GOMAXPROCS(0))), isSparse(p)
+	shareOf := func(m coverMethod) int64 {
+		if sparse {
+			return m.sparse
+		}
+		return m.dense
+	}
+	var total, memory int64
+	for _, m := range methods {
+		total += shareOf(m)
+	}
+	var members []portfolio.Member[cover.Result]
+	for _, m := range methods {
+		parts := int64(1)
+		if m.solver.Restarts {
+			parts = (shareOf(m)*cores + total - 1) / total
+		}
+		for part := range uint64(parts) {
+			run := func(ctx context.Context) cover.Result {
+				own := puzzle.Options{Seed: o.Seed + memo.Mix(part) - memo.Mix(0), Memory: memory}
+				result, _ := m.solver.SolveCover(ctx, p, own) // it fails only by a budget, which is a result
+				result.Stats["by_"+m.name] = 1
+				return result
+			}
+			share := shareOf(m) * cores / parts
+			members = append(members, portfolio.Member[cover.Result]{Run: run, Share: share, Extra: part > 0})
+		}
+	}
+	memory = max(work.Budget(o.Memory)/int64(len(members)), 1)
+	// This is enough to solve an easy problem before a second matrix is built.
+	const leadPerEntry = 150
+	members[0].Lead = leadPerEntry * int64(p.Entries())
+
+	portfolio.Race(ctx, members, int(cores), func(_ int, result cover.Result) bool {
+		last = result
+		return !errors.Is(result.Stop, work.ErrMemory)
 	})
-	if stop := pool.Err(); stop != nil {
-		first = cover.Searched(nil, false, stop, first.Stats)
-	}
-	first.Stats["work"] = pool.Work()
-	return first, nil
+	return last
 }
 
 // ListCovers implements cover.Lister.
-func (Solver) ListCovers(ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool) (puzzle.Stats, error) {
+func (Solver) ListCovers(
+	ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool,
+) (puzzle.Stats, error) {
 	return dlx.NewSolver().ListCovers(ctx, p, options, visit)
 }

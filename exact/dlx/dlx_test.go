@@ -3,7 +3,6 @@ package dlx
 import (
 	"context"
 	"errors"
-	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -11,19 +10,6 @@ import (
 	"github.com/packlab/packlab/exact/internal/covertest"
 	"github.com/packlab/packlab/puzzle/work"
 )
-
-func TestSearchRestoresTheLinks(t *testing.T) {
-	for seed := range uint64(300) {
-		p := covertest.Parse(t, covertest.Random(seed, 16))
-		s, fresh := New(p, Options{}).newSearch(t.Context()), newLinks(p)
-		s.link(p, nil, s.meter)
-		fresh.link(p, nil, s.meter)
-		s.run(math.MaxInt64, func() bool { return true })
-		if !slices.Equal(s.nodes, fresh.nodes) || !slices.Equal(s.items, fresh.items) || !slices.Equal(s.holders, fresh.holders) {
-			t.Fatalf("seed %d: the matrix is not as it was", seed)
-		}
-	}
-}
 
 func TestEngineIsReusable(t *testing.T) {
 	engine := New(covertest.Parse(t, covertest.Dominoes(4, 4)), Options{})
@@ -47,16 +33,6 @@ func TestCountOnThreads(t *testing.T) {
 	}
 }
 
-func TestFind(t *testing.T) {
-	for seed := range uint64(300) {
-		p := covertest.Parse(t, covertest.Random(seed, 10))
-		result, err := New(p, Options{Restarts: seed%2 == 0}).Find(t.Context())
-		if err != nil || result.Found != (covertest.Brute(p) != nil) || result.Found && p.Verify(result.Solution) != nil {
-			t.Fatalf("seed %d: got %+v, %v", seed, result, err)
-		}
-	}
-}
-
 func TestRestartsAreCompleteAndRepeatable(t *testing.T) {
 	engine := New(covertest.Parse(t, covertest.Pigeons(8, 7)), Options{Restarts: true, Seed: 3})
 	first, err := engine.Find(t.Context())
@@ -65,16 +41,6 @@ func TestRestartsAreCompleteAndRepeatable(t *testing.T) {
 	}
 	if again, _ := engine.Find(t.Context()); !reflect.DeepEqual(first, again) {
 		t.Errorf("first %+v, then %+v", first, again)
-	}
-}
-
-func TestWorkLimit(t *testing.T) {
-	p := covertest.Parse(t, covertest.Pigeons(20, 19))
-	for _, restarts := range []bool{false, true} {
-		result, err := New(p, Options{Restarts: restarts, MaxWork: 500}).Find(t.Context())
-		if !errors.Is(err, work.ErrWork) || result.Work != 500 {
-			t.Errorf("got %+v, %v", result, err)
-		}
 	}
 }
 

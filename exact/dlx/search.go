@@ -1,33 +1,24 @@
 package dlx
 
 import (
-	"context"
-	"math"
-	"slices"
+	"cmp"
+	"math/rand/v2"
 
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// A level is one branching of the search, on one item. Its branches are the
-// options that could be the first in the item's list to be chosen, and then, if
-// the item is covered often enough already, the choice of none.
-type level struct {
-	item   int32
-	at     int32 // the node being tried; the item itself for none, or unstarted
-	tweaks int   // the length of search.tweaked on entry
-	width  int   // the product of the numbers of branches down to here, up to search.cut
-}
-
-const unstarted = -1
-
-// A search walks the tree of one matrix with a stack of its own.
+// A search walks the tree of one matrix with a stack of its own. Each node has two
+// branches: one takes an option, and the other drops it.
 type search struct {
-	links
+	matrix
 	rule    Rule
-	meter   *work.Meter
-	levels  []level
-	tweaked []int32
-	visited int64
+	order   Order
+	weights weights
+	beliefs *beliefs // for the order Likely
+	random  *rand.PCG
+
+	levels                    []level
+	nodes, failures, restarts int64
 
 	// Searches that share a tree all walk the part whose width is less than cut.
 	// For each subtree and solution that hangs from it, claim says if it is ours.
@@ -35,132 +26,127 @@ type search struct {
 	claim func() bool
 }
 
-func (e *Engine) newSearch(ctx context.Context) *search {
-	return &search{links: newLinks(e.problem), rule: e.options.Branch, meter: work.NewMeter(ctx, e.options.MaxWork)}
+// A level is a node whose first branch is being searched.
+type level struct {
+	before       mark
+	item, option int32
+	width        int // the product of the items' branches down to here, up to search.cut
 }
 
-// run calls found at each solution until that returns false, the meter stops
-// or it shows the given number of steps. It reports whether it saw the whole tree.
-// The matrix must be freshly linked.
-func (s *search) run(until int64, found func() bool) (exhausted bool) {
-	s.levels, s.tweaked = s.levels[:0], s.tweaked[:0]
-	for width := 1; ; {
-		s.visited++
-		i, branches, looks := s.choose()
-		steps := stepsPerNode + looks*stepsPerItem + s.updates*stepsPerUpdate
-		s.updates = 0
-		if !s.meter.Spend(steps) || s.meter.Steps() > until {
-			return false
-		}
-		if branches > 0 {
-			solved, shared := i == s.root(), width < s.cut
-			if shared && !solved {
-				width *= int(branches)
-			}
-			switch {
-			case shared && (solved || width >= s.cut) && !s.claim():
-			case !solved:
-				s.enter(i, width)
-			case !found():
-				return false
-			}
-		}
-		for len(s.levels) > 0 && !s.advance(&s.levels[len(s.levels)-1]) {
-			s.leave()
-		}
-		if len(s.levels) == 0 {
+func newSearch(x *index, options Options, meter *work.Meter) *search {
+	s := &search{
+		matrix:  newMatrix(x, meter),
+		rule:    options.Branch,
+		order:   cmp.Or(options.Order, Given),
+		weights: newWeights(x.primary, 1),
+		random:  rand.NewPCG(options.Seed, 0),
+	}
+	if s.order == Likely {
+		s.beliefs = newBeliefs(&s.matrix)
+	}
+	return s
+}
+
+// run calls found at each solution, and returns false when that does, when the meter
+// stops or when it has seen the whole tree. If the failures reach until before that,
+// it goes back to the root and returns true. What it dropped at the root stays dropped.
+func (s *search) run(until int64, found func() bool) (again bool) {
+	if !s.pay() || s.failed != none || !s.propagate() {
+		return false
+	}
+	for at := (level{item: none, width: 1}); s.pay(); {
+		if s.failures >= until {
+			s.backTo(0)
 			return true
 		}
-		width = s.levels[len(s.levels)-1].width
-	}
-}
-
-// choose returns the item to branch on, or the root if none is left, and its
-// number of branches. An item that needs k more options cannot start with any
-// of the last k-1 in its list.
-func (s *search) choose() (best, fewest int32, looks int) {
-	items, nodes, root := s.items, s.nodes, s.root()
-	best, fewest = root, math.MaxInt32
-	for i := items[root].next; i != root; i = items[i].next {
-		looks++
-		it := &items[i]
-		if branches := nodes[i].item + 1 - max(it.room-it.slack, 0); branches < fewest {
-			best, fewest = i, branches
-			// A forced move adds no branch, so no other item is worth looking for.
-			if branches <= 1 || s.rule == First {
-				break
+		s.nodes++
+		ours := s.plan(&at)
+		if ours && at.option != none {
+			at.before = s.mark()
+			s.levels = append(s.levels, at)
+			if s.settle(s.take(at.option, chosen)) {
+				at.item = none
+				continue
 			}
+		} else if ours && !found() {
+			return false
+		}
+		if !s.backtrack(&at) {
+			return false
 		}
 	}
-	return best, fewest, looks
+	return false
 }
 
-func (s *search) enter(i int32, width int) {
-	s.levels = append(s.levels, level{item: i, at: unstarted, tweaks: len(s.tweaked), width: width})
-	s.items[i].room--
-	if s.items[i].room == 0 {
-		s.cover(i)
+// plan chooses the option of the next node, or none at a solution, and reports
+// whether the node is ours. at holds the parent's width, and its item if that is to be
+// kept. Without weights, an item is kept until it has a new option, as in Algorithm M.
+func (s *search) plan(at *level) (ours bool) {
+	rule, shared := s.rule, at.width < s.cut
+	if shared && rule == Weighted {
+		rule = Fewest // each thread has weights of its own
 	}
-}
-
-// advance moves the deepest level to its next branch, if it has one.
-func (s *search) advance(l *level) bool {
-	i := l.item
-	it := &s.items[i]
-	x := s.nodes[i].down
-	switch l.at {
-	case unstarted:
-	case i:
-		if it.room > 0 {
-			s.reactivate(i)
+	branches := 1
+	if at.item == none || !s.isNeedy(at.item) || rule == Weighted {
+		at.item, branches = s.chooseItem(rule), 2
+		if at.item != none {
+			branches = int(s.spare[at.item]) + 1
 		}
-		return false
+	}
+	switch {
+	case at.item == none:
+		at.option = s.anyOption()
+	case shared:
+		at.option = s.firstOption(at.item)
 	default:
-		s.uncommit(l.at)
-		x = s.nodes[l.at].down
+		at.option = s.chooseOption(at.item)
 	}
-	need := it.room + 1 - it.slack
-	if s.length(i) < need || x == i && need > 0 {
-		return false
-	}
-	l.at = x
-	if x == i {
-		if it.room > 0 {
-			s.deactivate(i)
-		}
+	if !shared {
 		return true
 	}
-	// An item with room stays active. The option then stays out of the later
-	// branches, or they would find the same sets in other orders.
-	if it.room > 0 {
-		s.tweak(x)
-		s.tweaked = append(s.tweaked, x)
-	}
-	s.commit(x)
-	return true
+	at.width *= branches
+	return at.option != none && at.width < s.cut || s.claim()
 }
 
-func (s *search) leave() {
-	l := s.levels[len(s.levels)-1]
-	s.levels = s.levels[:len(s.levels)-1]
-	for k := len(s.tweaked) - 1; k >= l.tweaks; k-- {
-		s.untweak(s.tweaked[k])
+// anyOption returns a live option, or none. Once no item is needy, a solution may
+// have it or not.
+func (s *search) anyOption() int32 {
+	s.steps += len(s.live)
+	for option := range members(s.live) {
+		return option
 	}
-	s.tweaked = s.tweaked[:l.tweaks]
-	s.items[l.item].room++
-	if s.items[l.item].room == 1 {
-		s.uncover(l.item)
-	}
+	return none
 }
 
-// solution returns the options now chosen.
-func (s *search) solution() []int {
-	options := make([]int, 0, len(s.levels))
-	for _, l := range s.levels {
-		if l.at != l.item {
-			options = append(options, int(s.option[l.at]))
+// settle makes the moves that a change forces, if that went well, and notes a failure.
+func (s *search) settle(ok bool) bool {
+	if ok && s.propagate() {
+		return true
+	}
+	if s.failed != none {
+		s.failures++
+		s.weights.blame(s.failed)
+	}
+	return false
+}
+
+// backtrack goes to the deepest second branch that does not fail at once, and sets
+// at to its parent. It reports whether there is one.
+func (s *search) backtrack(at *level) bool {
+	for depth := len(s.levels) - 1; depth >= 0 && s.pay(); depth-- {
+		*at = s.levels[depth]
+		s.backTo(depth)
+		if s.settle(s.drop(at.option, chosen)) {
+			return true
 		}
 	}
-	slices.Sort(options)
-	return options
+	return false
+}
+
+// backTo keeps only so many levels.
+func (s *search) backTo(depth int) {
+	if depth < len(s.levels) {
+		s.undo(s.levels[depth].before)
+		s.levels = s.levels[:depth]
+	}
 }

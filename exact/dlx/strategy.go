@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"slices"
 	"time"
 
 	"github.com/packlab/packlab/encode"
@@ -17,39 +18,67 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// Solver is the dlx strategy.
-type Solver struct{ First, Restarts, Distinct bool }
+// Solver is the dlx strategy. The fields are as in Options and encode.CoverOptions,
+// but Order counts only with the rule Weighted: the others keep the given order.
+type Solver struct {
+	Branch                              Rule
+	Order                               Order
+	Restarts, Learn, Activity, Distinct bool
+}
 
 // NewSolver returns the strategy with its default settings.
-func NewSolver() Solver { return Solver{Restarts: true} }
+func NewSolver() Solver { return Solver{Branch: Fewest, Order: Scarce, Restarts: true} }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
-	return []setting.Setting{
-		setting.Bool("branch", &s.First, "fewest", "first", "branch on the cell or shape with the fewest placements, or on the first open cell"),
-		setting.Bool("restarts", &s.Restarts, "none", "luby", "start over with the placements in a new order, ever more rarely"),
-		setting.Bool("pieces", &s.Distinct, "grouped", "distinct", "equal pieces are one item with a count, or an item each"),
-	}
+	branch := setting.Choice("branch", &s.Branch, []Rule{Fewest, First, Weighted},
+		"branch on the item with the fewest options, on the first, or on the one that fails most for its options")
+	order := setting.Choice("order", &s.Order, []Order{Given, Scarce, Likely},
+		"try its options as they are given, those with scarce items first, or the likeliest first")
+	restarts := setting.Bool("restarts", &s.Restarts, "none", "luby", "start over in a new order, ever more rarely")
+	learn := setting.Switch("learn", &s.Learn, "learn a clause from each failure, as a SAT solver does")
+	activity := setting.Switch("activity", &s.Activity, "branch on the option with the most part in recent failures")
+	pieces := setting.Bool("pieces", &s.Distinct, "grouped", "distinct",
+		"equal pieces are one item with a count, or an item each")
+	return slices.Concat(
+		[]setting.Setting{branch}, setting.When("branch=weighted", order),
+		[]setting.Setting{restarts, learn}, setting.When("learn=on", activity),
+		[]setting.Setting{pieces},
+	)
 }
 
 func (s Solver) engine(p *cover.Problem, o puzzle.Options) *Engine {
-	options := Options{Restarts: s.Restarts, Seed: o.Seed, Threads: o.Threads, MaxWork: o.MaxWork, Memory: o.Memory}
-	if s.First {
-		options.Branch = First
+	if s.Branch != Weighted {
+		s.Order = Given
 	}
-	return New(p, options)
+	return New(p, Options{
+		Branch: s.Branch, Order: s.Order, Restarts: s.Restarts, Learn: s.Learn, Activity: s.Activity,
+		Seed: o.Seed, Threads: o.Threads, MaxWork: o.MaxWork, Memory: o.Memory,
+	})
 }
 
 // SolveCover implements cover.Solver.
 func (s Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.Options) (cover.Result, error) {
 	r, stop := s.engine(p, options).Find(ctx)
 	return cover.Searched(r.Solution, r.Found, stop, puzzle.Stats{
-		"work": r.Work, "nodes": r.Nodes, "restarts": r.Restarts, "items": int64(p.Items()), "options": int64(p.Options()),
+		"work": r.Work, "nodes": r.Nodes, "failures": r.Failures, "restarts": r.Restarts,
+		"items": int64(p.Items()), "options": int64(p.Options()),
 	}), nil
 }
 
+var (
+	errLearn    = errors.New("dlx:learn=on cannot list or count, as it only looks for one solution")
+	errDistinct = errors.New("dlx:pieces=distinct cannot list or count, " +
+		"as it finds a tiling once for each way of swapping equal pieces")
+)
+
 // ListCovers implements cover.Lister.
-func (s Solver) ListCovers(ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool) (puzzle.Stats, error) {
+func (s Solver) ListCovers(
+	ctx context.Context, p *cover.Problem, options puzzle.Options, visit func([]int) bool,
+) (puzzle.Stats, error) {
+	if s.Learn {
+		return nil, errLearn
+	}
 	ctx, pool := work.NewPool(ctx, 0)
 	e := s.engine(p, options)
 	var stop error
@@ -63,29 +92,33 @@ func (s Solver) ListCovers(ctx context.Context, p *cover.Problem, options puzzle
 }
 
 // CountCovers implements cover.Counter.
-func (s Solver) CountCovers(ctx context.Context, p *cover.Problem, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+func (s Solver) CountCovers(
+	ctx context.Context, p *cover.Problem, options puzzle.CountOptions,
+) (*big.Int, puzzle.Stats, error) {
+	if s.Learn {
+		return nil, nil, errLearn
+	}
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	e := s.engine(p, options.Options)
 	count, stop := e.Count(ctx)
 	return count, puzzle.Stats{"work": pool.Work(), "nodes": e.Nodes()}, cmp.Or(stop, pool.Err())
 }
 
-// encode returns p as an exact cover, and what is left of the budget for the
-// engine, in whose matrix an entry takes three times as many bytes.
-func (s Solver) encode(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (*encode.Cover, puzzle.Options, error) {
-	quarter := max(work.Budget(options.Memory)/4, 1)
+// encode returns p as an exact cover, and what is left of the budget for the engine.
+func (s Solver) encode(ctx context.Context, p *puzzle.Puzzle, o puzzle.Options) (*encode.Cover, puzzle.Options, error) {
+	quarter := max(work.Budget(o.Memory)/4, 1)
 	encoded, stop := encode.ToCover(ctx, p, encode.CoverOptions{Distinct: s.Distinct, Memory: quarter})
-	options.Memory = 3 * quarter
-	return encoded, options, stop
+	o.Memory = 3 * quarter
+	return encoded, o, stop
 }
 
 // Takes implements puzzle.Flexible.
 func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: true} }
 
 // Solve implements puzzle.Solver.
-func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (result puzzle.Result, err error) {
+func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, o puzzle.Options) (result puzzle.Result, err error) {
 	start := time.Now()
-	encoded, options, stop := s.encode(ctx, p, options)
+	encoded, options, stop := s.encode(ctx, p, o)
 	encoding := time.Since(start)
 	found := cover.Result{Stop: stop, Stats: puzzle.Stats{"work": 0}}
 	if stop == nil {
@@ -103,10 +136,10 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	return result, err
 }
 
-var errDistinct = errors.New("dlx:pieces=distinct cannot list or count, as it finds a tiling once for each way of swapping equal pieces")
-
 // List implements puzzle.Lister.
-func (s Solver) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
+func (s Solver) List(
+	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool,
+) (puzzle.Stats, error) {
 	if s.Distinct {
 		return nil, errDistinct
 	}
@@ -114,15 +147,16 @@ func (s Solver) List(ctx context.Context, p *puzzle.Puzzle, options puzzle.Optio
 	if stop != nil {
 		return nil, stop
 	}
-	return s.ListCovers(ctx, encoded.Problem, options, func(solution []int) bool { return visit(encoded.Tiling(solution)) })
+	visitTiling := func(solution []int) bool { return visit(encoded.Tiling(solution)) }
+	return s.ListCovers(ctx, encoded.Problem, options, visitTiling)
 }
 
 // Count implements puzzle.Counter.
-func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+func (s Solver) Count(ctx context.Context, p *puzzle.Puzzle, o puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
 	if s.Distinct {
 		return nil, nil, errDistinct
 	}
-	encoded, rest, stop := s.encode(ctx, p, options.Options)
+	encoded, rest, stop := s.encode(ctx, p, o.Options)
 	if stop != nil {
 		return nil, nil, stop
 	}

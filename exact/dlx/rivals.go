@@ -1,0 +1,66 @@
+package dlx
+
+// Two options are rivals if they share an item that only one of them may have: a
+// primary item that is wanted at most once, or a secondary one that they do not give
+// the same colour. A search takes the same options again and again, so it keeps
+// their rivals, merged into one block a word.
+type rivals struct {
+	blocks []block
+	spans  []span  // for each option, its part of blocks; empty if that is not known
+	places []int32 // for each word, the last block that was made for it
+	limit  int     // past so many blocks, all are forgotten
+}
+
+type span struct{ start, end int32 }
+
+func newRivals(x *index) rivals {
+	return rivals{spans: make([]span, x.problem.Options()), places: make([]int32, x.words), limit: x.rivalsLimit()}
+}
+
+// rivalsLimit is a few megabytes at most, unless clearing the spans would take longer
+// than filling that.
+func (x *index) rivalsLimit() int {
+	options := x.problem.Options()
+	return max(int(min(1<<18, int64(options)*int64(x.words))), options/4)
+}
+
+// rivalsOf returns blocks that are good until the next call. They may hold the option itself.
+func (m *matrix) rivalsOf(option int32) []block {
+	r := &m.rivals
+	if known := r.spans[option]; known.end > 0 {
+		return r.blocks[known.start:known.end]
+	}
+	if len(r.blocks) > r.limit {
+		r.blocks = r.blocks[:0]
+		clear(r.spans)
+	}
+	start, shades := len(r.blocks), m.shades.of(option)
+	for _, entry := range m.problem.Option(int(option)) {
+		var alike []block
+		if entry.Colour != 0 {
+			alike, shades = m.byItem.of(shades[0]), shades[1:]
+		}
+		if entry.Item >= m.primary || m.quotas[entry.Item].full == never {
+			blocks := m.byItem.of(entry.Item)
+			m.steps += stepsPerRival * len(blocks)
+			r.merge(start, blocks, alike)
+		}
+	}
+	r.spans[option] = span{int32(start), int32(len(r.blocks))}
+	return r.blocks[start:]
+}
+
+// merge adds the options of blocks, but for those of alike, to r.blocks[start:].
+func (r *rivals) merge(start int, blocks, alike []block) {
+	for _, b := range blocks {
+		if len(alike) > 0 && alike[0].word == b.word {
+			b.options, alike = b.options&^alike[0].options, alike[1:]
+		}
+		if at := int(r.places[b.word]); start <= at && at < len(r.blocks) && r.blocks[at].word == b.word {
+			r.blocks[at].options |= b.options
+		} else {
+			r.places[b.word] = int32(len(r.blocks))
+			r.blocks = append(r.blocks, b)
+		}
+	}
+}
