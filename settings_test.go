@@ -57,14 +57,18 @@ func TestEverySettingChangesASearch(t *testing.T) {
 		}
 		for _, setting := range s.Settings {
 			for _, value := range otherValues(setting) {
-				spec := s.Name + ":" + setting.Name + "=" + value
+				base, spec := s.Name, s.Name+":"+setting.Name+"="+value
+				if _, err := packlab.NewSolver(spec); err != nil { // it has an effect only beside another
+					needs := strings.Join(setting.Needs, ",")
+					base, spec = base+":"+needs, spec+","+needs
+				}
 				sample := puzzles
 				if s.Name == "bestfit" || strings.HasPrefix(setting.Summary, "with waste") {
 					sample = withWaste
 				} else if strings.HasPrefix(setting.Summary, "in minimize") {
 					sample = strips
 				}
-				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool { return trace(spec, p) != trace(s.Name, p) })
+				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool { return trace(spec, p) != trace(base, p) })
 				if !changes {
 					t.Errorf("%s changes no search", spec)
 				}

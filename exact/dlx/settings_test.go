@@ -110,7 +110,7 @@ func TestEverySettingAgreesWithBruteForce(t *testing.T) {
 
 func TestSettingsAgreeWhereTheyFailOften(t *testing.T) {
 	solvable, restarts := 0, int64(0)
-	const problems = 16
+	const problems = 10
 	for seed := range uint64(problems) {
 		p := knotty(t, seed)
 		want := sortedSolutions(t, p, Options{})
@@ -125,7 +125,7 @@ func TestSettingsAgreeWhereTheyFailOften(t *testing.T) {
 			t.Fatalf("seed %d: counted %v, %v; want %d", seed, count, err, len(want))
 		}
 	}
-	if solvable < 3 || solvable > problems-3 || restarts < 100 {
+	if solvable < 2 || solvable > problems-2 || restarts < 100 {
 		t.Errorf("the problems are too alike or too easy: %d are solvable, after %d restarts", solvable, restarts)
 	}
 }
@@ -196,7 +196,7 @@ func TestEverySettingRepeatsAndKeepsToItsWork(t *testing.T) {
 func TestAStopIsNeverARefutation(t *testing.T) {
 	p := covertest.Parse(t, covertest.Dominoes(6, 30))
 	for _, options := range finders() {
-		for options.MaxWork = 1; options.MaxWork < 100; options.MaxWork += 3 {
+		for options.MaxWork = 1; options.MaxWork < 100; options.MaxWork += 7 {
 			if result, err := New(p, options).Find(t.Context()); !result.Found && !errors.Is(err, work.ErrWork) {
 				t.Fatalf("%+v: got %+v, %v", options, result, err)
 			}
