@@ -54,7 +54,7 @@ var table = []Strategy{
 		Summary: "depth-first search on rows as machine words",
 		Engines: onPuzzles("bitboard", "count")},
 	{Name: "dlx", solver: dlx.NewSolver(), Finds: true, Proves: true, Complete: true,
-		Summary: "Knuth's exact-cover search, plain or learning from its failures",
+		Summary: "Dancing Links on bit sets, plain or learning from its failures",
 		Engines: onAll("dlx")},
 	{Name: "sat", solver: sat.NewStrategy(), Finds: true, Proves: true, Complete: true,
 		Summary: "a Boolean formula, decided by the SAT solver gini",
