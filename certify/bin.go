@@ -82,18 +82,16 @@ func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int6
 	case meter.Err() != nil:
 		return nil, meter.Err()
 	}
-	views := [2]view{v, v.transposed()}
+	transposed := v.transposed()
 	weights := func(ctx context.Context) ([]byte, error) {
 		meter := work.NewMeter(ctx, 0)
-		if proof := views[0].outweigh(meter); proof != nil {
+		if proof := v.outweigh(meter); proof != nil {
 			return proof, nil
 		}
-		return views[1].outweigh(meter), meter.Err()
+		return transposed.outweigh(meter), meter.Err()
 	}
-	along := func(v view) func(context.Context) ([]byte, error) {
-		return func(ctx context.Context) ([]byte, error) { return search(v, work.NewMeter(ctx, 0), memory/2+1) }
-	}
-	return first(ctx, member(along(views[0]), 1, 0), member(along(views[1]), 1, 0), member(weights, 2, 0))
+	across, down := &searcher{view: v, memory: memory/2 + 1}, &searcher{view: transposed, memory: memory/2 + 1}
+	return first(ctx, across.against(down), down.against(across), member(weights, favour, 0))
 }
 
 // clash returns a proof that two blocks overlap, or nil.

@@ -6,20 +6,26 @@ package certify
 
 import (
 	"cmp"
+	"context"
+	"math"
 	"slices"
 
-	"github.com/packlab/packlab/internal/steps"
+	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle/certificate"
 	"github.com/packlab/packlab/puzzle/certificate/cases"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
+// A searcher looks for a proof along the width of a bin that is not impossible as it is.
 type searcher struct {
-	kinds         []cases.Kind
-	lines         steps.Lines
-	meter         *work.Meter
-	parts, memory int64
-	longest       int64 // of the lines, in bytes
+	view
+	memory  int64
+	meter   *work.Meter
+	parts   int64
+	longest int64 // that the lines may grow, in bytes
+
+	done  float64 // the part of the tree that is closed, if all splits were even
+	steps float64 // that this has taken
 
 	// stacked is the number of bars that were laid to close the last case by rows, or 0 if it
 	// was closed in another way. The splits to blame for such a case may lie far up the tree.
@@ -27,22 +33,38 @@ type searcher struct {
 	lays    int // that the stacking at hand may still take
 }
 
-// search returns a proof for a bin that is not impossible as it is.
-func search(v view, meter *work.Meter, memory int64) (steps.Lines, error) {
-	if len(v.Kinds) == 0 {
+// favour is the turns of the more promising axis for each of the other.
+const favour = 8
+
+// against returns the search as a member of a race with the one along the other axis. One axis
+// is often far better than the other, so whichever seems nearer to its end gets most turns.
+func (s *searcher) against(rival *searcher) portfolio.Member[outcome] {
+	m := member(s.run, 1, 0)
+	m.Reshare = func() int64 {
+		if s.done*rival.steps > rival.done*s.steps {
+			return favour
+		}
+		return 1
+	}
+	return m
+}
+
+func (s *searcher) run(ctx context.Context) ([]byte, error) {
+	if len(s.Kinds) == 0 {
 		return nil, ErrTiled
 	}
 	const shortestStep = 8 // bytes. The checker charges the square of the parts for each
-	s := searcher{kinds: v.Kinds, meter: meter, parts: int64(v.Parts()), memory: memory}
-	s.longest = min(certificate.MaxBytes, int64(len(v.lines))+certificate.MaxCost/(s.parts*s.parts)*shortestStep)
-	kind := mirrored(v.Bin)
-	root, err := v.Columns(kind)
+	s.meter, s.parts = work.NewMeter(ctx, 0), int64(s.Parts())
+	s.longest = min(certificate.MaxBytes, int64(len(s.lines))+certificate.MaxCost/(s.parts*s.parts)*shortestStep)
+	kind := mirrored(s.Bin)
+	root, err := s.Columns(kind)
 	if err != nil {
 		return nil, err
 	}
-	s.lines = v.then(nil, "columns", int64(kind)).lines
-	if s.columns(root, 1); meter.Err() != nil {
-		return nil, meter.Err()
+	s.view = s.then(s.Bin, "columns", int64(kind))
+	s.columns(root, 0)
+	if err := s.meter.Err(); err != nil {
+		return nil, err
 	}
 	return s.lines, nil
 }
@@ -65,11 +87,14 @@ func (s *searcher) spend(depth, steps int) bool {
 	if int64(len(s.lines)) > s.longest {
 		s.meter.Stop(errTooLong)
 	}
+	s.steps += float64(steps)
 	return s.meter.Afford(int64(depth)*s.parts*partBytes+2*int64(len(s.lines)), s.memory) && s.meter.Spend(steps)
 }
 
 // columns closes a case, unless the meter stops. A packing stops it too.
 func (s *searcher) columns(c *cases.Columns, depth int) {
+	// However the case is closed, it is then this part of the tree.
+	defer func(done float64) { s.done = done }(s.done + math.Ldexp(1, -depth))
 	s.stacked = 0
 	if !s.spend(depth, 200+(c.Rounds+1)*len(c.Pieces)*(15+len(c.Profile))) {
 		return
@@ -110,7 +135,7 @@ func (s *searcher) widestPlay(c *cases.Columns) int {
 		play := float64(min(p.Last-p.First, p.W))
 		score := float64(p.H) / float64(p.W) * play * play
 		if p.Turning {
-			size := s.kinds[p.Kind].Sizes[0]
+			size := s.Kinds[p.Kind].Sizes[0]
 			score = float64(size.H) * float64(size.W)
 		}
 		if score > most {
