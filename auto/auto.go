@@ -23,7 +23,7 @@ import (
 // Solver is the auto strategy.
 type Solver struct {
 	on        [methodCount]bool
-	schedules [kinds]schedule
+	schedules scheduleRule
 	waste     wasteSettings
 	shard     count.Shard
 
@@ -40,7 +40,7 @@ type Solver struct {
 // New returns the strategy with its default settings.
 func New() Solver {
 	s := Solver{
-		schedules: defaults, waste: wasteDefaults,
+		schedules: defaultRule, waste: wasteDefaults,
 		skyline: skyline.New(), dive: dive.New(), backtrack: branch.Finding(), branch: branch.New(),
 		restart: restart.New(), refute: refute.New(), axis: axis.New(), outline: outline.New(), bestFit: bestfit.New(),
 	}

@@ -56,7 +56,7 @@ func (s Solver) suitsAxis(p *puzzle.Puzzle) (scaled *puzzle.Puzzle, ok bool) {
 	tight := *p
 	tight.Waste = false
 	scaled = reduce.Small(&tight)
-	return scaled, !hasSmallPieces(scaled) && !hasHoles(scaled)
+	return scaled, !hasSmallPieces(scaled) && isPlainRectangle(scaled)
 }
 
 // pilot decides for all shards alike whether to count by one axis, as they cannot change their minds.

@@ -32,7 +32,7 @@ func (s Solver) Sample(ctx context.Context, p *puzzle.Puzzle, options puzzle.Cou
 	visit func([]puzzle.Rect) bool,
 ) error {
 	ctx, _ = work.NewPool(ctx, options.MaxWork)
-	if scaled, ok := s.suitsAxis(p); ok && reduce.Screen(p, nil) == "" && !hasHoles(p) {
+	if scaled, ok := s.suitsAxis(p); ok && reduce.Screen(p, nil) == "" && isPlainRectangle(p) {
 		tilings, err := tilingsByAxis(ctx, scaled, options)
 		if err == nil {
 			for len(tilings) > 0 && visit(magnified(tilings[random.IntN(len(tilings))], scaled, p)) {

@@ -1,11 +1,8 @@
 package auto
 
 import (
-	"slices"
-
 	"github.com/packlab/packlab/auto/holes"
 	"github.com/packlab/packlab/exact/axis"
-	"github.com/packlab/packlab/exact/count"
 	"github.com/packlab/packlab/heuristic/greedy"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle"
@@ -24,7 +21,6 @@ const (
 	byOutline
 	byBranch
 	byBins
-	byCount
 	methodCount
 )
 
@@ -43,7 +39,6 @@ func (s *Solver) methods() [methodCount]portfolio.Method {
 		byOutline:  {Name: "outline", Solver: s.outline, Memory: 8, Seeded: true},
 		byBranch:   {Name: "branch", Solver: s.branch, Memory: 4},
 		byBins:     {Name: "bins", Solver: holes.Solver{}, Memory: 2},
-		byCount:    {Name: "count", Solver: count.Refuter{}, Memory: 4},
 	}
 }
 
@@ -59,62 +54,35 @@ var summaries = [methodCount]string{
 	byOutline:   "run outline",
 	byBranch:    "run branch",
 	byBins:      "pack separate holes as bins",
-	byCount:     "search the states of the count for a proof",
 }
 
 // A kind is a class of puzzles on which the same methods do well.
 type kind int
 
-// A board is narrow up to fewCells, and wide beyond. Pieces are small or large, and
-// lie among holes or in an open rectangle.
+// A board is narrow up to fewCells, and wide beyond. It is a plain rectangle or it is shaped,
+// and its pieces are small or large.
 const (
-	narrowSmallAmongHoles kind = iota
-	narrowLargeAmongHoles
-	narrowSmall
-	narrowLarge
-	wideSmallAmongHoles
-	wideLargeAmongHoles
-	wideSmall
-	wideManyLarge
-	wideDozensLarge
-	wideFewLarge
+	narrowShapedSmall kind = iota
+	narrowShapedLarge
+	narrowPlainSmall
+	narrowPlainLarge
+	wideShapedSmall
+	wideShapedLarge
+	widePlainSmall
+	widePlainFewLarge
+	widePlainManyLarge
 	kinds
 )
+
+// fewCells is the area up to which branch and bound gets far in a second.
+const fewCells = 1000
 
 // hasSmallPieces reports whether it pays to work by the cell.
 func hasSmallPieces(p *puzzle.Puzzle) bool { return p.Board.Area() <= 20*len(p.Pieces) }
 
-// hasHoles reports whether the methods for open rectangles cannot take p.
-func hasHoles(p *puzzle.Puzzle) bool {
-	return p.Board.Area() < p.Board.Height()*p.Board.Width() || len(p.Upright) > 0
-}
-
-func kindOf(p *puzzle.Puzzle) kind {
-	// Up to this area, branch and bound gets far in a second.
-	const fewCells = 1000
-	area, pieces := p.Board.Area(), len(p.Pieces)
-	small, holes := hasSmallPieces(p), hasHoles(p)
-	byWidth := func(narrow, wide kind) kind {
-		if area <= fewCells {
-			return narrow
-		}
-		return wide
-	}
-	// Skyline lives on sides that agree, which those of different squares never do.
-	oblong := func(piece puzzle.Piece) bool { return piece.H != piece.W }
-	switch {
-	case holes && small:
-		return byWidth(narrowSmallAmongHoles, wideSmallAmongHoles)
-	case holes:
-		return byWidth(narrowLargeAmongHoles, wideLargeAmongHoles)
-	case small:
-		return byWidth(narrowSmall, wideSmall)
-	case pieces > 44:
-		return byWidth(narrowLarge, wideManyLarge)
-	case pieces > 22 && slices.ContainsFunc(p.Pieces, oblong):
-		return byWidth(narrowLarge, wideDozensLarge)
-	}
-	return byWidth(narrowLarge, wideFewLarge)
+// isPlainRectangle reports whether p has no solid cell, and one rule of turning for all its pieces.
+func isPlainRectangle(p *puzzle.Puzzle) bool {
+	return p.Board.Area() == p.Board.Height()*p.Board.Width() && len(p.Upright) == 0
 }
 
 // A schedule gives the methods their parts of the time. One has a lead, in units of
@@ -127,52 +95,129 @@ type schedule struct {
 
 type shares = [methodCount]int64
 
-// With no holes to go by, the relaxation says least and costs most, the more so the larger the pieces.
-var defaults = [kinds]schedule{
-	narrowSmallAmongHoles: {byDive, 1500, shares{byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1, byGreedy: 16}},
-	narrowLargeAmongHoles: {byDive, 1500, shares{byOutline: 32, byDive: 16, byBranch: 24, byBacktrack: 16, byBins: 16, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 2, byGreedy: 16}},
-	narrowSmall:           {bySkyline, 2000, shares{bySkyline: 12, byDive: 6, byBranch: 16, byBacktrack: 12, byRefute: 8, byRestart: 1, byCount: 1, byAxisBeam: 6, byAxis: 4, byGreedy: 16}},
-	narrowLarge:           {byAxisBeam, 3000, shares{bySkyline: 4, byDive: 4, byBranch: 8, byBacktrack: 24, byRefute: 8, byRestart: 1, byCount: 1, byAxisBeam: 16, byAxis: 8, byGreedy: 16}},
-	wideSmallAmongHoles:   {byDive, 3000, shares{byDive: 64, byBranch: 3, byBacktrack: 2, byBins: 2, byRefute: 8, byRestart: 6, byGreedy: 64}},
-	wideLargeAmongHoles:   {byDive, 1500, shares{byOutline: 48, byDive: 16, byBranch: 2, byBacktrack: 2, byBins: 4, byRefute: 4, byRestart: 2, byCount: 1, byAxis: 2, byGreedy: 16}},
-	wideSmall:             {bySkyline, 3000, shares{bySkyline: 64, byDive: 16, byBranch: 2, byRefute: 6, byRestart: 2, byAxis: 1, byGreedy: 32}},
-	wideManyLarge:         {bySkyline, 3000, shares{bySkyline: 96, byOutline: 16, byDive: 1, byRefute: 2, byRestart: 1, byAxisBeam: 6, byAxis: 1, byGreedy: 16}},
-	wideDozensLarge:       {bySkyline, 3000, shares{bySkyline: 32, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 128, byAxis: 8, byGreedy: 16}},
-	wideFewLarge:          {byAxisBeam, 3000, shares{bySkyline: 8, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byCount: 1, byAxisBeam: 96, byAxis: 32, byGreedy: 16}},
+// A scheduleRule gives each puzzle its schedule.
+type scheduleRule struct {
+	byKind [kinds]schedule
+	// Large pieces in a wide rectangle are few up to one number, and many from so many more.
+	fewPieces, morePieces int
+}
+
+// With no solid cells to go by, the relaxation says least and costs most, the more so the larger the pieces.
+var defaultRule = scheduleRule{fewPieces: 22, morePieces: 34, byKind: [kinds]schedule{
+	narrowShapedSmall: {byDive, 1500, shares{
+		byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byAxis: 1, byGreedy: 16,
+	}},
+	narrowShapedLarge: {byDive, 1500, shares{
+		byOutline: 32, byDive: 16, byBranch: 24, byBacktrack: 16, byBins: 16, byRefute: 8, byRestart: 2, byAxis: 2,
+		byGreedy: 16,
+	}},
+	narrowPlainSmall: {bySkyline, 2000, shares{
+		bySkyline: 12, byDive: 6, byBranch: 16, byBacktrack: 12, byRefute: 8, byRestart: 1, byAxisBeam: 6, byAxis: 4,
+		byGreedy: 16,
+	}},
+	narrowPlainLarge: {byAxisBeam, 3000, shares{
+		bySkyline: 4, byDive: 4, byBranch: 8, byBacktrack: 24, byRefute: 8, byRestart: 1, byAxisBeam: 16, byAxis: 8,
+		byGreedy: 16,
+	}},
+	wideShapedSmall: {byDive, 3000, shares{
+		byDive: 64, byBranch: 3, byBacktrack: 2, byBins: 2, byRefute: 8, byRestart: 6, byGreedy: 64,
+	}},
+	wideShapedLarge: {byDive, 1500, shares{
+		byOutline: 48, byDive: 16, byBranch: 2, byBacktrack: 2, byBins: 4, byRefute: 4, byRestart: 2, byAxis: 2,
+		byGreedy: 16,
+	}},
+	widePlainSmall: {bySkyline, 3000, shares{
+		bySkyline: 64, byDive: 16, byBranch: 2, byRefute: 6, byRestart: 2, byAxis: 1, byGreedy: 32,
+	}},
+	widePlainFewLarge: {byAxisBeam, 3000, shares{
+		bySkyline: 8, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byAxisBeam: 96, byAxis: 32,
+		byGreedy: 16,
+	}},
+	widePlainManyLarge: {bySkyline, 3000, shares{
+		bySkyline: 96, byOutline: 16, byDive: 1, byRefute: 2, byRestart: 1, byAxisBeam: 6, byAxis: 1, byGreedy: 16,
+	}},
+}}
+
+func (r *scheduleRule) scheduleOf(p *puzzle.Puzzle) schedule {
+	byWidth := func(narrow kind, wide schedule) schedule {
+		if p.Board.Area() <= fewCells {
+			return r.byKind[narrow]
+		}
+		return wide
+	}
+	switch plain, small := isPlainRectangle(p), hasSmallPieces(p); {
+	case plain && small:
+		return byWidth(narrowPlainSmall, r.byKind[widePlainSmall])
+	case plain:
+		return byWidth(narrowPlainLarge, r.blend(len(p.Pieces)))
+	case small:
+		return byWidth(narrowShapedSmall, r.byKind[wideShapedSmall])
+	}
+	return byWidth(narrowShapedLarge, r.byKind[wideShapedLarge])
+}
+
+// blend moves the shares evenly from those for few large pieces to those for many, as the beam
+// of axis loses ground to that of skyline with each piece. The lead changes hands halfway.
+func (r *scheduleRule) blend(pieces int) schedule {
+	few, many := &r.byKind[widePlainFewLarge], &r.byKind[widePlainManyLarge]
+	way := int64(r.morePieces)
+	gone := min(max(int64(pieces-r.fewPieces), 0), way)
+	blended := *few
+	if 2*gone > way {
+		blended = *many
+	}
+	for i := range blended.shares {
+		blended.shares[i] = (few.shares[i]*(way-gone) + many.shares[i]*gone) / way
+	}
+	return blended
 }
 
 func (s *Solver) scheduleSettings() (settings []setting.Setting) {
-	methods := s.methods()
+	methods, rule := s.methods(), &s.schedules
 	for i, m := range methods {
 		settings = append(settings, setting.Switch(m.Name, &s.on[i], summaries[i]))
 	}
 	share := func(k kind, method int, where string) {
-		name, field := methods[method].Name, &s.schedules[k].shares[method]
+		name, field := methods[method].Name, &rule.byKind[k].shares[method]
 		weight := setting.Weight(name+"_share", field, 1, 256, name+"'s part of the time on "+where)
 		settings = append(settings, setting.When(name+"=on", weight)...)
 	}
 	for _, method := range []int{byDive, byBranch, byBacktrack, byRestart} {
-		share(narrowSmallAmongHoles, method, "small pieces among holes")
+		share(narrowShapedSmall, method, "small pieces among solid cells")
 	}
-	share(wideLargeAmongHoles, byOutline, "large pieces among holes")
-	share(wideDozensLarge, byAxisBeam, "23 to 44 large pieces in a rectangle")
-	share(wideFewLarge, byAxis, "fewer of those")
-	return settings
+	share(wideShapedLarge, byOutline, "large pieces among solid cells")
+	share(widePlainFewLarge, byAxisBeam, "few large pieces in a rectangle")
+	share(widePlainFewLarge, byAxis, "few large pieces in a rectangle")
+	return append(settings,
+		setting.Weight("few_pieces", &rule.fewPieces, 8, 48, "the large pieces up to which axis has most of the time"),
+		setting.Weight("more_pieces", &rule.morePieces, 1, 64, "and how many more it takes for skyline to have that"),
+	)
 }
 
 // schedule reads the puzzle and says which methods get how much of the time.
 func (s Solver) schedule(p *puzzle.Puzzle) portfolio.Solver {
-	schedule := &s.schedules[kindOf(p)]
+	schedule := s.schedules.scheduleOf(p)
+	if p.Board.Vast() {
+		schedule = schedule.forVast()
+	}
 	chosen := make(portfolio.Solver, 0, methodCount)
 	for i, m := range s.methods() {
 		m.Share = schedule.shares[i]
 		if i == schedule.leader {
 			m.Lead = schedule.lead
 		}
-		bySides := i == bySkyline || i == byAxisBeam || i == byAxis
-		if m.Share > 0 && s.on[i] && (i != byAxisBeam || s.axis.Beam) && (bySides || !p.Board.Vast()) {
+		if m.Share > 0 && s.on[i] && (i != byAxisBeam || s.axis.Beam) {
 			chosen = append(chosen, m)
 		}
 	}
 	return chosen
+}
+
+// forVast keeps the methods that need no grid. Skyline leads, as its tables are the quickest to make.
+func (s schedule) forVast() schedule {
+	vast := schedule{leader: bySkyline, lead: s.lead}
+	for _, method := range []int{bySkyline, byAxisBeam, byAxis} {
+		vast.shares[method] = max(s.shares[method], 1)
+	}
+	return vast
 }
