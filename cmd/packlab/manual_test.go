@@ -42,6 +42,7 @@ func TestManualSessionsPrintWhatTheyShow(t *testing.T) {
 	dir := withSamples(t)
 	for _, name := range []string{
 		"../README.md", "formats.md", "solving.md", "certificates.md", "waste.md", "jigsaw.md", "exact-cover.md",
+		"strategies.md", "beams.md", "axis.md",
 	} {
 		for _, block := range blocksOf(t, name, "console") {
 			for _, session := range strings.Split("\n"+strings.TrimSuffix(block, "\n"), "\n$ ")[1:] {
