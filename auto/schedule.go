@@ -103,7 +103,7 @@ type scheduleRule struct {
 }
 
 // With no solid cells to go by, the relaxation says least and costs most, the more so the larger the pieces.
-var defaultRule = scheduleRule{fewPieces: 22, morePieces: 34, byKind: [kinds]schedule{
+var defaultRule = scheduleRule{fewPieces: 24, morePieces: 22, byKind: [kinds]schedule{
 	narrowShapedSmall: {byDive, 1500, shares{
 		byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byAxis: 1, byGreedy: 16,
 	}},
