@@ -22,6 +22,7 @@ func varied(t *testing.T) (puzzles []*puzzle.Puzzle) {
 		{Family: "full", Size: 20, Pieces: 20, MinSide: 2, Count: 8}, {Family: "holed", Size: 40, Pieces: 20, Count: 3},
 		{Family: "near-blocks", Count: 6}, {Family: "full", Size: 70, Pieces: 21, Count: 4},
 		{Family: "guillotine", Size: 1000, Pieces: 24, Count: 3}, {Family: "full", Size: 40, Pieces: 90, Count: 6},
+		{Family: "guillotine", Size: 300, Pieces: 30}, {Family: "guillotine", Size: 300, Pieces: 40},
 	} {
 		spec.Seed = 1
 		puzzles = append(puzzles, generated(t, spec)...)

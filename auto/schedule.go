@@ -85,12 +85,10 @@ func isPlainRectangle(p *puzzle.Puzzle) bool {
 	return p.Board.Area() == p.Board.Height()*p.Board.Width() && len(p.Upright) == 0
 }
 
-// A schedule gives the methods their parts of the time. One has a lead, in units of
+// A schedule gives the methods their parts of the time. The likeliest has a lead, in units of
 // work, so that it can finish an easy board before another has started.
 type schedule struct {
-	leader int
-	lead   int64
-	shares [methodCount]int64
+	leads, shares shares
 }
 
 type shares = [methodCount]int64
@@ -104,36 +102,36 @@ type scheduleRule struct {
 
 // With no solid cells to go by, the relaxation says least and costs most, the more so the larger the pieces.
 var defaultRule = scheduleRule{fewPieces: 24, morePieces: 22, byKind: [kinds]schedule{
-	narrowShapedSmall: {byDive, 1500, shares{
+	narrowShapedSmall: {shares{byDive: 1500}, shares{
 		byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byAxis: 1, byGreedy: 16,
 	}},
-	narrowShapedLarge: {byDive, 1500, shares{
+	narrowShapedLarge: {shares{byDive: 1500}, shares{
 		byOutline: 32, byDive: 16, byBranch: 24, byBacktrack: 16, byBins: 16, byRefute: 8, byRestart: 2, byAxis: 2,
 		byGreedy: 16,
 	}},
-	narrowPlainSmall: {bySkyline, 2000, shares{
+	narrowPlainSmall: {shares{bySkyline: 2000}, shares{
 		bySkyline: 12, byDive: 6, byBranch: 16, byBacktrack: 12, byRefute: 8, byRestart: 1, byAxisBeam: 6, byAxis: 4,
 		byGreedy: 16,
 	}},
-	narrowPlainLarge: {byAxisBeam, 3000, shares{
+	narrowPlainLarge: {shares{byAxisBeam: 3000}, shares{
 		bySkyline: 4, byDive: 4, byBranch: 8, byBacktrack: 24, byRefute: 8, byRestart: 1, byAxisBeam: 16, byAxis: 8,
 		byGreedy: 16,
 	}},
-	wideShapedSmall: {byDive, 3000, shares{
+	wideShapedSmall: {shares{byDive: 3000}, shares{
 		byDive: 64, byBranch: 3, byBacktrack: 2, byBins: 2, byRefute: 8, byRestart: 6, byGreedy: 64,
 	}},
-	wideShapedLarge: {byDive, 1500, shares{
+	wideShapedLarge: {shares{byDive: 1500}, shares{
 		byOutline: 48, byDive: 16, byBranch: 2, byBacktrack: 2, byBins: 4, byRefute: 4, byRestart: 2, byAxis: 2,
 		byGreedy: 16,
 	}},
-	widePlainSmall: {bySkyline, 3000, shares{
+	widePlainSmall: {shares{bySkyline: 3000}, shares{
 		bySkyline: 64, byDive: 16, byBranch: 2, byRefute: 6, byRestart: 2, byAxis: 1, byGreedy: 32,
 	}},
-	widePlainFewLarge: {byAxisBeam, 3000, shares{
+	widePlainFewLarge: {shares{byAxisBeam: 3000}, shares{
 		bySkyline: 8, byOutline: 24, byDive: 1, byBacktrack: 1, byRefute: 2, byRestart: 1, byAxisBeam: 96, byAxis: 32,
 		byGreedy: 16,
 	}},
-	widePlainManyLarge: {bySkyline, 3000, shares{
+	widePlainManyLarge: {shares{bySkyline: 3000}, shares{
 		bySkyline: 96, byOutline: 16, byDive: 1, byRefute: 2, byRestart: 1, byAxisBeam: 6, byAxis: 1, byGreedy: 16,
 	}},
 }}
@@ -165,6 +163,9 @@ func (r *scheduleRule) blend(pieces int) schedule {
 	blended := *few
 	if 2*gone > way {
 		blended = *many
+	}
+	if gone > 0 { // where the glue can win, it mostly does so at once
+		blended.leads[bySkyline] = max(blended.leads[bySkyline], 1000)
 	}
 	for i := range blended.shares {
 		blended.shares[i] = (few.shares[i]*(way-gone) + many.shares[i]*gone) / way
@@ -202,10 +203,7 @@ func (s Solver) schedule(p *puzzle.Puzzle) portfolio.Solver {
 	}
 	chosen := make(portfolio.Solver, 0, methodCount)
 	for i, m := range s.methods() {
-		m.Share = schedule.shares[i]
-		if i == schedule.leader {
-			m.Lead = schedule.lead
-		}
+		m.Share, m.Lead = schedule.shares[i], m.Lead+schedule.leads[i]
 		if m.Share > 0 && s.on[i] && (i != byAxisBeam || s.axis.Beam) {
 			chosen = append(chosen, m)
 		}
@@ -215,7 +213,7 @@ func (s Solver) schedule(p *puzzle.Puzzle) portfolio.Solver {
 
 // forVast keeps the methods that need no grid. Skyline leads, as its tables are the quickest to make.
 func (s schedule) forVast() schedule {
-	vast := schedule{leader: bySkyline, lead: s.lead}
+	vast := schedule{leads: shares{bySkyline: 3000}}
 	for _, method := range []int{bySkyline, byAxisBeam, byAxis} {
 		vast.shares[method] = max(s.shares[method], 1)
 	}
