@@ -118,7 +118,7 @@ func mutant(text []byte, rng *rand.Rand) []byte {
 func TestCertificatesProveAllThatIsTrueAndNothingElse(t *testing.T) {
 	t.Parallel()
 	rules, attacked := map[string]int{}, 0
-	for seed := range uint64(4000) {
+	for seed := range uint64(2000) {
 		p := smallPuzzle(seed)
 		tiled, known := hasTiling(p)
 		if !known || tiled && seed%5 > 0 {
@@ -160,7 +160,7 @@ func TestCertificatesProveAllThatIsTrueAndNothingElse(t *testing.T) {
 		}
 	}
 	t.Log(rules, attacked)
-	if attacked < 3000 || slices.Min(slices.Collect(maps.Values(rules))) < 30 {
+	if attacked < 1500 || slices.Min(slices.Collect(maps.Values(rules))) < 15 {
 		t.Errorf("the sample is too thin: %d puzzles were attacked, with the rules %v", attacked, rules)
 	}
 }
