@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -33,13 +35,17 @@ func (c Cover) Write(w io.Writer) error {
 	return c.Problem.Write(w)
 }
 
-// A coverFamily has one problem of each size.
+// A coverFamily has one problem of each size, which build makes, or else random ones.
 type coverFamily struct {
 	name, summary      string
 	build              func(size int) string
 	least, usual, most int                 // sizes
 	solvable           func(size int) bool // nil if that is not known
 	counts             map[int]int64       // by size: published, or agreed on by packlab and Knuth's programs
+
+	// random empties so many cells of a square. By default that is fill thousandths of them.
+	random func(rng *random, size, empty int) (string, error)
+	fill   int
 }
 
 // largestCover keeps every item's name within the 8 bytes that Knuth's programs read.
@@ -51,8 +57,8 @@ var coverFamilies = []coverFamily{
 	{name: "queens", summary: "size queens on a square of that side, of which none attacks another",
 		build: queens, least: 1, usual: 8, most: largestCover,
 		solvable: func(n int) bool { return n != 2 && n != 3 },
-		counts: map[int]int64{1: 1, 4: 2, 5: 10, 6: 4, 7: 40, 8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200, 13: 73712,
-			14: 365596, 15: 2279184, 16: 14772512}},
+		counts: map[int]int64{1: 1, 4: 2, 5: 10, 6: 4, 7: 40, 8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200,
+			13: 73712, 14: 365596, 15: 2279184, 16: 14772512}},
 	{name: "langford", summary: "two each of 1 to size in a row, with k numbers between the two k's",
 		build: langford, least: 1, usual: 8, most: largestCover,
 		solvable: func(n int) bool { return n%4 == 0 || n%4 == 3 },
@@ -72,6 +78,10 @@ var coverFamilies = []coverFamily{
 	{name: "domination", summary: "the fewest queens that take or attack every cell of a square, of side up to 12",
 		build: domination, least: 1, usual: 8, most: len(fewestQueens) - 1, solvable: always,
 		counts: map[int]int64{1: 1, 2: 4, 3: 1, 4: 12, 5: 186, 6: 4, 7: 86, 8: 4860}},
+	{name: "sudoku", summary: "a random sudoku of side size, such as 9, 16 or 25, with a share of its cells emptied",
+		random: sudoku, fill: 560, least: 4, usual: 9, most: 64, solvable: always},
+	{name: "latin", summary: "a random Latin square of side size, with a share of its cells emptied",
+		random: latinCompletion, fill: 350, least: 1, usual: 30, most: 64, solvable: always},
 }
 
 // CoverFamilies lists the kinds of exact-cover problem.
@@ -88,30 +98,73 @@ func (spec Spec) IsCover() bool { return slices.ContainsFunc(coverFamilies, spec
 
 func (spec Spec) names(f coverFamily) bool { return f.name == spec.Family }
 
-// GenerateCover returns the problem that spec asks for. A family has one of each
-// size, whatever the count and the seed, and no other parameter.
-func GenerateCover(spec Spec) (Cover, error) {
-	i := slices.IndexFunc(coverFamilies, spec.names)
-	if i < 0 {
-		return Cover{}, fmt.Errorf("no family of exact-cover problems is called %q", spec.Family)
+// GenerateCovers yields the problems that spec asks for, or stops at an error. Sudokus and
+// Latin squares have a count, a seed and a fill, which is the share of their cells that are
+// empty. Any other family has one problem of each size, whatever the count and the seed.
+func GenerateCovers(spec Spec) iter.Seq2[Cover, error] {
+	return func(yield func(Cover, error) bool) {
+		i := slices.IndexFunc(coverFamilies, spec.names)
+		if i < 0 {
+			yield(Cover{}, fmt.Errorf("no family of exact-cover problems is called %q", spec.Family))
+			return
+		}
+		f := coverFamilies[i]
+		for index := 0; index == 0 || f.random != nil && index < spec.Count; index++ {
+			c, err := f.generate(spec, index)
+			if err != nil {
+				err = fmt.Errorf("family %s: %w", spec.Family, err)
+			}
+			if !yield(c, err) || err != nil {
+				return
+			}
+		}
 	}
-	c, err := coverFamilies[i].generate(spec)
-	if err != nil {
-		return Cover{}, fmt.Errorf("family %s: %w", spec.Family, err)
-	}
-	return c, nil
 }
 
-func (f coverFamily) generate(spec Spec) (Cover, error) {
+// GenerateCover is GenerateCovers for a spec that asks for one problem.
+func GenerateCover(spec Spec) (only Cover, _ error) {
+	for c, err := range GenerateCovers(spec) {
+		if err != nil {
+			return Cover{}, err
+		}
+		if only.Problem != nil {
+			return Cover{}, fmt.Errorf("a file holds one problem, not %d; give each its own seed", spec.Count)
+		}
+		only = c
+	}
+	return only, nil
+}
+
+// write returns the name and the text of the index-th problem of spec.
+func (f coverFamily) write(spec Spec, size, index int) (name, text string, err error) {
+	name = fmt.Sprintf("%s-%d", f.name, size)
+	if f.random == nil {
+		return name, f.build(size), (&family{uses: sizeAlone}).check(spec)
+	}
+	if err := (&family{uses: []string{"size", "fill"}}).check(spec); err != nil {
+		return "", "", err
+	}
+	fill := cmp.Or(int(math.Round(spec.Fill*1000)), f.fill)
+	if fill != f.fill {
+		name += fmt.Sprintf("-fill%v", float64(fill)/1000)
+	}
+	// The name holds every parameter, so it can be the source of the stream.
+	name += fmt.Sprintf("-s%d-%03d", spec.Seed, index)
+	text, err = f.random(newRandom(name), size, max((size*size*fill+500)/1000, 1))
+	return name, text, err
+}
+
+func (f coverFamily) generate(spec Spec, index int) (Cover, error) {
 	size := cmp.Or(spec.Size, f.usual)
 	if size < f.least || size > f.most {
 		return Cover{}, fmt.Errorf("size is from %d to %d, not %d", f.least, f.most, size)
 	}
-	if err := (&family{uses: sizeAlone}).check(spec); err != nil {
+	name, text, err := f.write(spec, size, index)
+	if err != nil {
 		return Cover{}, err
 	}
-	problem, err := cover.Read(strings.NewReader(f.build(size)), cover.ReadOptions{})
-	c := Cover{Name: fmt.Sprintf("%s-%d", f.name, size), Problem: problem}
+	problem, err := cover.Read(strings.NewReader(text), cover.ReadOptions{})
+	c := Cover{Name: name, Problem: problem}
 	if count, known := f.counts[size]; known {
 		c.Count = big.NewInt(count)
 	}

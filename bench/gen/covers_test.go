@@ -29,10 +29,16 @@ func TestCoversNeverChange(t *testing.T) {
 		"colourings":  "40874ae75d597f33",
 		"rectangles":  "7daa3f98f0458163",
 		"domination":  "937a5f7387cb6ca0",
+		"sudoku":      "02cc2e746c80ee3b",
+		"latin":       "abc03debfe1182ec",
 	}
 	for _, family := range CoverFamilies() {
 		hash := sha256.New()
-		for _, size := range []int{0, 4, 5} {
+		sizes := []int{0, 4, 5}
+		if family.Name == "sudoku" {
+			sizes[2] = 16
+		}
+		for _, size := range sizes {
 			p := generateCover(t, family.Name, size).Problem
 			for item := range p.Primary() {
 				least, most := p.Bounds(item)
@@ -50,7 +56,7 @@ func TestCoversNeverChange(t *testing.T) {
 
 func TestWhatIsKnownOfCoversIsTrue(t *testing.T) {
 	largest := map[string]int{"queens": 12, "langford": 11, "pentominoes": 4, "dominoes": 12, "colourings": 6,
-		"rectangles": 6, "domination": 8}
+		"rectangles": 6, "domination": 8, "sudoku": 4, "latin": 12}
 	for _, f := range coverFamilies {
 		for size := f.least; size <= largest[f.name]; size++ {
 			c := generateCover(t, f.name, size)
@@ -71,6 +77,9 @@ func TestCoverErrors(t *testing.T) {
 		{Family: "pentominoes", Size: 7}: "size is from 3 to 6, not 7",
 		{Family: "queens", Size: -1}:     "size is from 1 to 256",
 		{Family: "queens", Fill: 0.5}:    "it has no fill, only size",
+		{Family: "sudoku", Size: 10}:     "a square number",
+		{Family: "latin", Count: 2}:      "give each its own seed",
+		{Family: "latin", Pieces: 2}:     "it has no pieces, only size, fill",
 		{Family: "ragged"}:               "no family of exact-cover problems",
 	} {
 		if _, err := GenerateCover(spec); err == nil || !strings.Contains(err.Error(), want) {

@@ -33,7 +33,7 @@ Families:` + list(gen.Families()) + `
 
 With waste, for solve and for minimize:` + list(gen.WasteFamilies()) + `
 
-These have one exact-cover problem of each size, which is written in Knuth's format:` + list(gen.CoverFamilies()),
+These give one exact-cover problem, in Knuth's format:` + list(gen.CoverFamilies()),
 		Example: `packlab gen --family ragged --size 12 --count 3 --seed 7
 packlab gen --family holed --size 10 --fill 0.8 --pieces 12 --max-side 6
 packlab gen --family aztec --size 3

@@ -137,11 +137,15 @@ func (s boardSet) generate(ctx context.Context, b boards) error {
 func (s boardSet) addSpec(ctx context.Context, spec gen.Spec, family string) error {
 	parameters := given(spec)
 	if spec.IsCover() {
-		c, err := gen.GenerateCover(spec)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
+		for c, err := range gen.GenerateCovers(spec) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			if err := s.add(coverProblem(c, family, parameters)); err != nil {
+				return err
+			}
 		}
-		return s.add(coverProblem(c, family, parameters))
+		return nil
 	}
 	for p, err := range gen.Generate(spec) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
