@@ -1,16 +1,19 @@
-// Packlab-dlx3 makes Knuth's DLX3 an outside solver for packlab bench. It reads a
-// puzzle from standard input, gives its exact-cover problem to the dlx3 on the
-// PATH, and prints the answer. Its arguments go to dlx3, such as s7 for a seed.
+// Packlab-dlx3 makes Knuth's DLX3, or another of his programs that is called and answers
+// as it does, an outside solver for packlab bench. It reads a puzzle from standard input,
+// gives its exact-cover problem to the program, and prints the answer.
 //
-// With the argument -probe, it only checks that dlx3 is there.
+// Arguments after the flags go to the program, such as s7 for a seed.
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -20,87 +23,149 @@ import (
 	"time"
 
 	"github.com/packlab/packlab/encode"
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/puzzle"
 )
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	name := flag.String("program", "dlx3", "the `name` of Knuth's program on the PATH")
+	isCover := flag.Bool("cover", false, "read an exact-cover problem in place of a puzzle")
+	probe := flag.Bool("probe", false, "only check that the program is there")
+	flag.Parse()
+	path, err := exec.LookPath(*name)
+	if err == nil && !*probe {
+		err = run(program{path, flag.Args()}, *isCover)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "packlab-dlx3:", err)
 		os.Exit(2)
 	}
 }
 
-type answer struct {
-	Status   puzzle.Status   `json:"status"`
-	Solution puzzle.Solution `json:"solution"`
-	Seconds  float64         `json:"seconds"`
-	Encoding float64         `json:"encoding_seconds"`
-	Stats    puzzle.Stats    `json:"stats"`
+type program struct {
+	path string
+	args []string
 }
 
-func run(args []string) error {
-	if _, err := exec.LookPath("dlx3"); err != nil || slices.Contains(args, "-probe") {
-		return err
+type answer struct {
+	Status   puzzle.Status `json:"status"`
+	Solution any           `json:"solution"` // a puzzle.Solution, or the numbers of options
+	Seconds  float64       `json:"seconds"`
+	Encoding float64       `json:"encoding_seconds"`
+	Stats    puzzle.Stats  `json:"stats"`
+}
+
+func run(knuth program, isCover bool) error {
+	solve := knuth.solvePuzzle
+	if isCover {
+		solve = knuth.solveCover
 	}
-	p := new(puzzle.Puzzle)
-	if err := json.NewDecoder(os.Stdin).Decode(p); err != nil {
-		return err
-	}
-	a, err := solve(p, args)
+	a, err := solve(os.Stdin)
 	if err != nil {
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(a)
 }
 
-// summary is DLX3's last line, which it prints only after a search without fault.
-var summary = regexp.MustCompile(`Altogether (\d+) solutions?, \d+\+(\d+) mems.* (\d+) nodes`)
-
-func solve(p *puzzle.Puzzle, args []string) (a answer, err error) {
+// solvePuzzle has the encoding and the whole program on its clock.
+func (knuth program) solvePuzzle(input io.Reader) (answer, error) {
+	p := new(puzzle.Puzzle)
+	if err := json.NewDecoder(input).Decode(p); err != nil {
+		return answer{}, err
+	}
 	start := time.Now()
 	encoded, err := encode.ToCover(context.Background(), p, encode.CoverOptions{})
 	if err != nil {
-		return a, err
+		return answer{}, err
 	}
-	var problem, stdout, stderr bytes.Buffer
-	if err := encoded.Problem.Write(&problem); err != nil {
-		return a, err
+	r, err := knuth.search(encoded.Problem)
+	if err != nil {
+		return answer{}, err
 	}
-	a.Encoding = time.Since(start).Seconds()
-
-	cmd := exec.Command("dlx3", append([]string{"m1", "t1"}, args...)...) // print every solution, stop after one
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(problem.Bytes()), &stdout, &stderr
-	err = cmd.Run()
-	a.Seconds = time.Since(start).Seconds() // finding his options among ours is not his work
-	counts := summary.FindStringSubmatch(stderr.String())
-	if err != nil || counts == nil {
-		return a, errors.Join(err, fmt.Errorf("dlx3: %s", &stderr))
-	}
-	a.Stats = puzzle.Stats{}
-	a.Stats["mems"], _ = strconv.ParseInt(counts[2], 10, 64)
-	a.Stats["nodes"], _ = strconv.ParseInt(counts[3], 10, 64)
-	a.Status = puzzle.Infeasible
-	if counts[1] != "0" {
-		a.Status = puzzle.Solved
-		a.Solution, err = p.Assign(encoded.Tiling(chosen(problem.String(), encoded.Problem.Options(), stdout.String())))
+	a := answer{Status: r.status, Stats: r.stats}
+	a.Seconds, a.Encoding = r.ended.Sub(start).Seconds(), r.started.Sub(start).Seconds()
+	if r.status == puzzle.Solved {
+		a.Solution, err = p.Assign(encoded.Tiling(r.options))
 	}
 	return a, err
 }
 
-// chosen returns the numbers of the options in DLX3's output. They are the last
-// lines of the problem, and he prints each from any of its items, then "(2 of 5)".
-func chosen(problem string, options int, output string) (numbers []int) {
+// solveCover has only the search on its clock, since packlab's own strategies are
+// given the problem when it has been read.
+func (knuth program) solveCover(input io.Reader) (answer, error) {
+	problem, err := cover.Read(input, cover.ReadOptions{})
+	if err != nil {
+		return answer{}, err
+	}
+	r, err := knuth.search(problem)
+	return answer{Status: r.status, Solution: r.options, Seconds: r.ended.Sub(r.read).Seconds(), Stats: r.stats}, err
+}
+
+// A result is what a program said, and when.
+type result struct {
+	status               puzzle.Status
+	options              []int
+	stats                puzzle.Stats
+	started, read, ended time.Time
+}
+
+// summary is a program's last line, which it prints only after a search without fault.
+var summary = regexp.MustCompile(`Altogether (\d+) solutions?, \d+\+(\d+) mems.* (\d+) nodes`)
+
+func (knuth program) search(problem *cover.Problem) (r result, err error) {
+	var text, stdout, said bytes.Buffer
+	if err := problem.Write(&text); err != nil {
+		return r, err
+	}
+	cmd := exec.Command(knuth.path, append([]string{"m1", "t1"}, knuth.args...)...) // print each solution, stop at one
+	cmd.Stdin, cmd.Stdout = bytes.NewReader(text.Bytes()), &stdout
+	stderr, err := cmd.StderrPipe()
+	if err != nil {
+		return r, err
+	}
+	r.started = time.Now()
+	r.read = r.started
+	if err := cmd.Start(); err != nil {
+		return r, err
+	}
+	for lines := bufio.NewReader(stderr); err == nil; {
+		var line string
+		line, err = lines.ReadString('\n')
+		said.WriteString(line)
+		if strings.Contains(line, "successfully read") {
+			r.read = time.Now()
+		} else if summary.MatchString(line) {
+			r.ended = time.Now()
+		}
+	}
+	counts := summary.FindStringSubmatch(said.String())
+	if err := cmd.Wait(); err != nil || counts == nil {
+		return r, errors.Join(err, fmt.Errorf("%s: %s", knuth.path, &said))
+	}
+	r.status, r.stats = puzzle.Infeasible, puzzle.Stats{}
+	r.stats["mems"], _ = strconv.ParseInt(counts[2], 10, 64)
+	r.stats["nodes"], _ = strconv.ParseInt(counts[3], 10, 64)
+	if counts[1] != "0" {
+		r.status, r.options = puzzle.Solved, chosen(text.String(), problem.Options(), stdout.String())
+	}
+	return r, nil
+}
+
+// chosen returns the numbers of the options in a program's output. They are the last
+// lines of the problem, and it prints each from any of its items, then perhaps "(2 of 5)".
+func chosen(problem string, options int, output string) []int {
 	key := func(line string) string {
 		items, _, _ := strings.Cut(line, " (")
 		return strings.Join(slices.Sorted(slices.Values(strings.Fields(items))), " ")
 	}
-	printed := map[string]bool{}
+	printed := map[string]int{}
 	for line := range strings.Lines(output) {
-		printed[key(line)] = true
+		printed[key(line)]++
 	}
-	lines := slices.Collect(strings.Lines(problem))
+	numbers, lines := []int{}, slices.Collect(strings.Lines(problem))
 	for number, line := range lines[len(lines)-options:] {
-		if printed[key(line)] {
+		if option := key(line); printed[option] > 0 {
+			printed[option]--
 			numbers = append(numbers, number)
 		}
 	}
