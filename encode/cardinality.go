@@ -17,12 +17,17 @@ import (
 // few is the most literals whose pairs are no more than the clauses of another encoding.
 const few = 6
 
+// some is the most literals for which Auto takes pairs. They search best, as in sudokus and
+// Latin squares, until their number swamps the solver.
+const some = 40
+
 // atMostOne forbids that two of lits are true.
 func (b *builder) atMostOne(lits []cnf.Lit, encoding Encoding) {
+	automatic := encoding == "" || encoding == Auto
 	switch {
 	case encoding == Sequential:
 		b.between(lits, 0, 1, SequentialCounter)
-	case encoding == Pairwise || len(lits) <= few:
+	case encoding == Pairwise || len(lits) <= few || automatic && len(lits) <= some:
 		for i := 0; i < len(lits) && b.alive(); i++ {
 			for _, earlier := range lits[:i] {
 				b.add(-earlier, -lits[i])

@@ -70,9 +70,26 @@ func toCNF(ctx context.Context, p *puzzle.Puzzle, least, most Box, options CNFOp
 	return toCells(ctx, p, least, most, options)
 }
 
-// suitsOrder reports whether the order encoding is likely to beat the edge encoding.
+// suitsOrder reports whether the order encoding is likely to beat the edge encoding, by their
+// rough sizes. Without waste the two are level where edge is three times as large. With waste
+// edge refutes next to nothing, and serves only for many small pieces, which make order large.
+// The experiments encodings and sat-strips set both beside this choice.
 func suitsOrder(p *puzzle.Puzzle, box Box) bool {
-	return p.Waste || max(box.H, box.W) > puzzle.MaxGrid
+	if max(box.H, box.W) > puzzle.MaxGrid {
+		return true
+	}
+	edge := 0.0
+	for _, shape := range p.Shapes() {
+		for _, size := range shape.Orientations() {
+			edge += float64(max(0, box.H-size[0]+1) * max(0, box.W-size[1]+1) * shape.Area())
+		}
+	}
+	order := float64(len(p.Pieces) * len(p.Pieces) * (box.H + box.W))
+	if p.Waste {
+		const small = 200_000
+		return order <= max(small, 3*edge)
+	}
+	return 3*order <= edge
 }
 
 // Release hands over the formula, so that its memory is free once a solver has its own copy.
