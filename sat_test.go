@@ -61,7 +61,8 @@ func TestSATEncodingsHaveEachTilingOnce(t *testing.T) {
 		for seed := uint64(i * 50); seed < uint64(i*50+50); seed++ {
 			oracle := brute.Random(seed, 5)
 			p, got := fromOracle(t, oracle), 0
-			_, err := solver.(puzzle.Lister).List(t.Context(), p, puzzle.Options{Seed: seed}, func(rects []puzzle.Rect) bool {
+			lister := solver.(puzzle.Lister)
+			_, err := lister.List(t.Context(), p, puzzle.Options{Seed: seed}, func(rects []puzzle.Rect) bool {
 				solution, err := p.Assign(rects)
 				if err = errors.Join(err, puzzle.Verify(p, solution)); err != nil {
 					t.Fatalf("%s on %v: %v", spec, oracle, err)
@@ -79,13 +80,15 @@ func TestSATEncodingsHaveEachTilingOnce(t *testing.T) {
 func TestSATReportsItsFormula(t *testing.T) {
 	// Four placements; four cells, each with a clause and a pair; and a totalizer.
 	result, err := Solve(t.Context(), filled(t, 2, 2, 1, 2), Options{Strategy: "sat:encoding=pairwise,bound=at-least"})
-	if err != nil || result.Stats["variables"] != 4+6 || result.Stats["clauses"] != 8+3*3+1 || result.Encoding > result.Elapsed {
+	variables, clauses := result.Stats["variables"], result.Stats["clauses"]
+	if err != nil || variables != 4+6 || clauses != 8+3*3+1 || result.Encoding > result.Elapsed {
 		t.Errorf("got %+v and error %v", result, err)
 	}
 }
 
 func TestSATKeepsToBudgets(t *testing.T) {
-	if _, err := Solve(t.Context(), filled(t, 2, 2, 1, 2), Options{Strategy: "sat", MaxWork: 9}); err == nil || !strings.Contains(err.Error(), "cannot limit its work") {
+	_, err := Solve(t.Context(), filled(t, 2, 2, 1, 2), Options{Strategy: "sat", MaxWork: 9})
+	if err == nil || !strings.Contains(err.Error(), "cannot limit its work") {
 		t.Errorf("a limit on work gave error %v", err)
 	}
 	for _, spec := range satVariants() {
@@ -93,7 +96,8 @@ func TestSATKeepsToBudgets(t *testing.T) {
 		if err != nil || !errors.Is(result.Stop, puzzle.ErrMemory) {
 			t.Errorf("%s in 1 MiB: %+v and error %v", spec, result, err)
 		}
-		result, err = Solve(t.Context(), filled(t, 200, 200, 1, 2), Options{Strategy: spec, Timeout: 20 * time.Millisecond})
+		brief := Options{Strategy: spec, Timeout: 20 * time.Millisecond}
+		result, err = Solve(t.Context(), filled(t, 200, 200, 1, 2), brief)
 		if err != nil || result.Stop == nil {
 			t.Errorf("%s in 20 ms: %v and error %v", spec, result.Status, err)
 		}

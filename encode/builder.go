@@ -58,7 +58,7 @@ func build(ctx context.Context, reserved int, held int64, o CNFOptions, write fu
 		case b.room < 0:
 			return nil, work.MemoryError{Budget: budget}
 		case !b.alive():
-			return nil, fmt.Errorf("%w: the CNF has over %d variables, clauses and literals", work.ErrMemory, maxFormula)
+			return nil, fmt.Errorf("%w: the CNF has over %d clauses and literals", work.ErrMemory, maxFormula)
 		case target == nil:
 			formula.Grow(b.clauses, b.literals)
 		}

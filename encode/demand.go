@@ -42,7 +42,8 @@ func newDemand(p *puzzle.Puzzle, distinct bool) *demand {
 	var upright []puzzle.Shape
 	if distinct {
 		for _, s := range loose.Shapes() {
-			d.shapes = append(d.shapes, slices.Repeat([]puzzle.Shape{{H: s.H, W: s.W, Count: 1, Turns: s.Turns}}, s.Count)...)
+			single := []puzzle.Shape{{H: s.H, W: s.W, Count: 1, Turns: s.Turns}}
+			d.shapes = append(d.shapes, slices.Repeat(single, s.Count)...)
 		}
 	} else {
 		d.shapes, upright = mergeSizes(loose.Shapes())

@@ -24,7 +24,8 @@ func (c *Cover) WriteLP(ctx context.Context, w io.Writer, memory int64) error {
 		return err
 	}
 	// Readers refuse an empty sum and an empty section, which "zero" fills.
-	fmt.Fprint(out, "\\ An exact cover: any feasible point is a tiling.\nMinimize\n nothing: zero\nSubject To\n fixed: zero = 0\n")
+	fmt.Fprint(out, "\\ An exact cover: any feasible point is a tiling.\n")
+	fmt.Fprint(out, "Minimize\n nothing: zero\nSubject To\n fixed: zero = 0\n")
 	for item := range c.Problem.Items() {
 		fmt.Fprintf(out, " cover_%s:", c.Problem.Name(item))
 		if len(uses.of(item)) == 0 {

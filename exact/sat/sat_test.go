@@ -73,7 +73,8 @@ func TestStoppedSolverGoesOn(t *testing.T) {
 func TestLearningKeepsToTheBudget(t *testing.T) {
 	f := pigeons(20, 19)
 	runtime.GC()
-	if _, found, err := load(t, f, Options{Memory: 2 << 20}).Solve(t.Context()); found || !errors.Is(err, work.ErrMemory) {
+	_, found, err := load(t, f, Options{Memory: 2 << 20}).Solve(t.Context())
+	if found || !errors.Is(err, work.ErrMemory) {
 		t.Errorf("found %v, error %v", found, err)
 	}
 }

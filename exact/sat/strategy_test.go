@@ -65,7 +65,8 @@ func TestListsHaveEachPackingOnce(t *testing.T) {
 		if !ok || len(want) > 200 {
 			continue
 		}
-		byCell := Strategy{CNF: encode.CNFOptions{Encoding: [...]encode.Encoding{encode.Commander, encode.Product}[seed%2]}}
+		var byCell Strategy
+		byCell.CNF.Encoding = [...]encode.Encoding{encode.Commander, encode.Product}[seed%2]
 		for _, s := range []Strategy{NewStrategy(), ordered(seed % combinations), byCell} {
 			var got []string
 			_, err := reduce.List(t.Context(), s, p, puzzle.Options{}, func(rects []puzzle.Rect) bool {
