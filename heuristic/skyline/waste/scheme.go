@@ -172,6 +172,30 @@ func (s *scheme) survey(skyline []stretch) (alive bool, steps int) {
 	return true, steps + s.left*(10+3*(len(s.across)+len(s.down)))
 }
 
+// Unless a piece fits a valley snugly, it makes the skyline dearer by at least about
+// roughening. That spares working out the cost of most children.
+const roughening = 1.2
+
+// A snugness has the sides that would just fill a valley, or end level with a neighbour or the
+// top, and by how much a piece may miss them.
+type snugness struct {
+	width        int32
+	heights      [3]int32
+	across, down int32
+}
+
+func (s *scheme) snugIn(around []stretch) snugness {
+	tolerance := func(mean side) int32 { return int32(less(roughening/mul(s.cell, mean.length), puzzle.MaxSide)) }
+	level := around[1].level
+	heights := [...]int32{around[0].level - level, around[2].level - level, s.height - level}
+	return snugness{around[1].width, heights, tolerance(s.meanH), tolerance(s.meanW)}
+}
+
+func (s *snugness) takes(piece *way) bool {
+	near := func(height int32) bool { return uint32(piece.h-height+s.down) <= uint32(2*s.down) }
+	return s.width-piece.w <= s.across || near(s.heights[0]) || near(s.heights[1]) || near(s.heights[2])
+}
+
 // fill offers each way to put a piece into the i-th stretch, which is a valley.
 func (s *scheme) fill(i int, base float32, spare int, placed uint64, first int32, children *beam.List) (steps int) {
 	skyline := s.skyline
@@ -180,16 +204,20 @@ func (s *scheme) fill(i int, base float32, spare int, placed uint64, first int32
 	base += s.ofSkyline(skyline[:from+2]) + s.ofSkyline(skyline[to-1:])
 	valley, room := skyline[i], s.height-skyline[i].level
 	alone := len(skyline) == 3
+	usual, snug := s.ofSkyline(skyline[from:to+1])+roughening, s.snugIn(skyline[i-1:i+2])
 	var window [6]stretch
 	var previous *way
 	for j := range members(s.byWidth, s.widths.within(valley.width)) {
 		piece, cost := &s.ways[j], base-s.prices[j]
-		steps += 6
+		steps += 8
 		repeated := previous != nil && previous.shape == piece.shape && previous.w == piece.w
 		if cost >= children.Threshold || piece.h > room || repeated {
 			continue
 		}
 		previous = piece
+		if cost+usual >= children.Threshold && !snug.takes(piece) {
+			continue
+		}
 		for end := range 2 {
 			if end == 1 && (alone || piece.w == valley.width) {
 				break
