@@ -165,7 +165,7 @@ func (r *scheduleRule) blend(pieces int) schedule {
 		blended = *many
 	}
 	if gone > 0 { // where the glue can win, it mostly does so at once
-		blended.leads[bySkyline] = max(blended.leads[bySkyline], 1000)
+		blended.leads[bySkyline] = max(blended.leads[bySkyline], 1500)
 	}
 	for i := range blended.shares {
 		blended.shares[i] = (few.shares[i]*(way-gone) + many.shares[i]*gone) / way
