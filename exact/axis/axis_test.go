@@ -21,7 +21,7 @@ func (k known) String() string {
 	return fmt.Sprintf("%q with %v, no turning %v", k.Board.Rows(), k.Pieces, k.NoRotate)
 }
 
-// sample has boards with holes, and open ones with thicker pieces, where the limits on lines bite.
+// sample has boards with solid cells, and open ones with thicker pieces, where the limits on lines bite.
 var sample = sync.OnceValue(func() (cases []known) {
 	const most = 2000
 	for seed := range uint64(2000) {

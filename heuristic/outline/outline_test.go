@@ -26,7 +26,7 @@ func TestAWideBeamFindsEveryTinyTiling(t *testing.T) {
 	}
 }
 
-func TestLargePiecesAroundHoles(t *testing.T) {
+func TestLargePiecesAmongSolidCells(t *testing.T) {
 	for _, spec := range []gen.Spec{{Size: 40, Pieces: 20}, {Size: 3000, Pieces: 12}, {Size: 60, Pieces: 150}} {
 		spec.Family, spec.Count, spec.Seed = "holed", 3, 1
 		for p, err := range gen.Generate(spec) {

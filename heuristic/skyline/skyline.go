@@ -53,7 +53,8 @@ func isRectangle(b puzzle.Board) bool {
 // wasteMethods returns the searches for a puzzle with waste.
 func (s Solver) wasteMethods() (methods portfolio.Solver) {
 	if s.Beam {
-		methods = append(methods, portfolio.Method{Name: "beam", Solver: waste.Solver{}, Share: 7, Memory: 1, Seeded: true})
+		beam := portfolio.Method{Name: "beam", Solver: waste.Solver{}, Share: 7, Memory: 1, Seeded: true}
+		methods = append(methods, beam)
 	}
 	if s.Exact {
 		methods = append(methods, portfolio.Method{Name: "axis", Solver: cumulative.New(), Share: 1, Memory: 1})

@@ -135,7 +135,8 @@ func TestScaleChangesNoCounter(t *testing.T) {
 		for _, piece := range p.Pieces {
 			large.Pieces = append(large.Pieces, puzzle.Piece{H: piece.H * down, W: piece.W * across})
 		}
-		want, got := solve(t, New(), p, puzzle.Options{}), solve(t, New(), large, puzzle.Options{})
+		options := puzzle.Options{Threads: 1}
+		want, got := solve(t, New(), p, options), solve(t, New(), large, options)
 		if got.Status != puzzle.Solved || !reflect.DeepEqual(got.Stats, want.Stats) {
 			t.Errorf("magnified: %v with %v, want %v", got.Status, got.Stats, want.Stats)
 		}
