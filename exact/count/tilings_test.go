@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -136,6 +137,22 @@ func partridge(n int) brute.Puzzle {
 		p.Pieces = append(p.Pieces, slices.Repeat([][2]int{{side, side}}, side)...)
 	}
 	return p
+}
+
+// The layers of partridge 7 widen and then die away, with few merges.
+func TestProgressFollowsTheWork(t *testing.T) {
+	board, shapes := parse(t, partridge(7))
+	ctx, pool := work.NewPool(t.Context(), 0)
+	told, options := map[int64]float64{}, roomy
+	options.Progress = func(fraction float64) { told[pool.Work()] = fraction }
+	if _, err := count(ctx, board, shapes, options); err != nil {
+		t.Fatal(err)
+	}
+	for spent, fraction := range told {
+		if done := float64(spent) / float64(pool.Work()); done > 0.3 && math.Abs(fraction-done) > 0.2 {
+			t.Errorf("%.2f was told when %.2f was done", fraction, done)
+		}
+	}
 }
 
 func dominoes(side int) brute.Puzzle {

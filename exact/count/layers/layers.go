@@ -92,7 +92,7 @@ func Count(ctx context.Context, search Search, options Options) (*big.Int, error
 		}
 		next.estimate = parent.estimate.after(before, parent.taken, parent.states)
 		if options.Progress != nil {
-			options.Progress(next.estimate.fraction(next.states, search.MaxMoves-next.moves))
+			options.Progress(next.estimate.fraction(next.statesLeft(ctx, search)))
 		}
 	}
 	total := new(big.Int)
@@ -141,6 +141,7 @@ func (c *counter) advance(parent *layer, limit int64) (*layer, error) {
 		if err := w.meter.Err(); err != nil {
 			return nil, err
 		}
+		next.children, w.children = next.children+w.children, 0
 	}
 	if err := c.pool.err(); err != nil {
 		return nil, err

@@ -85,6 +85,7 @@ type layer struct {
 	limbs    int
 	bits     int // in the largest number of paths
 	states   int
+	children int // that were made for it, before equal ones were merged
 	estimate estimate
 
 	mu    sync.Mutex
@@ -171,7 +172,8 @@ func (s *shard) find(header uint64, state []uint64) (slot int, paths []uint64) {
 	for slot = int(header>>32) & mask; s.index[slot] != 0; slot = (slot + 1) & mask {
 		if entry := s.index[slot]; entry>>32 == header>>32 {
 			place := uint32(entry) - 1
-			if other, paths, _ := s.layer.first(s.pages[place>>offsetBits][place%(1<<offsetBits):]); slices.Equal(other, state) {
+			record := s.pages[place>>offsetBits][place%(1<<offsetBits):]
+			if other, paths, _ := s.layer.first(record); slices.Equal(other, state) {
 				return slot, paths
 			}
 		}

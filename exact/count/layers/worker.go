@@ -16,6 +16,8 @@ type worker struct {
 	total  big.Int // paths that have reached the goal
 	addend big.Int
 
+	children int // that it has made for the next layer, equal or not
+
 	next    *layer
 	paths   []uint64   // to the state that is being expanded
 	pending [][]uint64 // records for each shard, gathered so that it is seldom locked
@@ -78,6 +80,7 @@ func (w *worker) emit(child []uint64, times uint64) {
 		return
 	}
 	w.meter.Spend(40 + 4*(len(child)+w.next.limbs))
+	w.children++
 	hash := memo.Hash(child)
 	shard := int(uint64(uint32(hash)) * uint64(len(w.shards)) >> 32)
 	records := append(append(w.pending[shard], hash>>32<<32|uint64(len(child))), child...)
