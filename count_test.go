@@ -108,20 +108,24 @@ func TestEveryEngineCountsEqualPiecesAsOne(t *testing.T) {
 	statement := fromOracle(t, brute.Puzzle{
 		Board: []string{"            ", " 00000      ", " 00000      ", " 00000   00 ", "       000  ", "   00  000  ",
 			" 0000 00    ", " 0000 00    ", " 00   000 0 ", "      000 0 ", "  0       0 ", "000         "},
-		Pieces: [][2]int{{1, 1}, {1, 1}, {1, 2}, {1, 2}, {1, 2}, {1, 3}, {1, 3}, {1, 4}, {1, 4}, {2, 2}, {2, 2}, {2, 3}, {2, 3}, {2, 5}},
+		Pieces: [][2]int{{1, 1}, {1, 1}, {1, 2}, {1, 2}, {1, 2}, {1, 3}, {1, 3}, {1, 4}, {1, 4}, {2, 2}, {2, 2},
+			{2, 3}, {2, 3}, {2, 5}},
 		Rotate: true,
 	})
 	solid := fromOracle(t, brute.Puzzle{Board: []string{" "}, Pieces: [][2]int{}})
 	for want, puzzles := range map[int][]*puzzle.Puzzle{
-		0: {filled(t, 3, 3, 1, 2)}, 1: {filled(t, 1, 3, 1, 1), solid}, 2: {crossed}, 36: {filled(t, 4, 4, 1, 2)}, 112: {statement},
+		0: {filled(t, 3, 3, 1, 2)}, 1: {filled(t, 1, 3, 1, 1), solid}, 2: {crossed}, 36: {filled(t, 4, 4, 1, 2)},
+		112: {statement},
 	} {
 		for _, p := range puzzles {
 			for _, strategy := range listers {
 				for _, threads := range []int{1, 2, 7} {
 					options := Options{Strategy: strategy, Threads: threads}
 					tilings, _ := listed(t, p, options)
-					if count := counted(t, p, CountOptions{Options: options}); tilings != want || count != fmt.Sprint(want) {
-						t.Errorf("%s on %d threads, %q: %d listed and %s counted, want %d", strategy, threads, p.Board.Rows(), tilings, count, want)
+					if count := counted(t, p, CountOptions{Options: options}); tilings != want ||
+						count != fmt.Sprint(want) {
+						t.Errorf("%s on %d threads, %q: %d listed and %s counted, want %d", strategy, threads,
+							p.Board.Rows(), tilings, count, want)
 					}
 				}
 			}
@@ -142,7 +146,8 @@ func TestKnownCounts(t *testing.T) {
 		// With F(1) = F(2) = 1, this is (F(101) + F(52)) / 2.
 		{2, 100, true, "286573922023384182100"},
 	} {
-		if got := counted(t, filled(t, test.height, test.width, 1, 2), CountOptions{UpToSymmetry: test.upToSymmetry}); got != test.want {
+		if got := counted(t, filled(t, test.height, test.width, 1, 2),
+			CountOptions{UpToSymmetry: test.upToSymmetry}); got != test.want {
 			t.Errorf("%+v: got %s", test, got)
 		}
 	}
@@ -175,7 +180,8 @@ func TestBudgetsNeverGivePartOfACount(t *testing.T) {
 
 func TestSomeStrategiesCannotList(t *testing.T) {
 	p := filled(t, 2, 2, 1, 2)
-	for _, options := range []Options{{Strategy: "greedy"}, {Strategy: "dlx:pieces=distinct"}, {Strategy: "sat", MaxWork: 1}} {
+	for _, options := range []Options{{Strategy: "greedy"}, {Strategy: "dlx:pieces=distinct"},
+		{Strategy: "sat", MaxWork: 1}} {
 		_, err := Count(t.Context(), p, CountOptions{Options: options})
 		var last error
 		for _, last = range All(t.Context(), p, options) {
@@ -207,7 +213,8 @@ func TestSolveHelpsAndChangesNoCount(t *testing.T) {
 	for want, p := range map[int]*puzzle.Puzzle{0: mutilated, 8: calibron} {
 		options := Options{MaxWork: 1 << 20}
 		tilings, classes := listed(t, p, options)
-		if count := counted(t, p, CountOptions{Options: options}); tilings != want || classes != want/8 || count != fmt.Sprint(want) {
+		if count := counted(t, p, CountOptions{Options: options}); tilings != want || classes != want/8 ||
+			count != fmt.Sprint(want) {
 			t.Errorf("%d listed in %d classes and %s counted, want %d", tilings, classes, count, want)
 		}
 	}
@@ -222,9 +229,11 @@ func TestSymmetriesMustKeepThePieces(t *testing.T) {
 		{{1, 3}, {1, 2}, {2, 1}, {1, 1}, {1, 1}},
 	} {
 		for _, rotate := range []bool{false, true} {
-			p := fromOracle(t, brute.Puzzle{Board: []string{"     ", "000  ", "000  ", "000  "}, Pieces: pieces, Rotate: rotate})
+			p := fromOracle(t, brute.Puzzle{Board: []string{"     ", "000  ", "000  ", "000  "}, Pieces: pieces,
+				Rotate: rotate})
 			tilings, classes := listed(t, p, Options{})
-			if got := counted(t, p, CountOptions{UpToSymmetry: true}); got != fmt.Sprint(classes) || classes == tilings {
+			if got := counted(t, p, CountOptions{UpToSymmetry: true}); got != fmt.Sprint(classes) ||
+				classes == tilings {
 				t.Errorf("%v, turning %v: %s classes, want %d of %d tilings", pieces, rotate, got, classes, tilings)
 			}
 		}
@@ -253,12 +262,15 @@ func TestShardsAddUp(t *testing.T) {
 			if i > 3 && i%5 == 0 {
 				options.Strategy = "dlx"
 			}
-			share, _ := new(big.Int).SetString(counted(t, p, CountOptions{Options: options, Shard: shard + 1, Shards: shards}), 10)
+			share, _ := new(big.Int).SetString(counted(t, p,
+				CountOptions{Options: options, Shard: shard + 1, Shards: shards}), 10)
 			total.Add(total, share)
 			largest = slices.MaxFunc([]*big.Int{largest, share}, (*big.Int).Cmp)
 		}
-		if want := counted(t, p, CountOptions{}); total.String() != want || total.BitLen() > 10 && largest.Cmp(total) == 0 {
-			t.Errorf("puzzle %d: %d shards add up to %v, of which the largest has %v; want %s", i, shards, total, largest, want)
+		if want := counted(t, p, CountOptions{}); total.String() != want || total.BitLen() > 10 &&
+			largest.Cmp(total) == 0 {
+			t.Errorf("puzzle %d: %d shards add up to %v, of which the largest has %v; want %s", i, shards, total,
+				largest, want)
 		}
 	}
 }

@@ -35,7 +35,8 @@ func ExampleCountCovers() {
 func TestStrategiesDecideExactCovers(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
 		for text, want := range map[string]puzzle.Status{
-			"a b c/a b/c/a": puzzle.Solved, "a b c/a b/b c": puzzle.Infeasible, "0:1|a b/a": puzzle.Infeasible, "0:1|a": puzzle.Solved,
+			"a b c/a b/c/a": puzzle.Solved, "a b c/a b/b c": puzzle.Infeasible, "0:1|a b/a": puzzle.Infeasible,
+			"0:1|a": puzzle.Solved,
 		} {
 			result, err := packlab.SolveCover(t.Context(), readCover(t, text), packlab.Options{Strategy: s.Name})
 			if s.Covers && (err != nil || result.Status != want || len(result.Stats) == 0) {
@@ -51,7 +52,8 @@ func TestStrategiesDecideExactCovers(t *testing.T) {
 func TestALimitEndsACount(t *testing.T) {
 	for limit, want := range map[int64]string{0: "3 false", 2: "2 true", 3: "3 true", 4: "3 false"} {
 		covers, err := packlab.CountCovers(t.Context(), threeWays(t), packlab.CountOptions{Limit: limit})
-		tilings, err2 := packlab.Count(t.Context(), fromJSON(t, `{"height": 2, "width": 3, "pieces": [[1,2],[1,2],[1,2]]}`), packlab.CountOptions{Limit: limit})
+		tilings, err2 := packlab.Count(t.Context(),
+			fromJSON(t, `{"height": 2, "width": 3, "pieces": [[1,2],[1,2],[1,2]]}`), packlab.CountOptions{Limit: limit})
 		for _, result := range []packlab.CountResult{covers, tilings} {
 			if got := fmt.Sprint(result.Count, result.Limited); errors.Join(err, err2) != nil || got != want {
 				t.Errorf("limit %d: %s and errors %v, %v; want %s", limit, got, err, err2, want)
@@ -64,7 +66,8 @@ func (liar) SolveCover(context.Context, *cover.Problem, puzzle.Options) (cover.R
 	return cover.Searched([]int{0}, true, nil, nil), nil
 }
 
-func (liar) ListCovers(_ context.Context, _ *cover.Problem, _ puzzle.Options, visit func([]int) bool) (puzzle.Stats, error) {
+func (liar) ListCovers(_ context.Context, _ *cover.Problem, _ puzzle.Options, visit func([]int) bool) (puzzle.Stats,
+	error) {
 	visit([]int{0})
 	return nil, nil
 }

@@ -83,9 +83,10 @@ func TestEveryWayToCountListsAndSamplesAlike(t *testing.T) {
 		*puzzle.Puzzle
 		tilings int
 	}{
-		"mirrored skylines":     {open(4, 4, times(8, 1, 2)...), 36},
-		"a piece with weights":  {open(3, 3, append(times(4, 1, 2), puzzle.Piece{H: 1, W: 1})...), 18},
-		"two holes":             {&puzzle.Puzzle{Board: twoHoles, Pieces: append(times(6, 1, 2), times(1, 1, 1)...)}, 36},
+		"mirrored skylines":    {open(4, 4, times(8, 1, 2)...), 36},
+		"a piece with weights": {open(3, 3, append(times(4, 1, 2), puzzle.Piece{H: 1, W: 1})...), 18},
+		"two holes": {&puzzle.Puzzle{Board: twoHoles, Pieces: append(times(6, 1, 2), times(1, 1, 1)...)},
+			36},
 		"waste":                 {open(3, 5, times(7, 1, 2)...), 0},
 		"cases":                 {upright, 0},
 		"one axis":              {open(112, 112, magnify(calibronPieces, 2)...), 8},
@@ -99,7 +100,8 @@ func TestEveryWayToCountListsAndSamplesAlike(t *testing.T) {
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(all))))
 		if n := counted(t, p, CountOptions{}); n != fmt.Sprint(len(all)) || distinct != len(all) ||
 			test.tilings > 0 && len(all) != test.tilings {
-			t.Fatalf("%s: %s counted and %d listed, %d of them distinct; want %d", name, n, len(all), distinct, test.tilings)
+			t.Fatalf("%s: %s counted and %d listed, %d of them distinct; want %d", name, n, len(all), distinct,
+				test.tilings)
 		}
 		checkUniform(t, name, p, all, Options{})
 	}

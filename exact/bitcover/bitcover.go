@@ -61,7 +61,8 @@ const (
 	searchersPerThread = 16
 )
 
-var errTooDeep = fmt.Errorf("%w: a partial solution has over %d options; the dlx engine has no such limit", work.ErrMemory, maxDepth)
+var errTooDeep = fmt.Errorf("%w: a partial solution has over %d options; the dlx engine has no such limit",
+	work.ErrMemory, maxDepth)
 
 func count(ctx context.Context, p *cover.Problem, options Options, tuning tuning) (*big.Int, error) {
 	var total tally.Number

@@ -179,7 +179,8 @@ func BenchmarkKernel(b *testing.B) {
 		for _, nodes := range []int{0, 512, 4096, 32768} {
 			b.Run(fmt.Sprint(name, "/", nodes), func(b *testing.B) {
 				for b.Loop() {
-					if _, err := count(b.Context(), p, Options{Threads: 1}, tuning{nodes, math.MaxInt32, newPlan}); err != nil {
+					if _, err := count(b.Context(), p, Options{Threads: 1},
+						tuning{nodes, math.MaxInt32, newPlan}); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -74,7 +74,8 @@ func stretched(p brute.Puzzle, scale int) brute.Puzzle {
 func TestAgreesWithBruteForce(t *testing.T) {
 	const most = 1000
 	for name, make := range map[string]func(uint64) brute.Puzzle{
-		"random": func(seed uint64) brute.Puzzle { return brute.Random(seed, 5) }, "dissected": brute.Dissected, "mirrored": mirrored,
+		"random": func(seed uint64) brute.Puzzle { return brute.Random(seed, 5) }, "dissected": brute.Dissected,
+		"mirrored": mirrored,
 	} {
 		for seed := range uint64(500) {
 			oracle := make(seed)
@@ -86,12 +87,15 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			for _, scale := range []int{1, 13 + int(seed%50)}[:1+seed%8/7] {
 				board, shapes := parse(t, stretched(oracle, scale))
 				listed := 0
-				err := list(work.NewMeter(t.Context(), 0), board, shapes, false, nil, 1<<18+int64(scale)<<16, func([]puzzle.Rect) bool { listed++; return true })
+				err := list(work.NewMeter(t.Context(), 0), board, shapes, false, nil, 1<<18+int64(scale)<<16,
+					func([]puzzle.Rect) bool { listed++; return true })
 				counted, countErr := count(t.Context(), board, shapes, roomy)
 				if err = errors.Join(err, countErr); err != nil || listed != want || counted.Int64() != int64(want) {
-					t.Fatalf("%s %v times %d: %d listed, %v counted and error %v, want %d", name, oracle, scale, listed, counted, err, want)
+					t.Fatalf("%s %v times %d: %d listed, %v counted and error %v, want %d", name, oracle, scale,
+						listed, counted, err, want)
 				}
-				seen[fmt.Sprint(classes(t.Context(), reduce.FromShapes(board.Board(), shapes, false), counted, roomy))] = true
+				seen[fmt.Sprint(classes(t.Context(), reduce.FromShapes(board.Board(), shapes, false), counted,
+					roomy))] = true
 			}
 			if len(seen) != 1 {
 				t.Fatalf("%s %v: the classes change with the scale: %v", name, oracle, seen)
@@ -103,7 +107,8 @@ func TestAgreesWithBruteForce(t *testing.T) {
 // Whatever an oracle knows, and whenever it is asked, each tiling comes once.
 func TestOracleChangesOnlyTheOrder(t *testing.T) {
 	board, shapes := parse(t, brute.Puzzle{Board: open(56, 56), Rotate: true, Pieces: [][2]int{ // the Calibron puzzle
-		{28, 14}, {21, 18}, {21, 18}, {17, 14}, {10, 7}, {21, 14}, {21, 14}, {14, 4}, {28, 6}, {32, 11}, {32, 10}, {28, 7}}})
+		{28, 14}, {21, 18}, {21, 18}, {17, 14}, {10, 7}, {21, 14}, {21, 14}, {14, 4}, {28, 6}, {32, 11}, {32, 10},
+		{28, 7}}})
 	var asked, tiled, refuted int
 	oracle := func(open grid.Grid, shapes []puzzle.Shape, _ int64) (tiling []puzzle.Rect, none bool, err error) {
 		if asked++; asked%3 == 2 {

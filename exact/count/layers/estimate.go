@@ -31,7 +31,7 @@ func (e estimate) after(first, end, states int) estimate {
 // fraction returns how much is done when the layer is complete, if so many states are still to come.
 func (e estimate) fraction(left float64) float64 {
 	done := float64(e.expanded)
-	return min(e.base+e.span*done/(done+left+1), 1)
+	return min(e.base+e.span*done/max(done+left, 1), 1)
 }
 
 // statesLeft estimates the states from a layer on. Probes are the better where few states merge.

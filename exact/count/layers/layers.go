@@ -104,7 +104,8 @@ func Count(ctx context.Context, search Search, options Options) (*big.Int, error
 
 func newCounter(ctx context.Context, search Search, options Options) *counter {
 	// An eighth is left for the lists of pages and for the runtime.
-	c := &counter{pool: &pool{budget: min(options.Memory-options.Memory/8, 1<<40), pageWords: max(512, 2*search.MaxWords)}}
+	budget := min(options.Memory-options.Memory/8, 1<<40)
+	c := &counter{pool: &pool{budget: budget, pageWords: max(512, 2*search.MaxWords)}}
 	// Each worker has a page for each shard, and so has each layer that is split.
 	threads, pages := 1, c.pool.budget/int64(8*c.pool.pageWords)
 	for threads < options.Threads && int64(16*(threads+1)*(threads+1+min(search.MaxMoves, 1000))) < pages {
@@ -114,9 +115,9 @@ func newCounter(ctx context.Context, search Search, options Options) *counter {
 	c.shards = make([]shard, max(2*threads-1, 1+int(c.pool.budget/shardBytes)))
 	for range threads {
 		meter := work.NewMeter(ctx, 0)
-		c.workers = append(c.workers, &worker{
-			counter: c, meter: meter, expand: search.NewExpander(meter), pending: make([][]uint64, len(c.shards)),
-		})
+		w := &worker{counter: c, meter: meter, expand: search.NewExpander(meter)}
+		w.pending = make([][]uint64, len(c.shards))
+		c.workers = append(c.workers, w)
 	}
 	return c
 }

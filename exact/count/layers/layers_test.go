@@ -87,10 +87,12 @@ func TestCountKeepsToItsMemory(t *testing.T) {
 		}
 	}})
 	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; got != nil || !errors.Is(err, context.Canceled) || allocated > budget || allocated < budget/4 {
+	if allocated := after.TotalAlloc - before.TotalAlloc; got != nil || !errors.Is(err, context.Canceled) ||
+		allocated > budget || allocated < budget/4 {
 		t.Errorf("got %v and error %v, with %d bytes allocated", got, err, allocated)
 	}
-	if got, err := Count(t.Context(), search, Options{Threads: 1, Memory: 10 << 10}); got != nil || !errors.Is(err, work.ErrMemory) {
+	if got, err := Count(t.Context(), search, Options{Threads: 1, Memory: 10 << 10}); got != nil ||
+		!errors.Is(err, work.ErrMemory) {
 		t.Errorf("in 10 KiB: got %v and error %v", got, err)
 	}
 }
