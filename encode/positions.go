@@ -32,7 +32,10 @@ func (r ruler) positions(skip, limit int) []int {
 	n := float64(len(r.pieces))
 	bytes := n*valueBytes + 4*n*n
 	affords := func(values int) bool {
-		return r.meter.Spend(4*values) && r.meter.Afford(int64(min(float64(values)*bytes, 1e18)), r.memory)
+		if float64(values)*bytes > float64(work.Budget(r.memory)) {
+			r.meter.Stop(work.MemoryError{Budget: work.Budget(r.memory)})
+		}
+		return r.meter.Spend(4 * values)
 	}
 	if !r.normal && affords(limit) {
 		return fromTo(0, limit)
