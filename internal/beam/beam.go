@@ -4,8 +4,8 @@
 //
 // A run places one piece a level. It extends every state of the level in every way, and
 // keeps only the cheapest children, as many as the beam is wide. A run that fails is
-// followed by one that is a third wider, so all runs together cost about four times
-// what the last does. docs/beams.md has an example.
+// followed by one that is up to half as wide again, so all runs together cost about
+// three times what the last does. docs/beams.md has an example.
 package beam
 
 import (
@@ -91,9 +91,15 @@ func (s *Search[S, M]) Solve(
 	}
 }
 
-// Wider returns the width that follows a given one.
+// Wider returns the width that follows a given one. Narrow runs succeed mostly by luck, so it
+// pays to make more of them.
 func (s *Search[S, M]) Wider(width int) int {
-	return int(max(1, min(int64(width+1+width/3), s.MaxWidth)))
+	const narrow = 64
+	more := width / 2
+	if width < narrow {
+		more = 1 + width/3
+	}
+	return int(max(1, min(int64(width+more), s.MaxWidth)))
 }
 
 // fullWidthWithin is how near to its end or its focus a run has its full width. Elsewhere
