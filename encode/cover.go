@@ -115,7 +115,8 @@ func measureCover(d *demand, memory int64, meter *work.Meter) (options, entries 
 			return 0, 0, work.MemoryError{Budget: budget}
 		}
 		if items+options+entries >= cover.MaxSize {
-			return 0, 0, fmt.Errorf("%w: the exact-cover problem has more than %d entries", work.ErrMemory, cover.MaxSize)
+			return 0, 0, fmt.Errorf("%w: the exact-cover problem has more than %d entries",
+				work.ErrMemory, cover.MaxSize)
 		}
 	}
 	if err := meter.Err(); err != nil {

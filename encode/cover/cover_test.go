@@ -103,7 +103,8 @@ func TestUnprintableBytesAreEscaped(t *testing.T) {
 func TestLinesThatAddNothingAreLimited(t *testing.T) {
 	for _, line := range []string{"\n", "| note\r", "x\n"} {
 		warnings := 0
-		_, err := Read(strings.NewReader("a | x\n"+strings.Repeat(line, maxIdle+1)), ReadOptions{Warn: func(string) { warnings++ }})
+		endless := strings.NewReader("a | x\n" + strings.Repeat(line, maxIdle+1))
+		_, err := Read(endless, ReadOptions{Warn: func(string) { warnings++ }})
 		if err == nil || !strings.Contains(err.Error(), "limit of 2000000 lines") || warnings > maxWarnings {
 			t.Errorf("%q for ever gave %v and %d warnings", line, err, warnings)
 		}
@@ -115,15 +116,18 @@ func TestLinesThatAddNothingAreLimited(t *testing.T) {
 }
 
 func TestReadFailureIsNotTheEnd(t *testing.T) {
-	if _, err := Read(io.MultiReader(strings.NewReader(sample+"half"), iotest.ErrReader(io.ErrClosedPipe)), ReadOptions{}); !errors.Is(err, io.ErrClosedPipe) {
+	broken := io.MultiReader(strings.NewReader(sample+"half"), iotest.ErrReader(io.ErrClosedPipe))
+	if _, err := Read(broken, ReadOptions{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("a broken input gave %v", err)
 	}
 }
 
 func TestOptionWithoutPrimaryIsDropped(t *testing.T) {
 	var warnings []string
-	p, err := Read(strings.NewReader("a | x\nx\na x"), ReadOptions{File: "f", Warn: func(w string) { warnings = append(warnings, w) }})
-	if err != nil || p.Options() != 1 || !slices.Equal(warnings, []string{"f:2: the option has no primary item, and is dropped"}) {
+	warn := func(w string) { warnings = append(warnings, w) }
+	p, err := Read(strings.NewReader("a | x\nx\na x"), ReadOptions{File: "f", Warn: warn})
+	want := []string{"f:2: the option has no primary item, and is dropped"}
+	if err != nil || p.Options() != 1 || !slices.Equal(warnings, want) {
 		t.Errorf("got %v, %q", err, warnings)
 	}
 }
@@ -197,7 +201,8 @@ func FuzzRead(f *testing.F) {
 		sameItem := func(a, b Entry) bool { return a.Item == b.Item && (a.Colour == 0) == (b.Colour == 0) }
 		sameBounds := func(a, b Item) bool { return a.Min == b.Min && a.Max == b.Max }
 		if written(t, again) != first || !slices.Equal(p.starts, again.starts) ||
-			!slices.EqualFunc(p.entries, again.entries, sameItem) || !slices.EqualFunc(p.primary, again.primary, sameBounds) {
+			!slices.EqualFunc(p.entries, again.entries, sameItem) ||
+			!slices.EqualFunc(p.primary, again.primary, sameBounds) {
 			t.Fatalf("%q became %q", text, first)
 		}
 	})

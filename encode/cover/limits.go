@@ -33,7 +33,8 @@ func (p *Problem) CheckDLX3() error {
 		}
 	}
 	if colours := p.mostColours(); colours > len(alphabet) {
-		return fmt.Errorf("an item has %d colours, and only %d can be written as the single characters of Knuth's DLX3", colours, len(alphabet))
+		return fmt.Errorf("an item has %d colours, and only %d can be written as the single characters of Knuth's DLX3",
+			colours, len(alphabet))
 	}
 	if line := p.longestLine(); line > dlx3Line {
 		return past("the length of a line", line, dlx3Line)
@@ -61,8 +62,10 @@ func (p *Problem) longestLine() int {
 	names := p.shortNames()
 	line := p.appendItems(nil, names)
 	longest := len(line)
+	name := func(item int) string { return names[item] }
+	colour := func(Entry) string { return "c" }
 	for option := range p.Options() {
-		line = appendEntries(line[:0], p.Option(option), func(item int) string { return names[item] }, func(Entry) string { return "c" })
+		line = appendEntries(line[:0], p.Option(option), name, colour)
 		longest = max(longest, len(line))
 	}
 	return longest

@@ -54,8 +54,8 @@ func New(primary []Item, secondary []string) (*Problem, error) {
 	}
 	for _, item := range primary {
 		if item.Min < 0 || item.Max < max(item.Min, 1) || item.Max > MaxSize {
-			return nil, fmt.Errorf("item %q is wanted %d to %d times: the bounds must be in order, from 0 to %d, and not both 0",
-				item.Name, item.Min, item.Max, MaxSize)
+			return nil, fmt.Errorf("item %q is wanted %d to %d times: "+
+				"the bounds must be in order, from 0 to %d, and not both 0", item.Name, item.Min, item.Max, MaxSize)
 		}
 	}
 	return &Problem{

@@ -50,7 +50,8 @@ func Read(r io.Reader, options ReadOptions) (*Problem, error) {
 	// After an error, the scanner still gives what it has of the last line.
 	for number := 1; lines.Scan() && lines.Err() == nil && input.N > 0; number++ {
 		if number-lastUsed > maxIdle {
-			return nil, fmt.Errorf("%s:%d: the input is past the limit of %d lines in a row without an option", file, number, maxIdle)
+			return nil, fmt.Errorf("%s:%d: the input is past the limit of %d lines in a row without an option",
+				file, number, maxIdle)
 		}
 		line := bytes.TrimSpace(lines.Bytes())
 		if len(line) == 0 || line[0] == '|' {
@@ -129,7 +130,8 @@ func hintAt(line string) string {
 	line = line[:min(len(line), 200)]
 	switch {
 	case onlyNumbers.MatchString(strings.TrimRight(line, " \t,")):
-		return "; if the first line counts the items and options, or is a row of a matrix, this is another format: here it names the items"
+		return "; if the first line counts the items and options, or is a row of a matrix, " +
+			"this is another format: here it names the items"
 	case otherComment.MatchString(line):
 		return `; the first line was taken for the items, as a comment starts with "|"`
 	}
@@ -181,7 +183,8 @@ func parseItem(word string) (Item, error) {
 		least, lowErr := strconv.ParseUint(cmp.Or(low, "0"), 10, 31)
 		most, highErr := strconv.ParseUint(high, 10, 31)
 		if lowErr != nil || highErr != nil {
-			return Item{}, fmt.Errorf(`%.40q is neither v|name nor u:v|name with whole numbers up to %d; the "|" before secondary items follows a space`, word, MaxSize)
+			return Item{}, fmt.Errorf(`%.40q is neither v|name nor u:v|name with whole numbers up to %d; `+
+				`the "|" before secondary items follows a space`, word, MaxSize)
 		}
 		item = Item{Name: name, Min: int(least), Max: int(most)}
 	}

@@ -17,7 +17,7 @@ type Solver interface {
 // A Lister passes each solution to visit once, until that returns false. Its
 // contract is that of puzzle.Lister.
 type Lister interface {
-	ListCovers(ctx context.Context, p *Problem, options puzzle.Options, visit func(solution []int) bool) (puzzle.Stats, error)
+	ListCovers(ctx context.Context, p *Problem, options puzzle.Options, visit func([]int) bool) (puzzle.Stats, error)
 }
 
 // A Counter counts solutions. Its contract is that of puzzle.Counter.

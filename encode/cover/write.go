@@ -36,7 +36,8 @@ func (p *Problem) Write(w io.Writer) error {
 // with single spaces. Colours that were never named are shown as numbers, and bytes
 // that are no printable text as Go escapes them, so that they steer no terminal.
 func (p *Problem) AppendOption(line []byte, option int) []byte {
-	return appendEntries(line, p.Option(option), func(item int) string { return printable(p.Name(item)) }, func(entry Entry) string {
+	name := func(item int) string { return printable(p.Name(item)) }
+	return appendEntries(line, p.Option(option), name, func(entry Entry) string {
 		if int(entry.Colour) <= len(p.colours) {
 			return printable(p.colours[entry.Colour-1])
 		}
@@ -53,7 +54,8 @@ func printable(word string) string {
 }
 
 func isPrintable(word string) bool {
-	return utf8.ValidString(word) && !strings.ContainsFunc(word, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	hidden := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+	return utf8.ValidString(word) && !strings.ContainsFunc(word, hidden)
 }
 
 func appendEntries(line []byte, entries []Entry, name func(item int) string, colour func(Entry) string) []byte {
