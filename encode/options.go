@@ -80,7 +80,7 @@ func (o *CNFOptions) Settings() []setting.Setting {
 			setting.Switch("loads", &r.Loads, "add up the pieces that cross each row and column")),
 		setting.When("encoding=auto|edge|wall|pairwise|sequential|commander|product",
 			setting.Choice("counter", &o.Counter, counters, "the circuit that counts a shape's placements"),
-			setting.Choice("bound", &o.Bound, bounds, "whether that count is bounded from below only")))
+			setting.Choice("bound", &o.Bound, bounds, "how the number of a shape's placements is bounded")))
 }
 
 func (o CNFOptions) finish(b *builder, side [2]integer) {

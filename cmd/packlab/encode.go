@@ -54,7 +54,8 @@ packlab gen --family strip --pieces 8 | packlab encode --objective height --to w
 	for _, s := range setting.Of(f.cnf) {
 		usage, value := "for cnf and wcnf, "+s.Summary, s.Values[0]
 		if s.Name == "encoding" {
-			usage, value = usage+" (default edge for cnf, order for wcnf)", ""
+			const format = "the `name` of an encoding: %s (default edge for cnf, order for wcnf)"
+			usage, value = fmt.Sprintf(format, strings.Join(s.Values, ", ")), ""
 		} else if slices.Contains(s.Needs, "encoding=order") {
 			usage = "for the order encoding, " + s.Summary
 		}

@@ -1,6 +1,7 @@
 package sat
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab/encode"
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/puzzle"
@@ -171,5 +173,43 @@ func TestEverySettingChangesASearch(t *testing.T) {
 		if _, err := setting.Apply(NewStrategy(), text); err == nil {
 			t.Errorf("%s was accepted", text)
 		}
+	}
+}
+
+func TestCoversTakeEachAtMostOneEncoding(t *testing.T) {
+	const options = 50
+	p, err := cover.New([]cover.Item{{Min: 1, Max: 1}}, nil)
+	for err == nil && p.Options() < options {
+		err = p.Add(cover.Entry{})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	sizes := map[int64]bool{}
+	for _, name := range setting.Of(NewStrategy())[0].Values {
+		s, found := NewStrategy(), 0
+		s.CNF.Encoding = encode.Encoding(name)
+		stats, err := s.ListCovers(t.Context(), p, puzzle.Options{}, func(chosen []int) bool {
+			found += len(chosen)
+			return true
+		})
+		if refused := s.CNF.Encoding.OnlyPacks(); refused != (err != nil) || !refused && found != options {
+			t.Errorf("%s: %d options in all solutions, error %v", name, found, err)
+		}
+		sizes[stats["clauses"]] = true
+	}
+	if len(sizes) != 5 { // a refusal has no clauses, and a totalizer as many as a chain
+		t.Errorf("the numbers of clauses are %v", sizes)
+	}
+}
+
+func TestCellsKeepTheShelvesOfAVastStrip(t *testing.T) {
+	p := &puzzle.Puzzle{Width: 9000, Pieces: []puzzle.Piece{{H: 5000, W: 5000}, {H: 4500, W: 4500}}}
+	value, _, err := minimum(t, Strategy{CNF: encode.CNFOptions{Encoding: encode.Edge}}, p, puzzle.Options{})
+	if value != 9500 || !errors.Is(err, reduce.ErrVast) {
+		t.Errorf("a height of %d, error %v", value, err)
+	}
+	if value, bound, err := minimum(t, NewStrategy(), p, puzzle.Options{}); value != 9500 || bound != 9500 {
+		t.Errorf("by default, from %d to %d, error %v", bound, value, err)
 	}
 }
