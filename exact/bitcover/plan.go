@@ -98,7 +98,8 @@ func planningBytes(p *cover.Problem) int64 {
 
 // hasTime reports whether planning has had less than its share.
 func (r *planner) hasTime() bool {
-	count := min(subproblemSteps*r.narrowest.subproblems, r.treeSteps)
+	// Another order seldom changes a tree as much as it does a frontier.
+	count := min(subproblemSteps*r.narrowest.subproblems, r.treeSteps/8)
 	return r.meter.Err() == nil && float64(r.meter.Steps()) < min(planningShare*count, mostPlanning)
 }
 
