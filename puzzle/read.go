@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/packlab/packlab/puzzle/scan"
 )
@@ -171,6 +172,9 @@ func (l textLine) isComment() bool {
 func (l textLine) String() string {
 	if strings.ContainsRune(l.text, 0) {
 		return "NUL bytes, as in a binary file or UTF-16 without a byte-order mark"
+	}
+	if !utf8.ValidString(l.text) && !l.clipped() {
+		return scan.Quote(l.trimmed()) + " (this is not UTF-8; save the file as that)"
 	}
 	return scan.Quote(l.trimmed())
 }

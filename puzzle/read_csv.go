@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -116,7 +117,9 @@ func (h *header) records(lines []textLine) (rows []tableRow, err error) {
 		if slices.ContainsFunc(cells, h.swallowsRow) {
 			return nil, scan.Errorf(row.number, "a quote opens in %v, and takes in the rows below", row.textLine)
 		}
-		if strings.Join(trimCells(cells), "") != "" {
+		content := strings.Join(trimCells(cells), "")
+		underlines := h.delimiter == '|' && strings.Trim(content, "-:") == "" // as in Markdown
+		if content != "" && !underlines {
 			rows = append(rows, row)
 		}
 	}
@@ -155,10 +158,34 @@ func (d *draft) readCSV(lines []textLine, h header) error {
 			return scan.At(row.number, err)
 		}
 	}
+	if last := rows[len(rows)-1]; endsInSums(rows, meant) {
+		return scan.Errorf(last.number, "every row is a piece, but %v has the sums of the rows above; "+
+			"delete it, or move it up if it is a piece", last.textLine)
+	}
 	if d.options.Width > 0 {
 		return refuseRules(lines[:h.index])
 	}
 	return refuseRules(lines[:h.index], "height", "width")
+}
+
+// endsInSums reports whether the last row adds up the others. As sides may do that by chance,
+// the row must also lack the label that the one above has, or add up several quantities too.
+func endsInSums(rows []tableRow, meant []role) bool {
+	above, last := rows[:len(rows)-1], rows[len(rows)-1]
+	addsUp := func(r role) bool {
+		sum := 0
+		for _, row := range above {
+			n, _ := scan.Whole(pick(row.cells, meant, r)) // every row has been read as a piece
+			sum += n
+		}
+		n, _ := scan.Whole(pick(last.cells, meant, r))
+		return n == sum
+	}
+	if len(above) < 2 || !addsUp(roleWidth) || !addsUp(roleHeight) {
+		return false
+	}
+	lacksLabel := last.cells[0] == "" && above[len(above)-1].cells[0] != ""
+	return lacksLabel || len(above) > 2 && slices.Contains(meant, roleCopies) && addsUp(roleCopies)
 }
 
 // roles returns the role of each column.
@@ -174,6 +201,9 @@ func (h *header) roles(rows []tableRow) ([]role, error) {
 		}
 		if other := slices.Index(meant, r); other >= 0 {
 			return nil, fmt.Errorf("the columns %s and %s mean the same", h.quote(other), h.quote(column))
+		}
+		if column == 0 && len(rows) > 1 && vagueCount.MatchString(h.cells[0]) && numbersRows(rows, 0) {
+			return nil, fmt.Errorf(`the column %s may only number the rows; call it "id" or "quantity"`, h.quote(0))
 		}
 		meant[column] = r
 	}
@@ -221,6 +251,24 @@ func (h *header) assignSides(meant []role) error {
 	return nil
 }
 
+var (
+	// vagueCount matches the names of a quantity that are also those of a row's number.
+	vagueCount = regexp.MustCompile(`(?i)^(n|items|parts|pieces)\W*$`)
+	// amount matches a quantity as people type it, such as 2x or 3 pcs.
+	amount = regexp.MustCompile(`^([x×] ?\d+|\d+ ?([x×]|pcs?|pieces?|off|ea|each|times|stk|stück)\.?)$`)
+)
+
+// mostlyAmounts reports whether at least half of the values could be quantities.
+func mostlyAmounts(values []string) bool {
+	amounts := 0
+	for _, value := range values {
+		if scan.IsNumber(value) || amount.MatchString(value) {
+			amounts++
+		}
+	}
+	return 2*amounts >= len(values)
+}
+
 // checkNotes refuses a column that is not read, unless it plainly holds labels or notes.
 func (h *header) checkNotes(column int, meant []role, rows []tableRow) error {
 	var values []string
@@ -245,9 +293,9 @@ func (h *header) checkNotes(column int, meant []role, rows []tableRow) error {
 		hint = `did you mean "quantity"?`
 	case all(isUnit) && len(slices.Compact(values)) > 1:
 		hint = "every side must be in one unit"
-	case all(isTruth) || n.meaning != "" && all(scan.IsNumber):
+	case all(isTruth) || n.exact && n.isRule() || n.meaning != "" && mostlyAmounts(values):
 		hint = "it looks like a rule that a table cannot give"
-	case !all(scan.IsNumber) || beforeSides && numbersRows(rows, column):
+	case !mostlyAmounts(values) || beforeSides && numbersRows(rows, column):
 	case !slices.Contains(meant, roleCopies):
 		hint = `it holds numbers; did you mean "quantity"?`
 	case h.cells[column] == "" && !beforeSides:

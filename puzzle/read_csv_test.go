@@ -50,6 +50,11 @@ var savedTables = map[string]string{
 	"Part No,W,H,Price\n7,60,40,1.5\n7,60,40,1.5\n9,80,30,2\n":     parts,
 	"Drawing,W,H,Qty,Unit\n17,60,40,2,mm\n4,80,30,1,mm\n":          parts,
 
+	"| W | H | Qty |\n|---|--:|:-:|\n| 60 | 40 | 2 |\n| 80 | 30 | 1 |": parts,
+	"N°;Largeur;Hauteur\n1;60;40\n2;60;40\n3;80;30\n":                  parts,
+
+	"Name,W,H\na,1,1\nb,1,1\nc,2,2\n":   `{"pieces":[[1,1],[1,1],[2,2]]}`,
+	"B;H;Drehen\n6;4;nein\n8;3;ja\n":    `{"pieces":[{"size":[4,6],"rotate":false},[3,8]]}`,
 	"W,H,Can rotate\n6,4,no\n8,3,Yes\n": `{"pieces":[{"size":[4,6],"rotate":false},[3,8]]}`,
 }
 
@@ -102,6 +107,17 @@ var badTables = map[string]string{
 	"W,H,Qty,X\n6,4,1,0\n":              "looks like a rule",
 	"W,H,Qty,Sheet width\n6,4,1,2440\n": "looks like a rule",
 	"W,H,Include\n6,4,no\n":             "looks like a rule",
+
+	"Name,W,H\na,6,4\nb,3,2\n,9,6\n":       `f:4: every row is a piece, but ",9,6" has the sums`,
+	"W,H,Q\n6,4,2\n3,2,1\n1,1,1\n10,7,4\n": "has the sums of the rows above",
+	"Nome,W,H\na,6,4\nTotale,6,4\n":        `this one says "Totale"`,
+	"W,H,Needed\n6,4,2x\n8,3,3 pcs\n":      `did you mean "quantity"?`,
+	"W,H,Number\n6,4,2\n8,3,tbd\n":         `did you mean "quantity"?`,
+	"N,W,H\n1,6,4\n2,8,3\n":                "may only number the rows",
+	"W,H,Kerf\n6,4,3 mm\n":                 "looks like a rule",
+	"B;H;Maserung\n6;4;längs\n":            `did you mean "rotate"`,
+	"B;H;Aktiv\n6;4;nein\n":                "looks like a rule",
+	"L\xe4nge;Breite\nT\xfcr;4\n":          "not UTF-8",
 }
 
 func TestBadTables(t *testing.T) {

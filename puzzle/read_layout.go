@@ -165,7 +165,7 @@ func isRow(cells []string, meant []role) bool {
 	return scan.IsNumber(pick(cells, meant, roleWidth)) && scan.IsNumber(pick(cells, meant, roleHeight))
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|summe|gesamt)\W*$`)
+var totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?total[es]?|totaal|suma?|somme|summe|gesamt(summe)?)\W*$`)
 
 // addRow adds the piece in a row of a table.
 func (d *draft) addRow(cells []string, meant []role) error {

@@ -21,12 +21,14 @@ var spellings = map[string]string{
 	"depth":  "depth deep tiefe profondeur",
 	"count": "n q nb qty qnty quantity quantities count counts copies demand amount pcs pieces parts items repeat " +
 		"multiplicity anzahl menge stück stueck stückzahl stk quantité qté cantidad quantità quantidade aantal",
-	"rotate": "rotate rotation rotations rotatable rotating rot turn turning turnable drehbar",
+	"rotate": "rotate rotation rotations rotatable rotating rot turn turning turnable " +
+		"drehbar drehen drehung pivoter rotación girar rotazione ruotare rotação draaien draaibaar",
 	// These speak of turning too, but "yes" under them does not mean that a piece may turn.
-	"upright": "upright fixed locked orientation oriented grain flip rotated turned norotate",
-	"waste":   "waste gaps exact perfect",
-	"board":   "board sheet bin container grid strip size",
-	"at":      "at x y placed",
+	"upright": "upright fixed locked orientation oriented grain flip rotated turned norotate direction " +
+		"maserung faserrichtung sens veta venatura veio nerf nerfrichting",
+	"waste": "waste gaps exact perfect",
+	"board": "board sheet bin container grid strip size",
+	"at":    "at x y placed",
 
 	"out of scope": "kerf margin padding spacing guillotine sheets bins optional max min limit enabled include skip",
 
@@ -55,7 +57,10 @@ var (
 	camelCase  = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	numberOf   = regexp.MustCompile(`^(number|num|no|nr|#)\W*_?(of)?[\s_]*(parts|pieces|items|panels|copies)$`)
 	partNumber = regexp.MustCompile(`^(part|item|(part|piece|item|panel)[\s_-]*(number|num|no|nr))\W*$`)
-	truthWords = map[string]bool{"yes": true, "true": true, "y": true, "no": false, "false": false, "n": false}
+	truthWords = map[string]bool{
+		"yes": true, "true": true, "y": true, "ja": true, "oui": true, "sí": true, "sì": true, "si": true, "sim": true,
+		"no": false, "false": false, "n": false, "nein": false, "non": false, "não": false, "nee": false,
+	}
 )
 
 // A name is a key or the heading of a column, taken apart.
@@ -66,7 +71,7 @@ type name struct {
 }
 
 func parseName(text string) (n name) {
-	if !strings.ContainsFunc(text, unicode.IsLetter) {
+	if !strings.ContainsFunc(text, unicode.IsLetter) || strings.EqualFold(text, "n°") { // which is "No.", not n
 		return n
 	}
 	text = strings.ToLower(camelCase.ReplaceAllString(strings.TrimSpace(text), "$1 $2"))
@@ -181,7 +186,7 @@ func unknownKey(key string, known ...string) error {
 var (
 	keyAndValue = regexp.MustCompile(`^(?:(?:let|const|var)\s+)?["']?([^:=,;\t"']+)["']?([:=,;\t])[\s"]*([^#,;\t"]*)`)
 	phraseWords = regexp.MustCompile(`(?i)\b(no|not|never|yes|with|without|do|must|cannot|be|all|pieces|parts|` +
-		`allow|allowed|forbidden)\b`)
+		`allow|allowed|permitted|forbidden|prohibited|disabled|off|only|keep)\b`)
 )
 
 // ruleHints say how to give the rule of each meaning.
@@ -212,7 +217,7 @@ func ruleIn(title string, wanted []string) string {
 	match := keyAndValue.FindStringSubmatch(title)
 	if match == nil {
 		rest := phraseWords.ReplaceAllString(title, "")
-		if n := parseName(rest); n.exact && n.isRule() && rest != title {
+		if n := parseName(rest); n.exact && n.isRule() && (rest != title || n.meaning == "upright") {
 			return n.meaning
 		}
 		return ""
