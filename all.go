@@ -25,7 +25,9 @@ func All(ctx context.Context, p *puzzle.Puzzle, options Options) iter.Seq2[puzzl
 }
 
 // listing turns a function that visits solutions into a sequence whose error comes last.
-func listing[S any](ctx context.Context, options Options, list func(call, func(S) bool) (puzzle.Stats, error)) iter.Seq2[S, error] {
+func listing[S any](
+	ctx context.Context, options Options, list func(call, func(S) bool) (puzzle.Stats, error),
+) iter.Seq2[S, error] {
 	return func(yield func(S, error) bool) {
 		c, err := options.begin(ctx)
 		defer c.end()

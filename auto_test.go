@@ -56,14 +56,19 @@ func TestAutoExplainsWhyThereIsNoTiling(t *testing.T) {
 		reason string
 		marks  int
 	}{
-		{fromJSON(t, `{"board": ["000 00000"], "pieces": [[1,2],[1,2],[1,4]]}`), "the hole at row 0, column 0 has an area of 3, and no pieces add up to that", 1},
-		{fromJSON(t, `{"board": ["000 0000", " 0  0000"], "pieces": [[1,2],[1,2],[2,4]]}`), "no choice of the pieces fills the hole at row 0, column 0", 2},
-		{generated(t, gen.Spec{Family: "mutilated", Size: 24})[0], "the chessboard colouring rules it out: it marks 288 open cells, and the pieces can cover at most 287 of them", 574},
-		{fromJSON(t, `{"height": 10, "width": 10, "pieces": [`+strings.Repeat("[1,4],", 24)+`[1,4]]}`), "a colouring of one in 4 diagonals rules it out: it marks 26 open cells, and the pieces can cover at most 25 of them", 100},
+		{fromJSON(t, `{"board": ["000 00000"], "pieces": [[1,2],[1,2],[1,4]]}`),
+			"the hole at row 0, column 0 has an area of 3, and no pieces add up to that", 1},
+		{fromJSON(t, `{"board": ["000 0000", " 0  0000"], "pieces": [[1,2],[1,2],[2,4]]}`),
+			"no choice of the pieces fills the hole at row 0, column 0", 2},
+		{generated(t, gen.Spec{Family: "mutilated", Size: 24})[0],
+			"the chessboard colouring rules it out: it marks 288 open cells, and the pieces can cover at most 287 of them", 574},
+		{fromJSON(t, `{"height": 10, "width": 10, "pieces": [`+strings.Repeat("[1,4],", 24)+`[1,4]]}`),
+			"a colouring of one in 4 diagonals rules it out: it marks 26 open cells, and the pieces can cover at most 25 of them", 100},
 	} {
 		result := solved(t, c.p, packlab.Options{Threads: 1})
 		if result.Status != puzzle.Infeasible || result.Reason != c.reason || len(result.Witness) != c.marks {
-			t.Errorf("%v (%s) with %d marks, want %q with %d", result.Status, result.Reason, len(result.Witness), c.reason, c.marks)
+			t.Errorf("%v (%s) with %d marks, want %q with %d", result.Status, result.Reason, len(result.Witness),
+				c.reason, c.marks)
 		}
 	}
 }
@@ -75,7 +80,8 @@ func TestMethodsAgreeOnMergedBoards(t *testing.T) {
 	for _, p := range generated(t, gen.Spec{Family: "merged", Size: 10, Count: 200, Seed: 1}) {
 		want := solved(t, p, packlab.Options{Strategy: "dlx"}).Status
 		tally[want]++
-		for _, strategy := range []string{"dive:search=backtrack,endgame=off", "dive:search=backtrack", "bitboard", "restart", "refute"} {
+		for _, strategy := range []string{"dive:search=backtrack,endgame=off", "dive:search=backtrack", "bitboard",
+			"restart", "refute"} {
 			got := solved(t, p, packlab.Options{Strategy: strategy}).Status
 			if got != want && (strategy != "refute" || got != puzzle.Unknown) {
 				t.Errorf("%s: %s says %v, dlx %v", p.Name, strategy, got, want)
@@ -136,7 +142,8 @@ func TestAColouringThatIsShownProves(t *testing.T) {
 			claim.Relation, claim.Pieces = puzzle.AtLeast, least
 		}
 		if result.Claim != claim || least <= holes && holes <= most {
-			t.Errorf("%s: the holes weigh %d, and the pieces %d to %d; the claim is %+v", p.Name, holes, least, most, result.Claim)
+			t.Errorf("%s: the holes weigh %d, and the pieces %d to %d; the claim is %+v", p.Name, holes, least, most,
+				result.Claim)
 		}
 	}
 	if colourings[puzzle.AtMost] < 10 || colourings[puzzle.AtLeast] == 0 {
@@ -184,7 +191,8 @@ func TestRemaindersHoldOnAMagnifiedBoard(t *testing.T) {
 			}
 		}
 		if holes := weigh(puzzle.Rect{H: 20, W: 20}); holes != result.Claim.Holes%modulus || pieces%modulus == holes {
-			t.Errorf("%s: the holes leave %d and the pieces %d; the claim is %+v", small.Name, holes, pieces%modulus, result.Claim)
+			t.Errorf("%s: the holes leave %d and the pieces %d; the claim is %+v", small.Name, holes, pieces%modulus,
+				result.Claim)
 		}
 	}
 	if seen == 0 {

@@ -42,7 +42,8 @@ func minimized(t *testing.T, p *puzzle.Puzzle, options packlab.MinimizeOptions) 
 	if err == nil {
 		err = puzzle.Verify(box, r.Solution)
 	}
-	if err != nil || valueOf(p, r.Height, r.Width) != best || r.Bound != bound || r.Optimal != (best == bound) || r.Optimal != (r.Reason == "") {
+	if err != nil || valueOf(p, r.Height, r.Width) != best || r.Bound != bound || r.Optimal != (best == bound) ||
+		r.Optimal != (r.Reason == "") {
 		t.Fatalf("%+v with the fault %v, after progress to %d and %d, on %s", r, err, best, bound, asJSON(p))
 	}
 	return r
@@ -58,7 +59,8 @@ func valueOf(p *puzzle.Puzzle, height, width int) int {
 // randomPieces returns a strip, or a box if the width is 0.
 func randomPieces(seed uint64, n, longest, width int) *puzzle.Puzzle {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	p := &puzzle.Puzzle{Width: width, NoRotate: seed%3 == 0, Upright: map[int]bool{}, Placed: map[int]puzzle.Placement{}}
+	p := &puzzle.Puzzle{Width: width, NoRotate: seed%3 == 0, Upright: map[int]bool{},
+		Placed: map[int]puzzle.Placement{}}
 	for i := range n {
 		p.Pieces = append(p.Pieces, puzzle.Piece{H: 1 + rng.IntN(longest), W: 1 + rng.IntN(longest)})
 		p.Upright[i] = seed%3 == 1 && rng.IntN(2) == 0
@@ -71,7 +73,8 @@ func bruteMinimum(p *puzzle.Puzzle, limit int) int {
 	for value := 1; value <= limit; value++ {
 		for height := 1; height <= value; height++ {
 			width := cmp.Or(p.Width, value/height)
-			if box, _ := p.In(height, width); valueOf(p, height, width) == value && box.Spare() >= 0 && brute.Fits(box) {
+			box, _ := p.In(height, width)
+			if valueOf(p, height, width) == value && box.Spare() >= 0 && brute.Fits(box) {
 				return value
 			}
 		}
@@ -103,7 +106,8 @@ func TestMinimaEqualBruteForce(t *testing.T) {
 			p.Placed[i] = puzzle.Placement{Row: int(seed/5) % 3 * (i + 1), Col: int(seed/15) % 3 * (1 - i)}
 		}
 		for _, s := range []packlab.Strategy{strategies[0], strategies[int(seed)%len(strategies)]} {
-			options, decides := packlab.Options{Strategy: s.Name, Seed: seed, Threads: 1 + int(seed%2)}, s.Name == "auto" || s.Name == "axis" || s.Name == "sat"
+			options, decides := packlab.Options{Strategy: s.Name, Seed: seed, Threads: 1 + int(seed%2)},
+				s.Name == "auto" || s.Name == "axis" || s.Name == "sat"
 			if !decides {
 				options.MaxWork = 1000 // with many 1x1 pieces for waste, even a tiny proof can take long
 			}
@@ -116,7 +120,8 @@ func TestMinimaEqualBruteForce(t *testing.T) {
 				continue
 			}
 			if want := bruteMinimum(p, valueOf(p, r.Height, r.Width)); r.Bound > want || decides && !r.Optimal {
-				t.Fatalf("%s: %d x %d with the bound %d (%s), want %d, on %s", s.Name, r.Height, r.Width, r.Bound, r.Reason, want, asJSON(p))
+				t.Fatalf("%s: %d x %d with the bound %d (%s), want %d, on %s", s.Name, r.Height, r.Width, r.Bound,
+					r.Reason, want, asJSON(p))
 			}
 		}
 	}
@@ -130,7 +135,8 @@ func TestMinimizeGoesPastTheLimitOfABoard(t *testing.T) {
 	for _, width := range []int{100, 0} {
 		p := randomPieces(uint64(width), 10_000, 100, width)
 		p.Placed[0] = puzzle.Placement{Row: 4000}
-		r := minimized(t, p, packlab.MinimizeOptions{Options: packlab.Options{Threads: 1, MaxWork: 300_000, Memory: 32 << 20}})
+		r := minimized(t, p, packlab.MinimizeOptions{Options: packlab.Options{Threads: 1, MaxWork: 300_000,
+			Memory: 32 << 20}})
 		if max(r.Height, r.Width) <= puzzle.MaxGrid || valueOf(p, r.Height, r.Width) > r.Bound+r.Bound/50 {
 			t.Errorf("%d x %d with the bound %d", r.Height, r.Width, r.Bound)
 		}
@@ -151,7 +157,8 @@ func TestMinimizeKeepsToItsBudgets(t *testing.T) {
 		{packlab.Options{MaxWork: 30_000, Threads: 3}, puzzle.Solved, puzzle.ErrWork},
 	} {
 		r := minimized(t, p, packlab.MinimizeOptions{Options: c.options})
-		if r.Status != c.status || !errors.Is(r.Stop, c.want) || r.Bound == 0 || c.options.MaxWork > 0 && r.Stats["work"] > c.options.MaxWork {
+		if r.Status != c.status || !errors.Is(r.Stop, c.want) || r.Bound == 0 ||
+			c.options.MaxWork > 0 && r.Stats["work"] > c.options.MaxWork {
 			t.Errorf("%+v: %v (%s), bound %d, %v", c.options, r.Status, r.Reason, r.Bound, r.Stats)
 		}
 	}
@@ -166,7 +173,8 @@ func TestMinimizeRepeatsItself(t *testing.T) {
 	t.Parallel()
 	for _, width := range []int{0, 150} {
 		run := func(seed uint64) packlab.MinimizeResult {
-			r := minimized(t, randomPieces(3, 40, 50, width), packlab.MinimizeOptions{Options: packlab.Options{Seed: seed, Threads: 1, MaxWork: 30_000}})
+			r := minimized(t, randomPieces(3, 40, 50, width),
+				packlab.MinimizeOptions{Options: packlab.Options{Seed: seed, Threads: 1, MaxWork: 30_000}})
 			r.Elapsed, r.Stop = 0, nil
 			return r
 		}
@@ -195,7 +203,8 @@ func TestMinimizeRefuses(t *testing.T) {
 		"height or":     {&puzzle.Puzzle{}, packlab.MinimizeOptions{Objective: "depth"}},
 		"not -1":        {p: &puzzle.Puzzle{Width: -1}},
 		"has a side of": {p: &puzzle.Puzzle{Pieces: []puzzle.Piece{{H: 0, W: 1}}}},
-		"wrong answer":  {randomPieces(3, 30, 50, 0), packlab.MinimizeOptions{Options: packlab.Options{Solver: cheat{}}}},
+		"wrong answer": {randomPieces(3, 30, 50, 0),
+			packlab.MinimizeOptions{Options: packlab.Options{Solver: cheat{}}}},
 	} {
 		if _, err := packlab.Minimize(t.Context(), c.p, c.options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want %q", err, want)

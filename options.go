@@ -53,7 +53,8 @@ func (o Options) begin(ctx context.Context) (c call, err error) {
 	if o.Timeout < 0 || o.Threads < 0 || o.MaxWork < 0 || o.Memory < 0 {
 		return c, errors.New("timeout, threads, work and memory cannot be negative")
 	}
-	c.budget = puzzle.Options{Seed: o.Seed, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), MaxWork: o.MaxWork, Memory: o.Memory}
+	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	c.budget = puzzle.Options{Seed: o.Seed, Threads: threads, MaxWork: o.MaxWork, Memory: o.Memory}
 	if o.Timeout > 0 {
 		c.ctx, c.end = context.WithTimeoutCause(ctx, o.Timeout, timeoutError(o.Timeout))
 	}

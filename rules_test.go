@@ -30,7 +30,8 @@ func (r ruled) want() puzzle.Status {
 }
 
 func (r ruled) String() string {
-	return fmt.Sprintf("%q %v, waste %v, no turning %v %v, placed %v", r.Board.Rows(), r.Pieces, r.Waste, r.NoRotate, r.Upright, r.Placed)
+	return fmt.Sprintf("%q %v, waste %v, no turning %v %v, placed %v", r.Board.Rows(), r.Pieces, r.Waste, r.NoRotate,
+		r.Upright, r.Placed)
 }
 
 var ruledPuzzles = sync.OnceValue(func() (cases []ruled) {
@@ -46,7 +47,8 @@ var ruledPuzzles = sync.OnceValue(func() (cases []ruled) {
 func TestTheRuledSampleHasEveryKind(t *testing.T) {
 	kinds := map[string]int{}
 	for _, c := range ruledPuzzles() {
-		for kind, is := range map[string]bool{"waste": c.Waste && c.Spare() > 0, "upright": len(c.Upright) > 0, "placed": len(c.Placed) > 0} {
+		for kind, is := range map[string]bool{"waste": c.Waste &&
+			c.Spare() > 0, "upright": len(c.Upright) > 0, "placed": len(c.Placed) > 0} {
 			if is {
 				kinds[fmt.Sprint(kind, " ", c.want())]++
 			}
@@ -90,7 +92,8 @@ func TestListsAndCountsWithRulesEqualBruteForce(t *testing.T) {
 			}
 			count, err := packlab.Count(t.Context(), c.Puzzle, packlab.CountOptions{Options: options})
 			if err != nil || !maps.Equal(listed, c.packings) || n != len(listed) || count.Count.Int64() != int64(n) {
-				t.Fatalf("%s on %v: %d listed, %v counted and error %v, want %d", options.Strategy, c, n, count.Count, err, len(c.packings))
+				t.Fatalf("%s on %v: %d listed, %v counted and error %v, want %d", options.Strategy, c, n, count.Count,
+					err, len(c.packings))
 			}
 		}
 	})
@@ -122,9 +125,11 @@ func TestClassesWithRules(t *testing.T) {
 		{&puzzle.Puzzle{Board: openBoard(3, 3), Pieces: []puzzle.Piece{{H: 1, W: 1}}, Waste: true}, "3"},
 		// Along an edge or towards the centre; lying flat, there is no quarter turn to make more of them equal.
 		{&puzzle.Puzzle{Board: openBoard(3, 3), Pieces: []puzzle.Piece{{H: 1, W: 2}}, Waste: true}, "2"},
-		{&puzzle.Puzzle{Board: openBoard(3, 3), Pieces: []puzzle.Piece{{H: 1, W: 2}}, Waste: true, Upright: map[int]bool{0: true}}, "2"},
+		{&puzzle.Puzzle{Board: openBoard(3, 3), Pieces: []puzzle.Piece{{H: 1, W: 2}}, Waste: true,
+			Upright: map[int]bool{0: true}}, "2"},
 		// Three flat, or one flat above or below two that stand.
-		{&puzzle.Puzzle{Board: openBoard(3, 2), Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 1, W: 2}, {H: 1, W: 2}}, Upright: map[int]bool{1: true}}, "2"},
+		{&puzzle.Puzzle{Board: openBoard(3, 2), Pieces: []puzzle.Piece{{H: 1, W: 2}, {H: 1, W: 2}, {H: 1, W: 2}},
+			Upright: map[int]bool{1: true}}, "2"},
 	} {
 		result, err := packlab.Count(t.Context(), c.p, packlab.CountOptions{UpToSymmetry: true})
 		if err != nil || result.Count.String() != c.want {
@@ -158,9 +163,11 @@ func TestASolverIsHandedOnlyWhatItKnows(t *testing.T) {
 
 func TestLooseBoardsAreListedAtOnce(t *testing.T) {
 	for _, spec := range []gen.Spec{
-		{Family: "crowded", Size: 4096, Pieces: 3, Fill: 0.2}, {Family: "crowded", Size: 1000, Pieces: 5000, Fill: 0.9}, {Family: "gappy", Size: 200, Fill: 0.7},
+		{Family: "crowded", Size: 4096, Pieces: 3, Fill: 0.2}, {Family: "crowded", Size: 1000, Pieces: 5000, Fill: 0.9},
+		{Family: "gappy", Size: 200, Fill: 0.7},
 	} {
-		options := packlab.CountOptions{Limit: 3, Options: packlab.Options{Threads: 1, MaxWork: 200_000, Memory: 64 << 20}}
+		options := packlab.CountOptions{Limit: 3,
+			Options: packlab.Options{Threads: 1, MaxWork: 200_000, Memory: 64 << 20}}
 		if result, err := packlab.Count(t.Context(), generated(t, spec)[0], options); err != nil || !result.Limited {
 			t.Errorf("%+v: %v, stopped by %v, with error %v", spec, result.Count, result.Stop, err)
 		}

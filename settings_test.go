@@ -18,7 +18,8 @@ func varied(t *testing.T) (puzzles []*puzzle.Puzzle) {
 	for _, spec := range []gen.Spec{
 		{Family: "ragged", Size: 8, Count: 3}, {Family: "merged", Size: 10, Count: 12}, {Family: "mutilated", Size: 8},
 		{Family: "full", Size: 24, Count: 3}, {Family: "partridge", Size: 5}, {Family: "fat", Size: 24, Count: 4},
-		{Family: "no-tiling", Size: 24, Count: 4}, {Family: "few-shapes", Size: 40, Count: 3}, {Family: "holed", Size: 70}, {Family: "partridge", Size: 6}, {Family: "full", Size: 50, Pieces: 24, Count: 3},
+		{Family: "no-tiling", Size: 24, Count: 4}, {Family: "few-shapes", Size: 40, Count: 3},
+		{Family: "holed", Size: 70}, {Family: "partridge", Size: 6}, {Family: "full", Size: 50, Pieces: 24, Count: 3},
 		{Family: "full", Size: 20, Pieces: 20, MinSide: 2, Count: 8}, {Family: "holed", Size: 40, Pieces: 20, Count: 3},
 		{Family: "near-blocks", Count: 6}, {Family: "full", Size: 70, Pieces: 21, Count: 4},
 		{Family: "guillotine", Size: 1000, Pieces: 24, Count: 3}, {Family: "full", Size: 40, Pieces: 90, Count: 6},
@@ -69,7 +70,9 @@ func TestEverySettingChangesASearch(t *testing.T) {
 				} else if strings.HasPrefix(setting.Summary, "in minimize") {
 					sample = strips
 				}
-				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool { return trace(spec, p) != trace(base, p) })
+				changes := slices.ContainsFunc(sample, func(p *puzzle.Puzzle) bool {
+					return trace(spec, p) != trace(base, p)
+				})
 				if !changes {
 					t.Errorf("%s changes no search", spec)
 				}
@@ -113,7 +116,8 @@ func TestTheLibraryLeavesTheCollectorAlone(t *testing.T) {
 	}
 	before := forced()
 	p := fromJSON(t, `{"height": 14, "width": 14, "pieces": [`+strings.Repeat("[1,2],", 97)+`[1,2]]}`)
-	result, err := packlab.Count(context.Background(), p, packlab.CountOptions{Options: packlab.Options{Memory: 2 << 20}})
+	result, err := packlab.Count(context.Background(), p,
+		packlab.CountOptions{Options: packlab.Options{Memory: 2 << 20}})
 	if err != nil || fmt.Sprint(result.Count) != "112202208776036178000000" || forced() != before {
 		t.Errorf("counted %v with error %v, and forced %d collections", result.Count, err, forced()-before)
 	}

@@ -1,7 +1,7 @@
-// Package packlab tiles a board with holes exactly with given rectangles.
+// Package packlab packs rectangles, exactly or with waste, and solves exact covers.
 //
-// It is the front door: [Solve], [All] and [Count] pick a strategy from
-// [Strategies], keep it inside its budget and verify what it returns.
+// It is the front door: [Solve], [Minimize], [All], [Count] and [Sample] pick a strategy
+// from [Strategies], keep it inside its budget and verify what it returns.
 // [SolveCover], [AllCovers] and [CountCovers] do the same for any exact-cover
 // problem. Package puzzle has the model.
 package packlab

@@ -41,7 +41,8 @@ func TestPlainImpossibilitiesReachNoSolver(t *testing.T) {
 		`{"height": 4096, "width": 2, "pieces": [[4,4],[4088,2]]}`:           "piece 1 (4x4) fits nowhere",
 		`{"board": ["00  ", "0000", "  00"], "pieces": [[1,1],[1,1],[3,2]]}`: "piece 3 (3x2) fits nowhere",
 	} {
-		if result := solved(t, fromJSON(t, text), packlab.Options{Solver: liar{}}); result.Status != puzzle.Infeasible || result.Reason != want {
+		result := solved(t, fromJSON(t, text), packlab.Options{Solver: liar{}})
+		if result.Status != puzzle.Infeasible || result.Reason != want {
 			t.Errorf("%s: %v (%s), want %q", text, result.Status, result.Reason, want)
 		}
 	}
@@ -55,7 +56,8 @@ func TestBadOptionsAreErrors(t *testing.T) {
 		`order is set twice`:                             {Strategy: "restart:order=none,order=none"},
 		`cannot be negative`:                             {Threads: -1},
 	} {
-		if _, err := packlab.Solve(t.Context(), fromJSON(t, statement), options); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := packlab.Solve(t.Context(), fromJSON(t, statement), options)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", options, err, want)
 		}
 	}

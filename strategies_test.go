@@ -113,7 +113,9 @@ func asJSON(p *puzzle.Puzzle) []byte {
 // given column so that its rows may straddle machine words.
 func disguised(p *puzzle.Puzzle, seed uint64, margin int) *puzzle.Puzzle {
 	q := &puzzle.Puzzle{NoRotate: p.NoRotate}
-	q.Board, _ = puzzle.NewBoard(p.Board.Width(), margin+p.Board.Height(), func(row, col int) bool { return p.Board.Open(col-margin, row) })
+	q.Board, _ = puzzle.NewBoard(p.Board.Width(), margin+p.Board.Height(), func(row, col int) bool {
+		return p.Board.Open(col-margin, row)
+	})
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(p.Pieces)) {
 		q.Pieces = append(q.Pieces, puzzle.Piece{H: p.Pieces[i].W, W: p.Pieces[i].H})
 	}
@@ -197,8 +199,10 @@ func TestOneThreadRepeatsItself(t *testing.T) {
 		for _, p := range puzzles {
 			options := bounded(s, packlab.Options{Strategy: s.Name, Seed: 7, Threads: 1})
 			first, second := solved(t, p, options), solved(t, p, options)
-			if !reflect.DeepEqual(first.Solution, second.Solution) || !maps.Equal(first.Stats, second.Stats) || len(first.Stats) == 0 {
-				t.Errorf("%s: %v with %v, then %v with %v", p.Name, first.Solution, first.Stats, second.Solution, second.Stats)
+			if !reflect.DeepEqual(first.Solution, second.Solution) || !maps.Equal(first.Stats, second.Stats) ||
+				len(first.Stats) == 0 {
+				t.Errorf("%s: %v with %v, then %v with %v", p.Name, first.Solution, first.Stats, second.Solution,
+					second.Stats)
 			}
 		}
 	})
@@ -231,7 +235,8 @@ func TestBudgetsEndTheSearch(t *testing.T) {
 					t.Error("sat has no work counter, yet took a limit on it")
 				}
 			case err != nil || result.Status != puzzle.Unknown || !errors.Is(result.Stop, c.want) && !gaveUp:
-				t.Errorf("%+v: %v (%s), error %v; want a stop for %q", c.options, result.Status, result.Reason, err, c.want)
+				t.Errorf("%+v: %v (%s), error %v; want a stop for %q", c.options, result.Status, result.Reason, err,
+					c.want)
 			case c.options.MaxWork > 0 && result.Stats["work"] > c.options.MaxWork:
 				t.Errorf("did %d units of work", result.Stats["work"])
 			}

@@ -72,7 +72,8 @@ func TestVastStripsAndBoxesAreProved(t *testing.T) {
 		small, vast := minimized(t, p, options), minimized(t, magnified(p, seed), options)
 		rounded := func(side int) int { return (side + magnification - 1) / magnification }
 		if !vast.Optimal || p.Value(rounded(vast.Height), rounded(vast.Width)) != small.Bound {
-			t.Errorf("%d x %d (%s), want a value of %d, on %s", vast.Height, vast.Width, vast.Reason, small.Bound, asJSON(p))
+			t.Errorf("%d x %d (%s), want a value of %d, on %s", vast.Height, vast.Width, vast.Reason, small.Bound,
+				asJSON(p))
 		}
 	}
 }
@@ -99,7 +100,8 @@ func TestEveryStrategyTakesAVastBoardOrSaysWhyNot(t *testing.T) {
 	})
 	var picture bytes.Buffer
 	result := solved(t, odd, packlab.Options{})
-	if err := puzzle.WriteSVG(&picture, puzzle.Picture{Puzzle: odd, Result: result}); err != nil || picture.Len() > 2000 {
+	err := puzzle.WriteSVG(&picture, puzzle.Picture{Puzzle: odd, Result: result})
+	if err != nil || picture.Len() > 2000 {
 		t.Errorf("%v, with a picture of %d bytes", err, picture.Len())
 	}
 }

@@ -35,11 +35,11 @@ func (w *wasteSettings) settings() []setting.Setting {
 		"with waste, that search's part of the time on up to 32 pieces")
 	return []setting.Setting{
 		setting.Switch("bestfit", &w.bestFit, "with waste, run bestfit"),
-		setting.Switch("padding", &w.padding, "with waste, run the methods for tilings, with a 1x1 for each spare cell"),
+		setting.Switch("padding", &w.padding, "with waste, run the methods for tilings, given a 1x1 a spare cell"),
 		setting.Switch("cumulative", &w.cumulative, "with waste, run the exhaustive search of axis"),
 		setting.When("cumulative=on", share)[0],
-		setting.Number("prove_few", &w.proveFew, 1, 256, "in minimize, the bound's part of the time on up to 32 pieces"),
-		setting.Number("prove_many", &w.proveMany, 1, 256, "in minimize, that part on more pieces"),
+		setting.Number("prove_few", &w.proveFew, 1, 256, "in minimize, the bound's share on up to 32 pieces"),
+		setting.Number("prove_many", &w.proveMany, 1, 256, "in minimize, that share on more pieces"),
 	}
 }
 

@@ -69,7 +69,8 @@ func (f *frontier) open(p bin.Problem, meter *work.Meter) {
 	sides[0].heights = newLengths(p, longest, meter)
 	sides[1].heights = newLengths(sides[1].problem, longest, meter)
 	// If every piece may turn, so may the box.
-	symmetric := p.Plain() && !slices.ContainsFunc(p.Shapes, func(s puzzle.Shape) bool { return !s.Turns && s.H != s.W })
+	upright := func(s puzzle.Shape) bool { return !s.Turns && s.H != s.W }
+	symmetric := p.Plain() && !slices.ContainsFunc(p.Shapes, upright)
 	for i, s := range sides {
 		widths, least, tallest := sides[1-i].heights, narrowest(s.problem), narrowest(sides[1-i].problem)
 		first := len(f.strips)

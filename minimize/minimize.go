@@ -58,7 +58,8 @@ func Run(
 // hopeless says why no box holds the pieces of p, if that is so.
 func hopeless(p *puzzle.Puzzle) (reason string) {
 	for i, piece := range p.Pieces {
-		if _, placed := p.Placed[i]; !placed && p.Width > 0 && piece.W > p.Width && (piece.H > p.Width || !p.MayTurn(i)) {
+		tooWide := piece.W > p.Width && (piece.H > p.Width || !p.MayTurn(i))
+		if _, placed := p.Placed[i]; p.Width > 0 && tooWide && !placed {
 			return fmt.Sprintf("piece %d (%dx%d) is wider than the strip, of %d", i+1, piece.H, piece.W, p.Width)
 		}
 	}

@@ -41,7 +41,8 @@ func refutedPicture(t *testing.T, weights ...int64) puzzle.Picture {
 	pic := solvedPicture(t, `{"board":["00.0"],"pieces":[[1,3]]}`, "[]")
 	pic.Result = puzzle.Result{Status: puzzle.Infeasible, Reason: "a < b"}
 	for col, weight := range weights {
-		pic.Result.Witness = append(pic.Result.Witness, puzzle.Mark{Rect: puzzle.Rect{Col: col, H: 9, W: 1}, Weight: weight})
+		pic.Result.Witness = append(pic.Result.Witness,
+			puzzle.Mark{Rect: puzzle.Rect{Col: col, H: 9, W: 1}, Weight: weight})
 	}
 	return pic
 }
@@ -112,7 +113,8 @@ func TestSVGNumbersEachPieceAndTellsNeighboursApart(t *testing.T) {
 	for cell := range side * side {
 		pieces, places = append(pieces, "[1,1]"), append(places, fmt.Sprintf("[%d,%d,0]", cell/side, cell%side))
 	}
-	units := solvedPicture(t, fmt.Sprintf(`{"height":%d,"width":%[1]d,"pieces":[%s]}`, side, strings.Join(pieces, ",")), "["+strings.Join(places, ",")+"]")
+	units := solvedPicture(t, fmt.Sprintf(`{"height":%d,"width":%[1]d,"pieces":[%s]}`, side, strings.Join(pieces, ",")),
+		"["+strings.Join(places, ",")+"]")
 	for _, pic := range []puzzle.Picture{readmePicture(t), units} {
 		_, elements := drawSVG(t, pic)
 		tiles := elements["rect"][2:] // after the background and the frame
@@ -121,11 +123,13 @@ func TestSVGNumbersEachPieceAndTellsNeighboursApart(t *testing.T) {
 		}
 		for i, a := range tiles {
 			number := elements["text"][i]
-			if number.Text != strconv.Itoa(i+1) || number.X != a.X+a.Width/2 || number.Y < a.Y || number.Y > a.Y+a.Height {
+			if number.Text != strconv.Itoa(i+1) || number.X != a.X+a.Width/2 || number.Y < a.Y ||
+				number.Y > a.Y+a.Height {
 				t.Errorf("piece %d is %+v, and its number %+v", i+1, a, number)
 			}
 			for j, b := range tiles[:i] {
-				if a.Fill == b.Fill && a.X <= b.X+b.Width && b.X <= a.X+a.Width && a.Y <= b.Y+b.Height && b.Y <= a.Y+a.Height {
+				if a.Fill == b.Fill && a.X <= b.X+b.Width && b.X <= a.X+a.Width && a.Y <= b.Y+b.Height &&
+					b.Y <= a.Y+a.Height {
 					t.Errorf("pieces %d and %d touch and have one colour", j+1, i+1)
 				}
 			}
@@ -135,11 +139,13 @@ func TestSVGNumbersEachPieceAndTellsNeighboursApart(t *testing.T) {
 
 func TestSVGShowsWitnesses(t *testing.T) {
 	source, elements := drawSVG(t, refutedPicture(t, 1, 1))
-	if !strings.Contains(source, `<path fill="#ee7c62" d="M0 0h40v40h-40zM40 0h40v40h-40z"/>`) || !slices.Equal(textsOf(elements["text"]), []string{"No tiling: a < b"}) {
+	if !strings.Contains(source, `<path fill="#ee7c62" d="M0 0h40v40h-40zM40 0h40v40h-40z"/>`) ||
+		!slices.Equal(textsOf(elements["text"]), []string{"No tiling: a < b"}) {
 		t.Errorf("the cells at fault are drawn as\n%s", source)
 	}
 	source, elements = drawSVG(t, refutedPicture(t, 2, -1, 2, 0))
-	if !slices.Equal(textsOf(elements["text"]), []string{"Weights", "-1", "0", "2", "No tiling: a < b", "2", "-1"}) || !strings.Contains(source, `<path fill="#b1d0ed" d="M40 0h`) {
+	if !slices.Equal(textsOf(elements["text"]), []string{"Weights", "-1", "0", "2", "No tiling: a < b", "2", "-1"}) ||
+		!strings.Contains(source, `<path fill="#b1d0ed" d="M40 0h`) {
 		t.Errorf("the colouring is drawn as\n%s", source)
 	}
 }
@@ -148,7 +154,8 @@ func TestSVGKeepsNamesAsText(t *testing.T) {
 	pic := readmePicture(t)
 	pic.Puzzle.Name = "<script>&\"\x1b"
 	_, elements := drawSVG(t, pic, pic)
-	if len(elements["svg"]) != 1 || len(elements["script"]) > 0 || !slices.Contains(textsOf(elements["text"]), "<script>&\"\ufffd") {
+	if len(elements["svg"]) != 1 || len(elements["script"]) > 0 ||
+		!slices.Contains(textsOf(elements["text"]), "<script>&\"\ufffd") {
 		t.Errorf("the sheet's texts are %q", textsOf(elements["text"]))
 	}
 }
@@ -187,7 +194,8 @@ func TestText(t *testing.T) {
 func TestWasteAndPlacedPiecesAreShown(t *testing.T) {
 	small := solvedPicture(t, `{"board":["00.0"],"waste":true,"pieces":[{"size":[1,2],"at":[0,0]}]}`, "[[0,0,0]]")
 	wide := solvedPicture(t, `{"board":["`+strings.Repeat("0", 100)+`.0"],"waste":true,"pieces":[[1,50]]}`, "[[0,0,0]]")
-	astray := solvedPicture(t, `{"board":["00"],"pieces":[[1,1],{"size":[2,2],"at":[0,1]},{"size":[1,1],"at":[5,5]}]}`, "[]")
+	astray := solvedPicture(t, `{"board":["00"],"pieces":[[1,1],{"size":[2,2],"at":[0,1]},{"size":[1,1],"at":[5,5]}]}`,
+		"[]")
 	for want, pic := range map[string]puzzle.Picture{
 		"┌─────┬──┬──┐\n│  1* │░░│ ·│\n└─────┴──┴──┘\n(· empty; * placed in advance)\n":   small,
 		"┌──┬──┬──┬──┐\n│ 1│ ·│░░│ ·│\n└──┴──┴──┴──┘\n(1 x 102, not to scale; · empty)\n": wide,
@@ -199,14 +207,16 @@ func TestWasteAndPlacedPiecesAreShown(t *testing.T) {
 	}
 	source, elements := drawSVG(t, small)
 	const rects = 4 // the background, the frame, and the piece's two outlines
-	if !slices.Equal(textsOf(elements["text"]), []string{"* placed in advance", "1*"}) || len(elements["rect"]) != rects || !strings.Contains(source, "M120 0v40") {
+	if !slices.Equal(textsOf(elements["text"]), []string{"* placed in advance", "1*"}) ||
+		len(elements["rect"]) != rects || !strings.Contains(source, "M120 0v40") {
 		t.Errorf("the packing is drawn as\n%s", source)
 	}
 }
 
 func TestSignOfAPlacedPieceNeverGarblesItsNumber(t *testing.T) {
 	board, _ := puzzle.NewBoard(2, 2, nil)
-	p := &puzzle.Puzzle{Board: board, Pieces: append(slices.Repeat([]puzzle.Piece{{H: 1, W: 1}}, 11), puzzle.Piece{H: 2, W: 1}),
+	p := &puzzle.Puzzle{Board: board, Pieces: append(slices.Repeat([]puzzle.Piece{{H: 1, W: 1}}, 11),
+		puzzle.Piece{H: 2, W: 1}),
 		Placed: map[int]puzzle.Placement{10: {}, 11: {Col: 1}}}
 	const want = "┌──┬──┐\n│ *│ *│\n├──┤12│\n│  │  │\n└──┴──┘\n(* placed in advance)\n"
 	if got := drawText(t, puzzle.Picture{Puzzle: p}, puzzle.TextOptions{}); got != want {

@@ -1,5 +1,5 @@
-// Package puzzle defines the packing puzzle: a [Board] with holes, the pieces
-// that must fill them, the [Solver] contract and the judge of every answer,
+// Package puzzle defines the packing puzzle: a [Board], the pieces
+// that must fill its open cells, the [Solver] contract and the judge of every answer,
 // [Verify]. It also reads and draws puzzles.
 package puzzle
 
@@ -74,7 +74,8 @@ func (p *Puzzle) In(height, width int) (*Puzzle, error) {
 	if p.Board.Height() == 0 && p.Width != 0 && width != p.Width {
 		return nil, fmt.Errorf("the strip is %d wide, not %d", p.Width, width)
 	}
-	q := &Puzzle{Name: p.Name, Pieces: p.Pieces, NoRotate: p.NoRotate, Upright: p.Upright, Placed: p.Placed, Waste: true}
+	q := &Puzzle{Name: p.Name, Pieces: p.Pieces, NoRotate: p.NoRotate, Upright: p.Upright, Placed: p.Placed}
+	q.Waste = true
 	switch side := max(height, width); {
 	case side <= MaxSide || min(height, width) < 1:
 		var err error
@@ -82,7 +83,7 @@ func (p *Puzzle) In(height, width int) (*Puzzle, error) {
 			return nil, err
 		}
 	case side > maxBoxSide || height > maxBoxArea/width:
-		return nil, fmt.Errorf("a rectangle of %d x %d is past the limit of 2^40 cells a side and 2^62 in all", height, width)
+		return nil, fmt.Errorf("a rectangle of %d x %d is past 2^40 cells a side, or 2^62 in all", height, width)
 	default:
 		q.Board = Board{height: height, width: width, area: height * width}
 	}

@@ -36,11 +36,11 @@ type Rect struct{ Row, Col, H, W int }
 func (p *Puzzle) Shapes() []Shape {
 	var shapes []Shape
 	for _, key := range sortedKeys(len(p.Pieces), func(i int) (Piece, bool) { return p.Pieces[i], p.MayTurn(i) }) {
-		if last := len(shapes) - 1; last >= 0 && shapes[last].H == key.h && shapes[last].W == key.w && shapes[last].Turns == key.turns {
-			shapes[last].Count++
-			continue
+		last := len(shapes) - 1
+		if last < 0 || shapes[last].H != key.h || shapes[last].W != key.w || shapes[last].Turns != key.turns {
+			shapes = append(shapes, Shape{H: key.h, W: key.w, Turns: key.turns})
 		}
-		shapes = append(shapes, Shape{H: key.h, W: key.w, Count: 1, Turns: key.turns})
+		shapes[len(shapes)-1].Count++
 	}
 	return shapes
 }
@@ -60,7 +60,8 @@ func (p *Puzzle) Assign(rects []Rect) (Solution, error) {
 	for i, piece := range pieces {
 		rect := rects[placed[i].index]
 		if placed[i].h != piece.h || placed[i].w != piece.w {
-			return nil, fmt.Errorf("a rectangle of %dx%d stands where a piece of %dx%d is due", rect.H, rect.W, piece.h, piece.w)
+			return nil, fmt.Errorf("a rectangle of %dx%d stands where a piece of %dx%d is due", rect.H, rect.W, piece.h,
+				piece.w)
 		}
 		solution[piece.index] = Placement{rect.Row, rect.Col, rect.H != p.Pieces[piece.index].H}
 	}

@@ -21,15 +21,21 @@ func TestVerifyNamesTheFault(t *testing.T) {
 	}{
 		"":                          {puzzle.Solution{at(0, 0, 0), at(1, 0, 1), at(0, 2, 0)}, false, 3},
 		"2 placements for 3 pieces": {puzzle.Solution{at(0, 0, 0), at(1, 0, 1)}, false, 3},
-		"piece 2 is turned, and pieces may not turn":           {puzzle.Solution{at(0, 0, 0), at(1, 0, 1), at(0, 2, 0)}, true, 3},
-		"piece 2 at row 1, column 0 leaves the board":          {puzzle.Solution{at(0, 0, 0), at(1, 0, 0), at(0, 2, 0)}, false, 3},
-		"piece 1 at row 0, column -1 leaves the board":         {puzzle.Solution{at(0, -1, 0), at(1, 0, 1), at(0, 2, 0)}, false, 3},
-		"piece 3 covers the solid cell at row 1, column 2":     {puzzle.Solution{at(0, 0, 0), at(1, 0, 1), at(1, 2, 0)}, false, 3},
-		"piece 3 overlaps an earlier piece at row 1, column 1": {puzzle.Solution{at(0, 0, 0), at(1, 0, 1), at(1, 1, 0)}, false, 3},
-		"the cell at row 0, column 2 stays open":               {puzzle.Solution{at(0, 0, 0), at(1, 0, 1)}, false, 2},
+		"piece 2 is turned, and pieces may not turn": {puzzle.Solution{at(0, 0, 0), at(1, 0, 1), at(0, 2, 0)},
+			true, 3},
+		"piece 2 at row 1, column 0 leaves the board": {puzzle.Solution{at(0, 0, 0), at(1, 0, 0), at(0, 2, 0)},
+			false, 3},
+		"piece 1 at row 0, column -1 leaves the board": {puzzle.Solution{at(0, -1, 0), at(1, 0, 1),
+			at(0, 2, 0)}, false, 3},
+		"piece 3 covers the solid cell at row 1, column 2": {puzzle.Solution{at(0, 0, 0), at(1, 0, 1), at(1, 2, 0)},
+			false, 3},
+		"piece 3 overlaps an earlier piece at row 1, column 1": {puzzle.Solution{at(0, 0, 0), at(1, 0, 1), at(1, 1, 0)},
+			false, 3},
+		"the cell at row 0, column 2 stays open": {puzzle.Solution{at(0, 0, 0), at(1, 0, 1)}, false, 2},
 	} {
 		got := ""
-		if err := puzzle.Verify(&puzzle.Puzzle{Board: board, Pieces: pieces[:c.pieces], NoRotate: c.noRotate}, c.solution); err != nil {
+		err := puzzle.Verify(&puzzle.Puzzle{Board: board, Pieces: pieces[:c.pieces], NoRotate: c.noRotate}, c.solution)
+		if err != nil {
 			got = err.Error()
 		}
 		if got != want {
@@ -40,12 +46,14 @@ func TestVerifyNamesTheFault(t *testing.T) {
 
 func TestShapesGroupPiecesAndAssignMapsBack(t *testing.T) {
 	p := &puzzle.Puzzle{Pieces: []puzzle.Piece{{H: 2, W: 1}, {H: 2, W: 2}, {H: 1, W: 2}}}
-	if got, want := p.Shapes(), []puzzle.Shape{{H: 2, W: 2, Count: 1}, {H: 1, W: 2, Count: 2, Turns: true}}; !reflect.DeepEqual(got, want) {
-		t.Errorf("shapes are %v, want %v", got, want)
+	shapes, grouped := p.Shapes(), []puzzle.Shape{{H: 2, W: 2, Count: 1}, {H: 1, W: 2, Count: 2, Turns: true}}
+	if !reflect.DeepEqual(shapes, grouped) {
+		t.Errorf("shapes are %v, want %v", shapes, grouped)
 	}
 	rects := []puzzle.Rect{{Row: 0, H: 1, W: 2}, {Row: 1, H: 1, W: 2}, {Row: 2, H: 2, W: 2}}
 	got, err := p.Assign(rects)
-	if want := (puzzle.Solution{{Row: 0, Turned: true}, {Row: 2}, {Row: 1}}); err != nil || !reflect.DeepEqual(got, want) {
+	want := puzzle.Solution{{Row: 0, Turned: true}, {Row: 2}, {Row: 1}}
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("assigned %v, %v; want %v", got, err, want)
 	}
 	p.NoRotate = true

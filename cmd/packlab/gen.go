@@ -44,7 +44,8 @@ packlab gen --family queens --size 8 | packlab cover --count`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Family, "family", "ragged", "the kind of board")
-	flags.IntVar(&spec.Size, "size", 0, "the board's side, or the order of partridge and aztec (default 24; classics have their own)")
+	flags.IntVar(&spec.Size, "size", 0,
+		"the board's side, or the order of partridge and aztec (default 24; classics have their own)")
 	flags.IntVar(&spec.Count, "count", 1, "how many boards")
 	flags.Uint64Var(&spec.Seed, "seed", 1, "source of random choices")
 	flags.Float64Var(&spec.Fill, "fill", 0, "share of the cells that are open, such as 0.7 (default by family)")

@@ -34,7 +34,8 @@ func (b box) String() string {
 }
 
 func minimizeCommand() *cobra.Command {
-	f := minimizeFlags{input: puzzleInput{unsized: true}, format: "text", options: packlab.Options{Timeout: 10 * time.Second}}
+	f := minimizeFlags{input: puzzleInput{unsized: true}, format: "text"}
+	f.options.Timeout = 10 * time.Second
 	cmd := &cobra.Command{
 		Use:   "minimize [FILE...]",
 		Short: "Find the lowest strip or the smallest box that holds the pieces",
@@ -56,7 +57,9 @@ echo 'pieces: 1x1 2x2 3x3 4x4 5x5 6x6' | packlab minimize --objective area --for
 	f.input.addFlags(cmd)
 	addSearchFlags(cmd, &f.options)
 	cmd.Flags().BoolVar(&f.options.Certify, "certify", false, "add a proof of the bound that verify can check")
-	addChoiceFlag(cmd, &f.objective, "objective", "what to make small (default height, or area for a puzzle without a width)", string(packlab.Height), string(packlab.Area))
+	addChoiceFlag(cmd, &f.objective, "objective",
+		"what to make small (default height, or area for a puzzle without a width)",
+		string(packlab.Height), string(packlab.Area))
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json", "svg")
 	return cmd
 }
@@ -92,7 +95,8 @@ func (f *minimizeFlags) minimize(cmd *cobra.Command, p *puzzle.Puzzle, out *answ
 	strip := options.Objective != packlab.Area && p.Width+p.Board.Width() > 0
 	var latest atomic.Pointer[packlab.MinimizeResult]
 	options.Progress = func(r packlab.MinimizeResult) { latest.Store(&r) }
-	stop := showProgress(cmd.ErrOrStderr(), p.Name, func(spent time.Duration) string { return describeBest(latest.Load(), strip, spent) })
+	describe := func(spent time.Duration) string { return describeBest(latest.Load(), strip, spent) }
+	stop := showProgress(cmd.ErrOrStderr(), p.Name, describe)
 	result, err := packlab.Minimize(cmd.Context(), p, options)
 	stop()
 	if err != nil {

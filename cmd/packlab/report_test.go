@@ -23,7 +23,8 @@ func TestReportHeedsAnInterruption(t *testing.T) {
 	var output strings.Builder
 	status := make(chan int)
 	go func() {
-		status <- run(ctx, []string{"report", dir, "--plots", out, "--out", filepath.Join(out, "report")}, nil, &output, &output)
+		status <- run(ctx, []string{"report", dir, "--plots", out, "--out", filepath.Join(out, "report")}, nil, &output,
+			&output)
 	}()
 	writer, err := os.OpenFile(pipe, os.O_WRONLY, 0) // returns once the report is reading
 	if err != nil {
@@ -33,7 +34,8 @@ func TestReportHeedsAnInterruption(t *testing.T) {
 	interrupt()
 
 	got := <-status
-	if written, _ := os.ReadDir(out); got != 3 || len(written) > 0 || output.String() != "packlab: interrupted; nothing was written\n" {
+	written, _ := os.ReadDir(out)
+	if got != 3 || len(written) > 0 || output.String() != "packlab: interrupted; nothing was written\n" {
 		t.Errorf("exit status %d after %q, with the files %v", got, &output, written)
 	}
 }

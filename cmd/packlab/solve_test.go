@@ -52,8 +52,9 @@ func TestInterruptedListSaysSo(t *testing.T) {
 func TestFailedWritesAreErrors(t *testing.T) {
 	full := writerFunc(func([]byte) (int, error) { return 0, errors.New("disk full") })
 	for line, stdin := range map[string]string{
-		"solve": dominoPuzzle, "solve --format json": dominoPuzzle, "solve --format svg": dominoPuzzle, "solve --all": dominoPuzzle,
-		"gen": "", "jigsaw": "1 N N N N", "missing --rows 1 --cols 1": "",
+		"solve": dominoPuzzle, "solve --format json": dominoPuzzle, "solve --format svg": dominoPuzzle,
+		"solve --all": dominoPuzzle,
+		"gen":         "", "jigsaw": "1 N N N N", "missing --rows 1 --cols 1": "",
 	} {
 		var stderr bytes.Buffer
 		status := run(t.Context(), strings.Fields(line), strings.NewReader(stdin), full, &stderr)

@@ -64,7 +64,8 @@ func (s *Solid) cover(rects []puzzle.Rect) {
 	s.Blocks = grid.New(len(s.Rows)-1, len(s.Cols)-1)
 	for _, r := range rects {
 		row, col := s.Rows.Index(r.Row), s.Cols.Index(r.Col)
-		s.Blocks.Flip(puzzle.Rect{Row: row, Col: col, H: s.Rows.Index(r.Row+r.H) - row, W: s.Cols.Index(r.Col+r.W) - col})
+		below, after := s.Rows.Index(r.Row+r.H), s.Cols.Index(r.Col+r.W)
+		s.Blocks.Flip(puzzle.Rect{Row: row, Col: col, H: below - row, W: after - col})
 		s.Area += r.H * r.W
 	}
 }

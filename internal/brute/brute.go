@@ -133,7 +133,8 @@ func Dissected(seed uint64) Puzzle {
 	rng := rand.New(rand.NewPCG(seed, 1))
 	height := 2 + rng.IntN(9)
 	width := []int{height, 2 + rng.IntN(9)}[rng.IntN(2)]
-	p := Puzzle{Board: slices.Repeat([]string{strings.Repeat("0", width)}, height), Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) > 0}
+	rows := slices.Repeat([]string{strings.Repeat("0", width)}, height)
+	p := Puzzle{Board: rows, Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) > 0}
 	for range 3 + rng.IntN(7) {
 		i, side := rng.IntN(len(p.Pieces)), rng.IntN(2)
 		if part := p.Pieces[i]; part[side] > 1 {
@@ -154,7 +155,8 @@ func Dissected(seed uint64) Puzzle {
 func NearMiss(seed uint64, side int) Puzzle {
 	rng := rand.New(rand.NewPCG(seed, 2))
 	height, width := side-rng.IntN(3), side-rng.IntN(3)
-	p := Puzzle{Board: slices.Repeat([]string{strings.Repeat("0", width)}, height), Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) == 0}
+	rows := slices.Repeat([]string{strings.Repeat("0", width)}, height)
+	p := Puzzle{Board: rows, Pieces: [][2]int{{height, width}}, Rotate: rng.IntN(3) == 0}
 	for range 3 * side {
 		piece, axis := &p.Pieces[rng.IntN(len(p.Pieces))], rng.IntN(2)
 		if cut := 2 + rng.IntN(2); piece[axis] > cut && (piece[axis] > cut+1 || rng.IntN(4) == 0) {
@@ -164,8 +166,10 @@ func NearMiss(seed uint64, side int) Puzzle {
 		}
 	}
 	for range 50 {
-		i, k, h, w, other := rng.IntN(len(p.Pieces)), rng.IntN(len(p.Pieces)), 1+rng.IntN(4), 1+rng.IntN(4), 1+rng.IntN(4)
-		if rest := p.Pieces[i][0]*p.Pieces[i][1] + p.Pieces[k][0]*p.Pieces[k][1] - h*w; i != k && rest > 0 && rest%other == 0 && rest/other <= width {
+		i, k := rng.IntN(len(p.Pieces)), rng.IntN(len(p.Pieces))
+		h, w, other := 1+rng.IntN(4), 1+rng.IntN(4), 1+rng.IntN(4)
+		rest := p.Pieces[i][0]*p.Pieces[i][1] + p.Pieces[k][0]*p.Pieces[k][1] - h*w
+		if i != k && rest > 0 && rest%other == 0 && rest/other <= width {
 			p.Pieces[i], p.Pieces[k] = [2]int{h, w}, [2]int{other, rest / other}
 			break
 		}

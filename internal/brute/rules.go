@@ -28,7 +28,8 @@ func Packings(p *puzzle.Puzzle, tries int) (found map[string]bool, ok bool) {
 		for n := 0; n < 2*len(cells)*len(cells[0]) && tries > 0; n++ {
 			at := puzzle.Placement{Row: n / 2 / len(cells[0]), Col: n / 2 % len(cells[0]), Turned: n%2 == 1}
 			r := p.Pieces[i].At(at)
-			if given, placed := p.Placed[i]; placed && at != given || at.Turned && (!p.MayTurn(i) || !placed && r.H == r.W) {
+			given, placed := p.Placed[i]
+			if placed && at != given || at.Turned && (!p.MayTurn(i) || !placed && r.H == r.W) {
 				continue
 			}
 			if r.Row+r.H <= len(cells) && r.Col+r.W <= len(cells[0]) && isOpen(cells, r.Row, r.Col, r.H, r.W) {

@@ -22,7 +22,8 @@ func (g Grid) Corners(yield func(Corner) bool) {
 			}
 			aboveLeft, belowLeft := above<<1|carryAbove, below<<1|carryBelow
 			carryAbove, carryBelow = above>>63, below>>63
-			for turns := (above ^ below ^ aboveLeft ^ belowLeft) | (above^below)&(above^aboveLeft); turns != 0; turns &= turns - 1 {
+			odd, diagonal := above^below^aboveLeft^belowLeft, (above^below)&(above^aboveLeft)
+			for turns := odd | diagonal; turns != 0; turns &= turns - 1 {
 				at := bits.TrailingZeros64(turns) & 63
 				sign := int(below>>at&1 + aboveLeft>>at&1 - above>>at&1 - belowLeft>>at&1)
 				if !yield(Corner{row, i<<6 + at, sign}) {

@@ -38,7 +38,8 @@ func TestWordOperationsMatchCellByCell(t *testing.T) {
 			if got := g.RunEnd(row, col, limit); got != end {
 				t.Fatalf("the run from row %d, column %d ends at %d, not %d", row, col, end, got)
 			}
-			if g.At(row, col) != set[[2]int{row, col}] || anchors.At(row, col) != fits || g.Holds(puzzle.Rect{Row: row, Col: col, H: size.H, W: size.W}) != fits {
+			if g.At(row, col) != set[[2]int{row, col}] || anchors.At(row, col) != fits ||
+				g.Holds(puzzle.Rect{Row: row, Col: col, H: size.H, W: size.W}) != fits {
 				t.Fatalf("wrong at row %d, column %d for %dx%d", row, col, size.H, size.W)
 			}
 		}

@@ -26,7 +26,8 @@ func Cases(p *puzzle.Puzzle, chosen func(puzzle.Shape) bool) iter.Seq[*puzzle.Pu
 		for turned := make([]int, len(split)+1); turned[len(split)] == 0; {
 			shapes := slices.Clip(kept)
 			for i, s := range split {
-				shapes = append(shapes, puzzle.Shape{H: s.H, W: s.W, Count: s.Count - turned[i]}, puzzle.Shape{H: s.W, W: s.H, Count: turned[i]})
+				asGiven := puzzle.Shape{H: s.H, W: s.W, Count: s.Count - turned[i]}
+				shapes = append(shapes, asGiven, puzzle.Shape{H: s.W, W: s.H, Count: turned[i]})
 			}
 			if !yield(FromShapes(p.Board, shapes, p.Waste)) {
 				return

@@ -84,7 +84,9 @@ func Rest(p *puzzle.Puzzle) (rest *puzzle.Puzzle, placed []puzzle.Rect, refuted 
 }
 
 // Solve runs solver on p. If p is plain, it leaves the tiling for the caller to verify.
-func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (result puzzle.Result, err error) {
+func Solve(
+	ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options,
+) (result puzzle.Result, err error) {
 	rest, placed, refuted := Rest(p)
 	if refuted != "" {
 		return puzzle.Refuted(refuted, nil), nil
@@ -130,12 +132,15 @@ func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options 
 
 // Padded runs a solver of exact tilings on a puzzle with waste, by adding a piece
 // of 1 x 1 for each spare cell.
-func Padded(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+func Padded(
+	ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options,
+) (puzzle.Result, error) {
 	const pieceBytes = 200 // here, in the answer, and in sorting them
 	pieces := len(p.Pieces) + p.Spare()
 	stop := work.Afford(pieceBytes*int64(pieces), options.Memory)
 	if _, ours := solver.(puzzle.Flexible); !ours && pieces > puzzle.MaxPieces {
-		stop = fmt.Errorf("%w: with a 1x1 piece for each spare cell, the pieces are past the limit of %d", work.ErrMemory, puzzle.MaxPieces)
+		stop = fmt.Errorf("%w: with a 1x1 piece for each spare cell, the pieces are past the limit of %d",
+			work.ErrMemory, puzzle.MaxPieces)
 	}
 	if stop != nil {
 		return puzzle.Stopped(stop, nil), nil
@@ -154,7 +159,9 @@ func Padded(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options
 }
 
 // rewrite turns a tiling of one puzzle into a tiling of another.
-func rewrite(result puzzle.Result, from, to *puzzle.Puzzle, move func([]puzzle.Rect) []puzzle.Rect) (_ puzzle.Result, err error) {
+func rewrite(
+	result puzzle.Result, from, to *puzzle.Puzzle, move func([]puzzle.Rect) []puzzle.Rect,
+) (_ puzzle.Result, err error) {
 	if len(result.Solution) != len(from.Pieces) {
 		return result, Wrong(fmt.Errorf("%d placements for %d pieces", len(result.Solution), len(from.Pieces)))
 	}
@@ -171,21 +178,26 @@ func Remaining(options puzzle.Options, spent puzzle.Stats) puzzle.Options {
 }
 
 // List runs lister on p, and passes on each tiling as rectangles, unverified.
-func List(ctx context.Context, lister puzzle.Lister, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool) (puzzle.Stats, error) {
+func List(
+	ctx context.Context, lister puzzle.Lister, p *puzzle.Puzzle, options puzzle.Options, visit func([]puzzle.Rect) bool,
+) (puzzle.Stats, error) {
 	more := true
-	return eachCase(ctx, lister, p, func(q *puzzle.Puzzle, placed []puzzle.Rect, spent puzzle.Stats) (puzzle.Stats, bool, error) {
+	list := func(q *puzzle.Puzzle, placed []puzzle.Rect, spent puzzle.Stats) (puzzle.Stats, bool, error) {
 		stats, err := lister.List(ctx, q, Remaining(options, spent), func(rects []puzzle.Rect) bool {
 			more = visit(append(slices.Clip(rects), placed...))
 			return more
 		})
 		return stats, more, err
-	})
+	}
+	return eachCase(ctx, lister, p, list)
 }
 
 // Count runs counter on p.
-func Count(ctx context.Context, counter puzzle.Counter, p *puzzle.Puzzle, options puzzle.CountOptions) (*big.Int, puzzle.Stats, error) {
+func Count(
+	ctx context.Context, counter puzzle.Counter, p *puzzle.Puzzle, options puzzle.CountOptions,
+) (*big.Int, puzzle.Stats, error) {
 	total := new(big.Int)
-	stats, err := eachCase(ctx, counter, p, func(q *puzzle.Puzzle, _ []puzzle.Rect, spent puzzle.Stats) (puzzle.Stats, bool, error) {
+	count := func(q *puzzle.Puzzle, _ []puzzle.Rect, spent puzzle.Stats) (puzzle.Stats, bool, error) {
 		own := options
 		own.Options = Remaining(options.Options, spent)
 		n, stats, err := counter.Count(ctx, q, own)
@@ -197,7 +209,8 @@ func Count(ctx context.Context, counter puzzle.Counter, p *puzzle.Puzzle, option
 			total.Add(total, n)
 		}
 		return stats, true, err
-	})
+	}
+	stats, err := eachCase(ctx, counter, p, count)
 	return total, stats, err
 }
 

@@ -16,7 +16,9 @@ import (
 //
 // No tiling is lost. Pushed up and left as far as they go, pieces rest on the
 // outline or on each other, and so all lie at whole units.
-func Scaled(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+func Scaled(
+	ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options,
+) (puzzle.Result, error) {
 	f := frameOf(p)
 	small := f.apply(p)
 	result, err := solver.Solve(ctx, small, options)
@@ -33,7 +35,8 @@ func Scaled(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options
 		down, across = 1, 1
 	}
 	for i, m := range result.Witness {
-		result.Witness[i].Rect = puzzle.Rect{Row: f.Row + m.Row*f.down, Col: f.Col + m.Col*f.across, H: m.H * down, W: m.W * across}
+		row, col := f.Row+m.Row*f.down, f.Col+m.Col*f.across
+		result.Witness[i].Rect = puzzle.Rect{Row: row, Col: col, H: m.H * down, W: m.W * across}
 	}
 	result.Claim.Holes *= int64(down * across)
 	result.Claim.Pieces *= int64(down * across)
@@ -69,7 +72,8 @@ func (f frame) apply(p *puzzle.Puzzle) *puzzle.Puzzle {
 func (f frame) note() string {
 	switch {
 	case f.down*f.across > 1:
-		return fmt.Sprintf(" (counting blocks of %dx%d cells as one, from row %d, column %d)", f.down, f.across, f.Row, f.Col)
+		return fmt.Sprintf(" (counting blocks of %dx%d cells as one, from row %d, column %d)", f.down, f.across, f.Row,
+			f.Col)
 	case f.Row+f.Col > 0:
 		return fmt.Sprintf(" (counting from row %d, column %d)", f.Row, f.Col)
 	}

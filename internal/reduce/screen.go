@@ -17,7 +17,8 @@ func Screen(p *puzzle.Puzzle, numbers []int) (reason string) {
 	case spare < 0:
 		return fmt.Sprintf("the pieces cover %d cells, the holes have %d", open-spare, open)
 	case spare > 0 && !p.Waste:
-		return fmt.Sprintf("the pieces cover %d cells, the holes have %d; --waste lets cells stay empty", open-spare, open)
+		return fmt.Sprintf("the pieces cover %d cells, the holes have %d; --waste lets cells stay empty", open-spare,
+			open)
 	}
 	i := FitsNowhere(p)
 	if i < 0 {

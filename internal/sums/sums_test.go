@@ -26,7 +26,8 @@ func TestSumsEqualThoseOfAMap(t *testing.T) {
 			if want[total] {
 				floor = total
 			}
-			if set.Has(total) != want[total] || set.Floor(total) != floor || short.Has(total) != (want[total] || total >= 64) {
+			if set.Has(total) != want[total] || set.Floor(total) != floor ||
+				short.Has(total) != (want[total] || total >= 64) {
 				t.Fatalf("at %d of %d: the sum is %v and the floor %d", total, limit, want[total], floor)
 			}
 		}

@@ -79,7 +79,7 @@ func scaled(w weights, direction []float64, by float64) weights {
 // TestFit refits the weights on generated strips, by an evolution strategy with mirrored
 // samples, and prints them:
 //
-//	go test ./heuristic/skyline/waste -run Fit -v -generations 200
+//	go test ./heuristic/skyline/waste -run Fit -v -generations 140 -width 24
 func TestFit(t *testing.T) {
 	if *generations == 0 {
 		t.Skip("give -generations")
