@@ -57,8 +57,8 @@ func Hash(p *puzzle.Puzzle) string {
 func isOpen(b puzzle.Board) bool { return b.Area() == b.Height()*b.Width() }
 
 // Identity is the same for puzzles that differ only in the order of their pieces, in
-// how a piece that may turn is written, or by a turn or a reflection of the whole.
-// It is the least digest of the eight images.
+// how a piece that may turn is written, in a solid margin, or by a turn or a reflection
+// of the whole. It is the least digest of the eight images.
 func Identity(p *puzzle.Puzzle) string {
 	var digests []string
 	for _, transposed := range []bool{false, true} {
@@ -69,6 +69,12 @@ func Identity(p *puzzle.Puzzle) string {
 		box := puzzle.Rect{H: p.Board.Height(), W: p.Board.Width()}
 		if transposed {
 			box = grid.Transposed(box)
+		}
+		if open != nil {
+			box = crop(open, placed)
+		}
+		if box.H*box.W == p.Board.Area() {
+			open = nil // only the margin was solid
 		}
 		rules := fmt.Sprint(box, p.Board.Area(), shapes, p.Width, p.Waste && p.Spare() > 0)
 		for corner := range 4 {
@@ -117,6 +123,23 @@ func drawnCells(b puzzle.Board, transposed bool) (rects []puzzle.Rect) {
 		}
 	}
 	return rects
+}
+
+// crop moves the runs of open cells, and the placed pieces with them, into the top left
+// corner. It returns the least box around the runs.
+func crop(open, placed []puzzle.Rect) puzzle.Rect {
+	top, left, bottom, right := open[0].Row, open[0].Col, 0, 0
+	for _, run := range open {
+		top, bottom = min(top, run.Row), max(bottom, run.Row+run.H)
+		left, right = min(left, run.Col), max(right, run.Col+run.W)
+	}
+	for _, rects := range [][]puzzle.Rect{open, placed} {
+		for i := range rects {
+			rects[i].Row -= top
+			rects[i].Col -= left
+		}
+	}
+	return puzzle.Rect{H: bottom - top, W: right - left}
 }
 
 // mirrored returns rects as seen from one of the four corners of box.

@@ -16,6 +16,7 @@ func TestOnlyCopiesShareAnIdentity(t *testing.T) {
 		`{"board": ["000", "00."], "pieces": [[3, 1], [1, 2]], "name": "other"}`,
 		`{"board": [".00", "000"], "pieces": [[1, 2], [1, 3]]}`,
 		`{"board": ["00", "00", "0."], "pieces": [[1, 2], [1, 3]]}`,
+		`{"board": ["..000", "..00.", "....."], "pieces": [[1, 2], [1, 3]]}`,
 	}, {
 		`{"board": ["000", "00."], "pieces": [[1, 2], [1, 3]], "rotate": false}`,
 		`{"board": ["00", "00", "0."], "pieces": [[3, 1], [2, 1]], "rotate": false}`,
@@ -26,6 +27,12 @@ func TestOnlyCopiesShareAnIdentity(t *testing.T) {
 	}, {
 		`{"height": 2, "width": 3, "pieces": [[1, 3], [1, 3]]}`,
 		`{"board": ["00", "00", "00"], "pieces": [[1, 3], [1, 3]]}`,
+		`{"board": [".....", ".000.", ".000."], "pieces": [[1, 3], [1, 3]]}`,
+	}, {
+		`{"board": ["000"], "pieces": [{"size": [1, 1], "at": [0, 0]}, [1, 2]]}`,
+		`{"board": [".....", "..000"], "pieces": [{"size": [1, 1], "at": [1, 4]}, [1, 2]]}`,
+	}, {
+		`{"board": [".000"], "pieces": [{"size": [1, 1], "at": [0, 2]}, [1, 2]]}`,
 	}, {
 		`{"height": 2, "width": 3, "pieces": [[1, 3]]}`,
 	}, {
