@@ -41,7 +41,7 @@ func TestAutoOnSeveralThreads(t *testing.T) {
 
 func TestAutoWithOneMethodOrNone(t *testing.T) {
 	const others = "auto:dive=off,backtrack=off,restart=off,skyline=off,refute=off," +
-		"axis=off,axis_beam=off,outline=off,branch=off,bins=off"
+		"axis=off,axis_beam=off,outline=off,branch=off,bins=off,count=off"
 	p := fromJSON(t, `{"height": 1, "width": 2, "pieces": [[1,2]]}`)
 	for spec, want := range map[string]puzzle.Status{others: puzzle.Solved, others + ",greedy=off": puzzle.Unknown} {
 		if result := solved(t, p, packlab.Options{Strategy: spec}); result.Status != want {

@@ -130,3 +130,13 @@ func TestARefusalQuotesTheCallersMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestMinimizeSaysWhyAStrategyCannotTakeAVastStrip(t *testing.T) {
+	p := magnified(randomPieces(1, 6, 4, 7), 1)
+	for _, unaided := range []bool{false, true} {
+		options := packlab.MinimizeOptions{Options: packlab.Options{Strategy: "dlx", Threads: 1}, Unaided: unaided}
+		if r := minimized(t, p, options); !strings.Contains(r.Reason, "cell by cell") {
+			t.Errorf("%v (%s)", r.Status, r.Reason)
+		}
+	}
+}

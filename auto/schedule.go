@@ -3,6 +3,7 @@ package auto
 import (
 	"github.com/packlab/packlab/auto/holes"
 	"github.com/packlab/packlab/exact/axis"
+	"github.com/packlab/packlab/exact/count"
 	"github.com/packlab/packlab/heuristic/greedy"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle"
@@ -21,6 +22,7 @@ const (
 	byOutline
 	byBranch
 	byBins
+	byCount
 	methodCount
 )
 
@@ -39,6 +41,7 @@ func (s *Solver) methods() [methodCount]portfolio.Method {
 		byOutline:  {Name: "outline", Solver: s.outline, Memory: 8, Seeded: true},
 		byBranch:   {Name: "branch", Solver: s.branch, Memory: 4},
 		byBins:     {Name: "bins", Solver: holes.Solver{}, Memory: 2},
+		byCount:    {Name: "count", Solver: count.Refuter{}, Memory: 4},
 	}
 }
 
@@ -54,6 +57,7 @@ var summaries = [methodCount]string{
 	byOutline:   "run outline",
 	byBranch:    "run branch",
 	byBins:      "pack separate holes as bins",
+	byCount:     "search the states of the count for a proof",
 }
 
 // A kind is a class of puzzles on which the same methods do well.
@@ -103,7 +107,8 @@ type scheduleRule struct {
 // With no solid cells to go by, the relaxation says least and costs most, the more so the larger the pieces.
 var defaultRule = scheduleRule{fewPieces: 24, morePieces: 22, byKind: [kinds]schedule{
 	narrowShapedSmall: {shares{byDive: 1500}, shares{
-		byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byAxis: 1, byGreedy: 16,
+		byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1,
+		byGreedy: 16,
 	}},
 	narrowShapedLarge: {shares{byDive: 1500}, shares{
 		byOutline: 32, byDive: 16, byBranch: 24, byBacktrack: 16, byBins: 16, byRefute: 8, byRestart: 2, byAxis: 2,

@@ -16,6 +16,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/packlab/packlab/heuristic/bestfit"
 	"github.com/packlab/packlab/heuristic/skyline/waste"
@@ -74,9 +75,10 @@ type run struct {
 	mu sync.Mutex
 	frontier
 	report          func(puzzle.Improvement) bool
-	over            bool // report wants no more
-	proved          int  // the highest bound so far
-	earned          bool // the bound may be reported
+	tooVast         atomic.Bool // the solver has been spared a box that it cannot take
+	over            bool        // report wants no more
+	proved          int         // the highest bound so far
+	earned          bool        // the bound may be reported
 	trials          []*trial
 	boxes, packings int64
 }
@@ -105,6 +107,9 @@ func (s Search) Minimize(
 		report(puzzle.Improvement{Bound: r.proved})
 	case r.packings > 0 && err == nil && !r.over:
 		err = r.race(ctx, search)
+	}
+	if err == nil && r.tooVast.Load() {
+		err = reduce.ErrVast
 	}
 	return puzzle.Stats{"work": pool.Work(), "boxes": r.boxes, "packings": r.packings}, err
 }

@@ -98,6 +98,9 @@ func (w *worker) solve(ctx context.Context, height, width int) (_ []puzzle.Rect,
 	if err != nil {
 		return nil, result, err
 	}
+	if p.Board.Vast() && !reduce.Takes(w.Solver).Vast {
+		w.tooVast.Store(true)
+	}
 	result, err = reduce.Solve(ctx, w.Solver, p, w.budget)
 	w.meter.Spend(500*len(p.Pieces) + cells(height, width)/16)
 	if err != nil || result.Status != puzzle.Solved {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab/auto/holes"
+	"github.com/packlab/packlab/exact/count"
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/puzzle"
 )
@@ -48,6 +49,10 @@ func TestVerdictsEqualBruteForce(t *testing.T) {
 			t.Fatalf("%+v: %v (%s), error %v", tiny, result.Status, result.Reason, err)
 		}
 		tally[result.Status]++
+		walked, _ := count.Refuter{}.Solve(t.Context(), p, puzzle.Options{})
+		if (walked.Status == puzzle.Infeasible) != (want == puzzle.Infeasible) {
+			t.Fatalf("%+v: the walk says %v (%s)", tiny, walked.Status, walked.Reason)
+		}
 	}
 	if min(tally[puzzle.Solved], tally[puzzle.Infeasible]) < 300 {
 		t.Errorf("the sample is lopsided: %v", tally)

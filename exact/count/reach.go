@@ -5,6 +5,7 @@ package count
 // memory it is given: a state that it has had to forget is merely searched again.
 
 import (
+	"context"
 	"math"
 
 	"github.com/packlab/packlab/internal/grid"
@@ -12,6 +13,19 @@ import (
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
+
+// Exists reports whether shapes tile open. That means nothing if the meter stops.
+func Exists(open grid.Grid, shapes []puzzle.Shape, meter *work.Meter, memory int64) (tiled bool) {
+	p, err := newModel(open, shapes, memory, meter)
+	meter.Stop(err)
+	if err == nil {
+		p.walk(meter, memory, func(state []uint64) bool {
+			tiled = tiled || len(state) == 0
+			return !tiled
+		})
+	}
+	return tiled
+}
 
 // Fillings calls visit at least once for each choice of pieces that tiles one hole,
 // with the number that it takes of each shape, until the meter stops. The shapes have
@@ -68,4 +82,22 @@ func (p *model) walk(meter *work.Meter, memory int64, enter func(state []uint64)
 			c.expand(state, push)
 		}
 	}
+}
+
+// Refuter is a solver that proves that there is no tiling, by a walk through all states.
+// If there is one it gives up, as a walk that merges mirror images does not know which.
+type Refuter struct{}
+
+// Solve implements puzzle.Solver.
+func (Refuter) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	meter := work.NewMeter(ctx, options.MaxWork)
+	tiled := len(p.Pieces) == 0 || Exists(grid.From(p.Board), p.Shapes(), meter, work.Budget(options.Memory))
+	stats := puzzle.Stats{"work": meter.Work()}
+	switch {
+	case meter.Err() != nil:
+		return puzzle.Stopped(meter.Err(), stats), nil
+	case tiled:
+		return puzzle.Result{Reason: "gave up: there is a tiling", Stats: stats}, nil
+	}
+	return puzzle.Refuted("an exhaustive search, which filled the holes from one side, found no tiling", stats), nil
 }
