@@ -47,8 +47,8 @@ var ruledPuzzles = sync.OnceValue(func() (cases []ruled) {
 func TestTheRuledSampleHasEveryKind(t *testing.T) {
 	kinds := map[string]int{}
 	for _, c := range ruledPuzzles() {
-		for kind, is := range map[string]bool{"waste": c.Waste &&
-			c.Spare() > 0, "upright": len(c.Upright) > 0, "placed": len(c.Placed) > 0} {
+		waste := c.Waste && c.Spare() > 0
+		for kind, is := range map[string]bool{"waste": waste, "upright": len(c.Upright) > 0, "placed": len(c.Placed) > 0} {
 			if is {
 				kinds[fmt.Sprint(kind, " ", c.want())]++
 			}

@@ -83,6 +83,7 @@ var badTables = map[string]string{
 	"W,H,Qty\n60,40,\n":                 `has nothing under "Qty"`,
 	"W,H,Qty\n60,40,0\n":                "has a count of 0",
 	"Name,W,H\na,60,40\nTotal,,\n":      `f:3: every row is a piece, but "Total,," has nothing under "W"`,
+	"Name,W,H\nSheet,9,9\na,6,4\n":      `this one says "Sheet"; give a sheet by --board`,
 	"Name,W,H\na,6,4\nTotal:,6,4\n":     `f:3: every row is a piece, but this one says "Total:"`,
 	"W,H\n60,40\n#80,30\n":              `f:3: piece 2 has a side of "#80"`,
 	"60,40\nW,H\n80,30\n":               `f:1: "60,40" looks like a piece, but stands above the header`,

@@ -34,7 +34,15 @@ func (d *draft) skipUnknown(key string, line int, known ...string) error {
 	if d.fault == nil && !isNote(key) {
 		d.note(line, unknownKey(key, known...))
 	}
-	return d.SkipValue(d.indent)
+	if next := d.Peek(); next.Kind != '{' || next.Line != line { // on another line, it may be the next puzzle
+		return d.SkipValue(d.indent)
+	}
+	return d.Fields(func(inner string, line int) error {
+		if n := parseName(inner); n.exact && (n.meaning == "rotate" || n.meaning == "waste") {
+			d.note(line, fmt.Errorf("%s is a rule, and would be lost inside %s", scan.Quote(inner), scan.Quote(key)))
+		}
+		return d.SkipValue(d.indent)
+	})
 }
 
 // skipNull passes the next value if it is null.

@@ -167,10 +167,17 @@ func isRow(cells []string, meant []role) bool {
 
 var totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?total[es]?|totaal|suma?|somme|summe|gesamt(summe)?)\W*$`)
 
+// sheetLabel marks a row that may be what the parts are cut from.
+var sheetLabel = regexp.MustCompile(`(?i)^(stock|sheet|stock sheet|bin|container)( size)?\W*$`)
+
 // addRow adds the piece in a row of a table.
 func (d *draft) addRow(cells []string, meant []role) error {
 	if i := slices.IndexFunc(cells, totalLabel.MatchString); i >= 0 {
 		return fmt.Errorf("every row is a piece, but this one says %s; delete it, or rename it", scan.Quote(cells[i]))
+	}
+	if sheetLabel.MatchString(cells[0]) {
+		return fmt.Errorf("every row is a piece, but this one says %s; give a sheet by --board, or rename the part",
+			scan.Quote(cells[0]))
 	}
 	piece := writtenPiece{h: pick(cells, meant, roleHeight), w: pick(cells, meant, roleWidth), count: "1"}
 	if slices.Contains(meant, roleCopies) {

@@ -13,6 +13,7 @@ var refusedRules = map[string]string{
 	`{"allowRotation":false,"pieces":[]}`:        `did you mean "rotate"?`,
 	`{"no_rotate":true,"pieces":[]}`:             `did you mean "rotate"?`,
 	`{"allow_waste":true,"pieces":[]}`:           `did you mean "waste"?`,
+	`{"meta":{"rotate":false},"pieces":[]}`:      `"rotate" is a rule, and would be lost inside "meta"`,
 	`{"widht":4,"pieces":[]}`:                    `did you mean "width"?`,
 	`{"peices":[]}`:                              `did you mean "pieces"?`,
 	`{"kerf":3,"pieces":[]}`:                     "packlab has no such rule",

@@ -26,6 +26,9 @@ func (f *family) classicBoard(size int) (*puzzle.Puzzle, error) {
 // partridge rests on 1³ + ... + n³ = (1 + ... + n)².
 func partridge(order int) (*puzzle.Puzzle, error) {
 	side := order * (order + 1) / 2
+	if side > puzzle.MaxPieces { // there are as many as that
+		return nil, fmt.Errorf("%d pieces are past the limit of %d", side, puzzle.MaxPieces)
+	}
 	board, err := puzzle.NewBoard(side, side, nil)
 	if err != nil {
 		return nil, err

@@ -280,20 +280,20 @@ func TestNamesTellSpecsApart(t *testing.T) {
 
 func TestBadSpecs(t *testing.T) {
 	for want, spec := range map[string]Spec{
-		`no family is called "raged"`:       {Family: "raged"},
-		"it has no fill":                    {Family: "full", Fill: 0.5},
-		"it has no pieces, only size":       {Family: "aztec", Pieces: 5},
-		"fill is from 0.001 to 1, not 70":   {Family: "ragged", Fill: 70},
-		"not NaN":                           {Family: "ragged", Fill: math.NaN()},
-		"size is from 1 to 4096, not -3":    {Family: "ragged", Size: -3},
-		"count cannot be -1":                {Family: "ragged", Count: -1},
-		"min_side is more than max_side":    {Family: "ragged", MinSide: 5, MaxSide: 4},
-		"cover from 3 to 432 cells":         {Family: "guillotine", Pieces: 3},
-		"it needs at least 5 pieces":        {Family: "full", Pieces: 4},
-		"found no board with size 7":        {Family: "guillotine", Size: 7, MinSide: 4, MaxSide: 6, Pieces: 2},
-		"size must be even":                 {Family: "mutilated", Size: 7},
-		"past the limit of 100000 pieces":   {Family: "aztec", Size: 400},
-		"past the limit of 4096 cells a si": {Family: "partridge", Size: 91},
+		`no family is called "raged"`:     {Family: "raged"},
+		"it has no fill":                  {Family: "full", Fill: 0.5},
+		"it has no pieces, only size":     {Family: "aztec", Pieces: 5},
+		"fill is from 0.001 to 1, not 70": {Family: "ragged", Fill: 70},
+		"not NaN":                         {Family: "ragged", Fill: math.NaN()},
+		"size is from 1 to 4096, not -3":  {Family: "ragged", Size: -3},
+		"count cannot be -1":              {Family: "ragged", Count: -1},
+		"min_side is more than max_side":  {Family: "ragged", MinSide: 5, MaxSide: 4},
+		"cover from 3 to 432 cells":       {Family: "guillotine", Pieces: 3},
+		"it needs at least 5 pieces":      {Family: "full", Pieces: 4},
+		"found no board with size 7":      {Family: "guillotine", Size: 7, MinSide: 4, MaxSide: 6, Pieces: 2},
+		"size must be even":               {Family: "mutilated", Size: 7},
+		"past the limit of 100000 pieces": {Family: "aztec", Size: 400},
+		"pieces are past the limit":       {Family: "partridge", Size: 447},
 	} {
 		for _, err := range Generate(spec) {
 			if err == nil || !strings.Contains(err.Error(), want) {

@@ -77,7 +77,6 @@ func (s *Search[S, M]) Solve(
 		for i := 0; i < number && int64(width) < s.MaxWidth; i++ {
 			width = s.Wider(width)
 		}
-		s.dropped = false
 		rects := try(number, width)
 		stats := puzzle.Stats{"work": s.Meter.Work(), "nodes": s.nodes}
 		switch {
@@ -85,7 +84,7 @@ func (s *Search[S, M]) Solve(
 			return puzzle.Tiled(p, rects, stats)
 		case s.Meter.Err() != nil:
 			return puzzle.Stopped(s.Meter.Err(), stats), nil
-		case !s.dropped:
+		case !s.Dropped():
 			return puzzle.Result{Reason: "gave up: a beam that kept every state found no tiling", Stats: stats}, nil
 		}
 	}
@@ -161,6 +160,13 @@ func (s *Search[S, M]) build() bool {
 	}
 	s.dropped = s.dropped || s.list.overflowed()
 	return len(s.built) > 0
+}
+
+// Dropped reports whether the beam has been too narrow for some state since the last call.
+func (s *Search[S, M]) Dropped() bool {
+	dropped := s.dropped
+	s.dropped = false
+	return dropped
 }
 
 // Paths yields the moves that lead to each state of the level where the last run ended.

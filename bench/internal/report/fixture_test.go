@@ -41,15 +41,17 @@ func newFixture(t testing.TB, strategies, families []string, boardsEach int) *fi
 	random := rand.NewPCG(1, 1)
 	for _, family := range families {
 		for i := range boardsEach {
-			// A solid margin makes each board unlike the others.
+			// A solid margin gives each board a hash of its own.
 			size, n := 2+i%3, len(f.boards)
 			board, err := puzzle.NewBoard(2+n/100, 4+n%100, func(row, col int) bool { return row < 2 && col < size })
 			check(t, err)
 			p := &puzzle.Puzzle{Name: fmt.Sprint(family, "-", i), Board: board,
 				Pieces: slices.Repeat([]puzzle.Piece{{H: 1, W: size}}, 2)}
 			f.boards = append(f.boards, p)
-			f.manifest.Instances = append(f.manifest.Instances,
-				record.Describe(p, family, map[string]float64{"size": float64(size), "fill": float64(1+i/3%2) / 2}))
+			parameters := map[string]float64{"size": float64(size), "fill": float64(1+i/3%2) / 2}
+			instance := record.Describe(p, family, parameters)
+			instance.Identity = instance.Hash // or most would be copies
+			f.manifest.Instances = append(f.manifest.Instances, instance)
 			for rank, strategy := range strategies {
 				for _, seed := range f.manifest.Seeds {
 					micros := (10 + random.Uint64()%90) << min(rank*2*size, 20)

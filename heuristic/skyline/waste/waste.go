@@ -40,6 +40,10 @@ func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Option
 			if rects := search.Try(b, meter); rects != nil {
 				return rects, puzzle.Result{Status: puzzle.Solved, Stats: puzzle.Stats{"work": meter.Work()}}
 			}
+			if meter.Err() == nil && !search.driver.Dropped() {
+				const reason = "gave up: a beam that kept every state found no packing"
+				return nil, puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": meter.Work()}}
+			}
 		}
 		return nil, puzzle.Stopped(meter.Err(), puzzle.Stats{"work": meter.Work()})
 	})
