@@ -44,7 +44,7 @@ type call struct {
 
 // begin checks the options and starts the clock. The caller must end the call.
 func (o Options) begin(ctx context.Context) (c call, err error) {
-	c = call{ctx: ctx, end: func() {}, start: time.Now(), solver: o.Solver}
+	c = call{ctx: ctx, end: func() {}, solver: o.Solver}
 	if c.solver == nil {
 		if c.solver, err = NewSolver(cmp.Or(o.Strategy, "auto")); err != nil {
 			return c, err
@@ -55,6 +55,7 @@ func (o Options) begin(ctx context.Context) (c call, err error) {
 	}
 	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	c.budget = puzzle.Options{Seed: o.Seed, Threads: threads, MaxWork: o.MaxWork, Memory: o.Memory}
+	c.start = time.Now() // reading the settings is no part of a search
 	if o.Timeout > 0 {
 		c.ctx, c.end = context.WithTimeoutCause(ctx, o.Timeout, timeoutError(o.Timeout))
 	}

@@ -64,7 +64,7 @@ func TestTheRuledSampleHasEveryKind(t *testing.T) {
 func TestVerdictsWithRulesEqualBruteForce(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
 		for v, spec := range variants(s) {
-			for i := v; i < len(ruledPuzzles()); i += partFor(s, v) {
+			for i, step := v, partFor(s, v); i < len(ruledPuzzles()); i += step {
 				c := ruledPuzzles()[i]
 				result := solved(t, c.Puzzle, bounded(s, packlab.Options{Strategy: spec, Seed: uint64(i), Threads: 1}))
 				if result.Status != c.want() && (s.Complete || result.Status != puzzle.Unknown) {
