@@ -33,8 +33,8 @@ var coverMethods = []coverMethod{
 	{"plain", dlx.Solver{}, 1, 2},
 }
 
-// isSparse reports whether most entries are of primary items, and those have few options each.
-// Clauses are then short, and beliefs cheap and well informed.
+// isSparse reports whether most entries are of primary items, and those have few options each,
+// also beside their own number. Clauses are then short, and beliefs cheap and well informed.
 func isSparse(p *cover.Problem) bool {
 	const few = 24
 	primary := 0
@@ -45,7 +45,8 @@ func isSparse(p *cover.Problem) bool {
 			}
 		}
 	}
-	return primary <= few*p.Primary() && 2*primary > p.Entries()
+	each := primary / max(p.Primary(), 1)
+	return primary <= few*p.Primary() && each*each <= p.Primary() && 2*primary > p.Entries()
 }
 
 // SolveCover implements cover.Solver. The counters are the winner's, with the work of

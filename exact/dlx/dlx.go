@@ -94,14 +94,10 @@ func (e *Engine) prepare(meter *work.Meter) (x *index, left int64) {
 
 // searchBytes returns the memory that one search needs at its deepest.
 func (e *Engine) searchBytes(x *index) int64 {
-	const itemBytes, optionBytes, levelBytes = 24, 40, 64
-	items, options, depth := int64(x.primary), int64(e.problem.Options()), int64(0)
-	for item := range e.problem.Primary() {
-		_, most := e.problem.Bounds(item)
-		depth = min(depth+int64(most), options)
-	}
-	bytes := items*itemBytes + options*optionBytes + depth*levelBytes
-	bytes += 2 * (blockBytes*int64(x.rivalsLimit()) + 4*min(depth*items, mostSaved)) // twice, as they grow
+	const itemBytes, optionBytes, levelBytes = 24, 26, 64
+	items, options := int64(x.primary), int64(e.problem.Options())
+	bytes := items*itemBytes + options*optionBytes + x.deepest()*levelBytes
+	bytes += blockBytes*int64(x.rivalsLimit()) + 4*int64(x.savedLimit())
 	if e.options.Order == Likely {
 		bytes += 12*items + 12*options + 4*int64(e.problem.Entries())
 	}

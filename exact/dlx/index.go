@@ -123,6 +123,15 @@ func (x *index) listBlocks(columns int, meter *work.Meter, memory int64) bool {
 	return meter.Err() == nil
 }
 
+// deepest returns a bound on the number of options in a solution.
+func (x *index) deepest() (depth int64) {
+	for item := range x.problem.Primary() {
+		_, most := x.problem.Bounds(item)
+		depth += int64(most)
+	}
+	return min(depth, int64(x.problem.Options()))
+}
+
 // blocksIn returns the blocks of one word, in the space of reuse. masks has a 0 for
 // each item and shade, before and after.
 func (x *index) blocksIn(word int32, masks []uint64, reuse []block) []block {

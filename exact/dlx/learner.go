@@ -41,6 +41,7 @@ func newLearner(s *search, active bool, memory int64) *learner {
 		memory:   memory,
 		activity: newWeights(int32(options), 0),
 		active:   active,
+		known:    make([]literal, 0, options),
 		holds:    make([]bool, 2*options),
 		facts:    make([]fact, options),
 		analysis: analysis{states: make([]state, options), levelSeen: make([]int64, options+1)},

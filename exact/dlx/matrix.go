@@ -22,10 +22,11 @@ type matrix struct {
 	spare  []int32  // for each needy item, its live options less its need; see met
 	rivals rivals
 
-	trail  []change
-	saved  []int32 // copies of spare, for marks
-	tight  []int32 // the items whose spare has fallen to 0, and whose options are yet to be taken
-	failed int32   // the item that has too few options, or none
+	trail  []change // with room for a change of each option, and one more of each word
+	saved  []int32  // copies of spare, for marks
+	tight  []int32  // the items whose spare has fallen to 0, and whose options are yet to be taken
+	undos  int64
+	failed int32 // the item that has too few options, or none
 
 	meter *work.Meter
 	steps int // not yet paid to it
@@ -80,7 +81,8 @@ func newMatrix(x *index, meter *work.Meter) matrix {
 		needy:  make([]uint64, (x.primary+63)/64),
 		quotas: make([]quota, x.primary),
 		spare:  make([]int32, x.primary),
-		rivals: newRivals(x),
+		rivals: rivals{places: make([]int32, x.words)},
+		trail:  make([]change, 0, x.problem.Options()+int(x.words)),
 		failed: none,
 		meter:  meter,
 		steps:  stepsPerBlock * len(x.byWord.all),
@@ -184,7 +186,7 @@ func (m *matrix) dropAll(blocks []block, why reason) {
 	// A change is written for every block, and kept only if it drops something.
 	// That is faster than a branch that cannot be predicted.
 	live, length := m.live, len(m.trail)
-	trail := slices.Grow(m.trail, len(blocks))[:length+len(blocks)]
+	trail := m.trail[:length+len(blocks)]
 	for _, b := range blocks {
 		dropped := live[b.word] & b.options
 		live[b.word] ^= dropped
@@ -259,17 +261,20 @@ func (m *matrix) propagate() bool {
 	return true
 }
 
-// A mark is a state of the matrix to come back to: the lengths of trail and saved.
-type mark struct{ trail, saved int }
+// A mark is a state of the matrix to come back to.
+type mark struct {
+	trail, saved int32 // their lengths
+	copied       bool  // saved goes on with a copy of spare
+}
 
 // Up to so many items, it is faster to copy spare than to count options in again.
 // The copies together have a limit too.
 const mostItemsSaved, mostSaved = 2048, 1 << 18
 
 func (m *matrix) mark() mark {
-	here := mark{len(m.trail), len(m.saved)}
-	if len(m.spare) <= mostItemsSaved && len(m.saved) < mostSaved {
-		m.saved = append(m.saved, m.spare...)
+	here := mark{trail: int32(len(m.trail)), saved: int32(len(m.saved))}
+	if len(m.spare) <= cap(m.saved)-len(m.saved) {
+		m.saved, here.copied = append(m.saved, m.spare...), true
 		m.steps += len(m.spare) / 8
 	}
 	return here
@@ -277,20 +282,40 @@ func (m *matrix) mark() mark {
 
 // undo goes back to a mark, which is then used up, like all that came after it.
 func (m *matrix) undo(to mark) {
-	saved := m.saved[to.saved:]
 	for _, c := range m.trail[to.trail:] {
 		if c.dropped == 0 {
 			m.putBack(c.at)
 			continue
 		}
 		m.live[c.at] |= c.dropped
-		if len(saved) == 0 {
+		if !to.copied {
 			m.countIn(c.at, c.dropped)
 		}
 	}
-	copy(m.spare, saved)
-	m.trail, m.saved, m.tight = m.trail[:to.trail], m.saved[:to.saved], m.tight[:0]
-	m.failed = none
+	if to.copied {
+		copy(m.spare, m.saved[to.saved:])
+	}
+	m.trail, m.saved, m.tight, m.failed = m.trail[:to.trail], m.saved[:to.saved], m.tight[:0], none
+	if m.undos++; m.undos == warmUndos {
+		m.warmUp()
+	}
+}
+
+// warmUndos is when a search starts to spend memory for speed. An easy problem is solved
+// before then, in less time than it would take to touch that memory.
+const warmUndos = 32
+
+func (m *matrix) warmUp() {
+	m.saved = make([]int32, 0, m.savedLimit())
+	m.rivals.keep(m.index)
+}
+
+// savedLimit is the room for a copy of spare at each level, as far as that pays.
+func (x *index) savedLimit() int {
+	if x.primary > mostItemsSaved {
+		return 0
+	}
+	return int(min(x.deepest()*int64(x.primary), mostSaved))
 }
 
 // putBack makes an option that was taken live again.

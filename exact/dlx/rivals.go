@@ -6,31 +6,32 @@ package dlx
 // their rivals, merged into one block a word.
 type rivals struct {
 	blocks []block
-	spans  []span  // for each option, its part of blocks; empty if that is not known
+	spans  []span  // for each option, its part of blocks, or an empty one; nil until keep
 	places []int32 // for each word, the last block that was made for it
-	limit  int     // past so many blocks, all are forgotten
 }
 
 type span struct{ start, end int32 }
 
-func newRivals(x *index) rivals {
-	return rivals{spans: make([]span, x.problem.Options()), places: make([]int32, x.words), limit: x.rivalsLimit()}
+// keep makes room for the rivals of many options. Whenever that is full, all are forgotten.
+func (r *rivals) keep(x *index) {
+	r.blocks, r.spans = make([]block, 0, x.rivalsLimit()), make([]span, x.problem.Options())
 }
 
 // rivalsLimit is a few megabytes at most, unless clearing the spans would take longer
 // than filling that.
 func (x *index) rivalsLimit() int {
-	options := x.problem.Options()
-	return max(int(min(1<<18, int64(options)*int64(x.words))), options/4)
+	options, words := int64(x.problem.Options()), int64(x.words)
+	return int(max(min(1<<18, options*words), options/4) + words)
 }
 
 // rivalsOf returns blocks that are good until the next call. They may hold the option itself.
 func (m *matrix) rivalsOf(option int32) []block {
 	r := &m.rivals
-	if known := r.spans[option]; known.end > 0 {
+	if r.spans == nil {
+		r.blocks = r.blocks[:0]
+	} else if known := r.spans[option]; known.end > 0 {
 		return r.blocks[known.start:known.end]
-	}
-	if len(r.blocks) > r.limit {
+	} else if len(r.blocks)+int(m.words) > cap(r.blocks) {
 		r.blocks = r.blocks[:0]
 		clear(r.spans)
 	}
@@ -46,7 +47,9 @@ func (m *matrix) rivalsOf(option int32) []block {
 			r.merge(start, blocks, alike)
 		}
 	}
-	r.spans[option] = span{int32(start), int32(len(r.blocks))}
+	if r.spans != nil {
+		r.spans[option] = span{int32(start), int32(len(r.blocks))}
+	}
 	return r.blocks[start:]
 }
 

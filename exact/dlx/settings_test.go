@@ -158,14 +158,14 @@ func TestLearntClausesHoldInEverySolution(t *testing.T) {
 	}
 }
 
-// A large matrix is undone by counting, and a small one from a copy. Both forget their rivals here.
+// Half of these have little room, so they undo by both copying and counting, and often forget rivals.
 func TestUndoRestoresTheMatrix(t *testing.T) {
 	for seed := range uint64(20) {
 		p := knotty(t, seed)
 		s, fresh := start(t, p, Options{}), start(t, p, Options{})
-		s.rivals.limit = 5
 		if seed%2 == 0 {
-			s.saved = make([]int32, mostSaved)
+			s.warmUp()
+			s.undos, s.saved, s.rivals.blocks = warmUndos, s.saved[:0:100], s.rivals.blocks[:0:10]
 		}
 		before, count := s.mark(), 0
 		s.run(math.MaxInt64, func() bool { count++; return true })
