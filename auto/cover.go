@@ -23,10 +23,10 @@ type coverMethod struct {
 
 // coverMethods are all complete. experiments/covers-ablation.toml runs each by itself.
 var coverMethods = []coverMethod{
-	// For tilings, colourings, and all that has many solutions. It goes first.
-	{"weighted", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Scarce, Restarts: true}, 1, 8},
+	// For tilings, colourings, and all that has many solutions.
+	{"weighted", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Scarce, Restarts: true}, 2, 14},
 	// For sudokus and Latin squares.
-	{"likely", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Likely, Restarts: true, Learn: true}, 9, 1},
+	{"likely", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Likely, Restarts: true, Learn: true}, 14, 1},
 	// For refutations in which the same failures come back.
 	{"activity", dlx.Solver{Restarts: true, Learn: true, Activity: true}, 1, 1},
 	// For those in which nothing is to be learnt.
@@ -47,6 +47,18 @@ func isSparse(p *cover.Problem) bool {
 	}
 	each := primary / max(p.Primary(), 1)
 	return primary <= few*p.Primary() && each*each <= p.Primary() && 2*primary > p.Entries()
+}
+
+// lead returns the steps that a method gets before the shares apply. The first may solve an
+// easy problem before a second matrix is built, and the favourite most of the others.
+func (m coverMethod) lead(p *cover.Problem, favourite bool) (steps int64) {
+	if m.name == coverMethods[0].name {
+		steps += 150 * int64(p.Entries())
+	}
+	if favourite {
+		steps += 10_000 * work.Unit
+	}
+	return steps
 }
 
 // SolveCover implements cover.Solver. The counters are the winner's, with the work of
@@ -92,14 +104,12 @@ func raceCover(ctx context.Context, p *cover.Problem, methods []coverMethod, o p
 				result.Stats["by_"+m.name] = 1
 				return result
 			}
-			share := shareOf(m) * cores / parts
-			members = append(members, portfolio.Member[cover.Result]{Run: run, Share: share, Extra: part > 0})
+			member := portfolio.Member[cover.Result]{Run: run, Share: shareOf(m) * cores / parts, Extra: part > 0}
+			member.Lead = m.lead(p, 2*shareOf(m) > total)
+			members = append(members, member)
 		}
 	}
 	memory = max(work.Budget(o.Memory)/int64(len(members)), 1)
-	// This is enough to solve an easy problem before a second matrix is built.
-	const leadPerEntry = 150
-	members[0].Lead = leadPerEntry * int64(p.Entries())
 
 	portfolio.Race(ctx, members, int(cores), func(_ int, result cover.Result) bool {
 		last = result

@@ -2,6 +2,7 @@ package dlx
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -39,34 +40,36 @@ func (s *search) chooseItem(rule Rule) int32 {
 	if rule == Weighted {
 		return s.heaviestItem()
 	}
-	best, least, looks := int32(none), int32(math.MaxInt32), 0
-	for item := range members(s.needy) {
-		looks++
-		if s.spare[item] < least {
-			best, least = item, s.spare[item]
-			if least == 1 || rule == First {
-				break
+	spare, best, least := s.spare, int32(none), int32(math.MaxInt32)
+	for word := 0; word < len(s.needy) && least > 1; word++ {
+		needy := s.needy[word]
+		s.steps += 1 + stepsPerItem*bits.OnesCount64(needy)
+		if needy != 0 && rule == First {
+			return lowest(int32(word), needy)
+		}
+		for ; needy != 0 && least > 1; needy &= needy - 1 {
+			if item := lowest(int32(word), needy); spare[item] < least {
+				best, least = item, spare[item]
 			}
 		}
 	}
-	s.steps += stepsPerItem*looks + int(max(best, 0))/128
 	return best
 }
 
 // heaviestItem returns the first of the items with the most weight for each branch.
 func (s *search) heaviestItem() int32 {
-	best, bestWeight, bestBranches, looks := int32(none), float32(0), float32(1), 0
-	for item := range members(s.needy) {
-		looks++
-		weight, branches := s.weights.of[item], float32(s.spare[item]+1)
-		if weight*bestBranches > bestWeight*branches {
-			best, bestWeight, bestBranches = item, weight, branches
-			if branches == 2 && weight == s.weights.heaviest {
-				break
+	spare, weights := s.spare, s.weights.of[:len(s.spare)]
+	best, most, unbeatable := int32(none), float32(0), s.weights.heaviest/2
+	for word := 0; word < len(s.needy) && most < unbeatable; word++ {
+		needy := s.needy[word]
+		s.steps += 1 + stepsPerItem*bits.OnesCount64(needy)
+		for ; needy != 0; needy &= needy - 1 {
+			item := lowest(int32(word), needy)
+			if score := weights[item] / float32(spare[item]+1); score > most {
+				best, most = item, score
 			}
 		}
 	}
-	s.steps += stepsPerItem*looks + int(max(best, 0))/128
 	return best
 }
 
@@ -87,12 +90,15 @@ func (s *search) chooseOption(item int32) int32 {
 	return best
 }
 
-// merit says how promising an option is, with some noise, so that runs differ. The
-// conversions round each product, which some machines would otherwise not do.
+// merit says how promising an option is. After a restart it has some noise, so that runs
+// differ. The conversions round each product, which some machines would otherwise not do.
 func (s *search) merit(option int32) float32 {
 	const mostNoise = 0.3
 	s.steps += stepsPerMerit
-	random := float32(s.random.Uint64()>>40) / (1 << 24)
+	random := float32(0)
+	if s.restarts > 0 {
+		random = float32(s.random.Uint64()>>40) / (1 << 24)
+	}
 	noise := 1 + float32(mostNoise*random)
 	switch s.order {
 	case Likely:

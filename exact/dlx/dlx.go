@@ -44,7 +44,7 @@ type Order string
 
 // The orders.
 const (
-	Given  Order = "given"  // the problem's own, with noise after a restart
+	Given  Order = "given"  // the problem's own
 	Scarce Order = "scarce" // the option whose items have the fewest others: the greatest sum of 1/branches
 	Likely Order = "likely" // the option with the best odds of being in a solution, by belief propagation
 )
@@ -56,7 +56,7 @@ type Options struct {
 	Restarts bool   // Find starts over, ever more rarely
 	Learn    bool   // Find learns a clause from each failure
 	Activity bool   // with Learn, it branches on the option with the most part in recent failures
-	Seed     uint64 // the source of the noise in the order
+	Seed     uint64 // the source of the noise that a restart adds to the order
 	Threads  int    // for Count; 0 is all cores
 	MaxWork  int64  // the limit on the work of each thread of a search; 0 is none
 	Memory   int64  // the most bytes to allocate; 0 is 2 GiB
@@ -215,15 +215,17 @@ func (e *Engine) Find(ctx context.Context) (result Result, err error) {
 	return result, meter.Err()
 }
 
-// nextRestart returns the number of failures at which the next run ends. Runs grow
-// without limit, so one of them sees the whole tree.
+// nextRestart returns the number of failures at which the next run ends. Runs grow without
+// limit, so one of them sees the whole tree. The shortest lasts about as long as it takes to
+// get to the bottom of that, and longer if it is to learn clauses.
 func (e *Engine) nextRestart(s *search) int64 {
 	if !e.options.Restarts {
 		return math.MaxInt64
 	}
-	shortest := int64(100)
+	const plain, learning, entriesPerFailure = 100, 400, 200
+	shortest := max(plain, e.problem.Entries()/entriesPerFailure)
 	if e.options.Learn {
-		shortest = 400
+		shortest = max(shortest, learning)
 	}
-	return s.failures + shortest*int64(work.Luby(int(s.restarts)+1))
+	return s.failures + int64(shortest)*int64(work.Luby(int(s.restarts)+1))
 }
