@@ -34,6 +34,23 @@ func (w *weights) fade() {
 	}
 }
 
+// A failureRate is the share of the options tried for an item that failed at once (Li, Yin and Li,
+// "Failure based variable ordering heuristics for solving CSPs", 2021). Weights find where a problem
+// is hard, and rates where a branch is soon over. A learner keeps none, so its rates stay at 1.
+type failureRate struct{ rate, tries float32 }
+
+// untried is as if ten tries had all failed.
+var untried = failureRate{rate: 1, tries: 10}
+
+func (f *failureRate) note(ok bool) {
+	f.tries++
+	if ok {
+		f.rate -= f.rate / f.tries
+	} else {
+		f.rate += (1 - f.rate) / f.tries
+	}
+}
+
 // chooseItem returns the needy item to branch on, or none. An item has one branch
 // more than it has options to spare, and so at least two.
 func (s *search) chooseItem(rule Rule) int32 {
@@ -56,16 +73,16 @@ func (s *search) chooseItem(rule Rule) int32 {
 	return best
 }
 
-// heaviestItem returns the first of the items with the most weight for each branch.
+// heaviestItem returns the first of the items with the most weight, times rate, for each branch.
 func (s *search) heaviestItem() int32 {
-	spare, weights := s.spare, s.weights.of[:len(s.spare)]
+	spare, weights, rates := s.spare, s.weights.of[:len(s.spare)], s.rates[:len(s.spare)]
 	best, most, unbeatable := int32(none), float32(0), s.weights.heaviest/2
 	for word := 0; word < len(s.needy) && most < unbeatable; word++ {
 		needy := s.needy[word]
 		s.steps += 1 + stepsPerItem*bits.OnesCount64(needy)
 		for ; needy != 0; needy &= needy - 1 {
 			item := lowest(int32(word), needy)
-			if score := weights[item] / float32(spare[item]+1); score > most {
+			if score := weights[item] * rates[item].rate / float32(spare[item]+1); score > most {
 				best, most = item, score
 			}
 		}

@@ -94,7 +94,7 @@ func (e *Engine) prepare(meter *work.Meter) (x *index, left int64) {
 
 // searchBytes returns the memory that one search needs at its deepest.
 func (e *Engine) searchBytes(x *index) int64 {
-	const itemBytes, optionBytes, levelBytes = 24, 26, 64
+	const itemBytes, optionBytes, levelBytes = 32, 26, 64
 	items, options := int64(x.primary), int64(e.problem.Options())
 	bytes := items*itemBytes + options*optionBytes + x.deepest()*levelBytes
 	bytes += blockBytes*int64(x.rivalsLimit()) + 4*int64(x.savedLimit())
@@ -216,14 +216,17 @@ func (e *Engine) Find(ctx context.Context) (result Result, err error) {
 }
 
 // nextRestart returns the number of failures at which the next run ends. Runs grow without
-// limit, so one of them sees the whole tree. The shortest lasts about as long as it takes to
-// get to the bottom of that, and longer if it is to learn clauses.
+// limit, so one of them sees the whole tree. After a quick first try, the shortest lasts about as
+// long as it takes to get to the bottom of that, and longer if it is to learn clauses.
 func (e *Engine) nextRestart(s *search) int64 {
 	if !e.options.Restarts {
 		return math.MaxInt64
 	}
 	const plain, learning, entriesPerFailure = 100, 400, 200
-	shortest := max(plain, e.problem.Entries()/entriesPerFailure)
+	shortest := plain
+	if s.restarts > 0 {
+		shortest = max(shortest, e.problem.Entries()/entriesPerFailure)
+	}
 	if e.options.Learn {
 		shortest = max(shortest, learning)
 	}

@@ -3,6 +3,7 @@ package dlx
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/packlab/packlab/puzzle/work"
 )
@@ -14,7 +15,8 @@ type search struct {
 	rule    Rule
 	order   Order
 	weights weights
-	beliefs *beliefs // for the order Likely
+	rates   []failureRate // for each primary item
+	beliefs *beliefs      // for the order Likely
 	random  *rand.PCG
 
 	levels                    []level
@@ -39,6 +41,7 @@ func newSearch(x *index, options Options, meter *work.Meter) *search {
 		rule:    options.Branch,
 		order:   cmp.Or(options.Order, Given),
 		weights: newWeights(x.primary, 1),
+		rates:   slices.Repeat([]failureRate{untried}, int(x.primary)),
 		random:  rand.NewPCG(options.Seed, 0),
 	}
 	if s.order == Likely {
@@ -64,7 +67,11 @@ func (s *search) run(until int64, found func() bool) (again bool) {
 		if ours && at.option != none {
 			at.before = s.mark()
 			s.levels = append(s.levels, at)
-			if s.settle(s.take(at.option, chosen)) {
+			ok := s.settle(s.take(at.option, chosen))
+			if s.rule == Weighted && at.item != none {
+				s.rates[at.item].note(ok)
+			}
+			if ok {
 				at.item = none
 				continue
 			}
