@@ -76,7 +76,7 @@ func (s *search) chooseItem(rule Rule) int32 {
 // heaviestItem returns the first of the items with the most weight, times rate, for each branch.
 func (s *search) heaviestItem() int32 {
 	spare, weights, rates := s.spare, s.weights.of[:len(s.spare)], s.rates[:len(s.spare)]
-	best, most, unbeatable := int32(none), float32(0), s.weights.heaviest/2
+	best, most, unbeatable := int32(none), float32(-1), s.weights.heaviest/2
 	for word := 0; word < len(s.needy) && most < unbeatable; word++ {
 		needy := s.needy[word]
 		s.steps += 1 + stepsPerItem*bits.OnesCount64(needy)
