@@ -80,7 +80,9 @@ func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.O
 // raceCover returns the first result that is not a lack of memory, or else the last.
 // A method that restarts runs with a seed for each core that its share comes to.
 func raceCover(ctx context.Context, p *cover.Problem, methods []coverMethod, o puzzle.Options) (last cover.Result) {
-	cores, sparse := int64(cmp.Or(o.Threads, runtime.GOMAXPROCS(0))), isSparse(p)
+	coreBytes := 16<<20 + 128*int64(p.Entries()) // room for a matrix or two
+	cores := max(1, min(int64(cmp.Or(o.Threads, runtime.GOMAXPROCS(0))), work.Budget(o.Memory)/coreBytes))
+	sparse := isSparse(p)
 	shareOf := func(m coverMethod) int64 {
 		if sparse {
 			return m.sparse
