@@ -14,23 +14,43 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// A coverMethod is one way of finding an exact cover, and its parts of the work.
+// A coverMethod is one way of finding an exact cover, and its share of the work on each kind of problem.
 type coverMethod struct {
-	name          string
-	solver        dlx.Solver
-	sparse, dense int64 // its share on each kind of problem; see isSparse
+	name   string
+	solver dlx.Solver
+	shares coverShares
 }
+
+type coverShares [coverKinds]int64
+
+const (
+	smallCover  = iota // so few options that a proof is within reach, and likely what a long search will end in
+	sparseCover        // see isSparse
+	otherCover
+	coverKinds
+)
 
 // coverMethods are all complete. experiments/covers-ablation.toml runs each by itself.
 var coverMethods = []coverMethod{
 	// For tilings, colourings, and all that has many solutions.
-	{"weighted", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Scarce, Restarts: true}, 2, 14},
+	{"weighted", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Scarce, Restarts: true}, coverShares{3, 2, 14}},
 	// For sudokus and Latin squares.
-	{"likely", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Likely, Restarts: true, Learn: true}, 14, 1},
+	{"likely", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Likely, Restarts: true, Learn: true}, coverShares{1, 14, 1}},
 	// For refutations in which the same failures come back.
-	{"activity", dlx.Solver{Restarts: true, Learn: true, Activity: true}, 1, 1},
+	{"activity", dlx.Solver{Restarts: true, Learn: true, Activity: true}, coverShares{4, 1, 1}},
 	// For those in which nothing is to be learnt.
-	{"plain", dlx.Solver{}, 1, 2},
+	{"plain", dlx.Solver{}, coverShares{8, 1, 2}},
+}
+
+func coverKind(p *cover.Problem) int {
+	const fewOptions = 300
+	switch {
+	case p.Options() <= fewOptions:
+		return smallCover
+	case isSparse(p):
+		return sparseCover
+	}
+	return otherCover
 }
 
 // isSparse reports whether most entries are of primary items, and those have few options each,
@@ -50,7 +70,7 @@ func isSparse(p *cover.Problem) bool {
 }
 
 // lead returns the steps that a method gets before the shares apply. The first may solve an
-// easy problem before a second matrix is built, and the favourite most of the others.
+// easy problem before a second matrix is built, and a favourite most of the others.
 func (m coverMethod) lead(p *cover.Problem, favourite bool) (steps int64) {
 	if m.name == coverMethods[0].name {
 		steps += 150 * int64(p.Entries())
@@ -82,22 +102,16 @@ func (Solver) SolveCover(ctx context.Context, p *cover.Problem, options puzzle.O
 func raceCover(ctx context.Context, p *cover.Problem, methods []coverMethod, o puzzle.Options) (last cover.Result) {
 	coreBytes := 16<<20 + 128*int64(p.Entries()) // room for a matrix or two
 	cores := max(1, min(int64(cmp.Or(o.Threads, runtime.GOMAXPROCS(0))), work.Budget(o.Memory)/coreBytes))
-	sparse := isSparse(p)
-	shareOf := func(m coverMethod) int64 {
-		if sparse {
-			return m.sparse
-		}
-		return m.dense
-	}
+	kind := coverKind(p)
 	var total, memory int64
 	for _, m := range methods {
-		total += shareOf(m)
+		total += m.shares[kind]
 	}
 	var members []portfolio.Member[cover.Result]
 	for _, m := range methods {
-		parts := int64(1)
+		share, parts := m.shares[kind], int64(1)
 		if m.solver.Restarts {
-			parts = (shareOf(m)*cores + total - 1) / total
+			parts = (share*cores + total - 1) / total
 		}
 		for part := range uint64(parts) {
 			run := func(ctx context.Context) cover.Result {
@@ -106,8 +120,8 @@ func raceCover(ctx context.Context, p *cover.Problem, methods []coverMethod, o p
 				result.Stats["by_"+m.name] = 1
 				return result
 			}
-			member := portfolio.Member[cover.Result]{Run: run, Share: shareOf(m) * cores / parts, Extra: part > 0}
-			member.Lead = m.lead(p, 2*shareOf(m) > total)
+			member := portfolio.Member[cover.Result]{Run: run, Share: share * cores / parts, Extra: part > 0}
+			member.Lead = m.lead(p, 2*share > total)
 			members = append(members, member)
 		}
 	}

@@ -42,11 +42,12 @@ func TestCoversGoToTheMethodThatSuitsThem(t *testing.T) {
 	}{
 		{"queens", 100, puzzle.Solved, "by_weighted"},
 		{"sudoku", 25, puzzle.Solved, "by_likely"},
-		{"langford", 10, puzzle.Infeasible, ""},
+		{"dominoes", 7, puzzle.Infeasible, "by_activity"},
+		{"langford", 9, puzzle.Infeasible, "by_plain"},
 	} {
 		p, options := generatedCover(t, c.family, c.size), puzzle.Options{Threads: 1, MaxWork: 200_000}
 		first := findCover(t, p, options)
-		if first.Status != c.want || c.winner != "" && first.Stats[c.winner] != 1 {
+		if first.Status != c.want || first.Stats[c.winner] != 1 {
 			t.Errorf("%s: %v with %v; want %v %s", c.family, first.Status, first.Stats, c.want, c.winner)
 		}
 		if again := findCover(t, p, options); !reflect.DeepEqual(first, again) {
