@@ -16,8 +16,10 @@ func TestDLXSettingsAgreeWithBruteForce(t *testing.T) {
 		}
 		for i := range 8 {
 			spec := fmt.Sprintf("dlx:branch=%s,restarts=%s,pieces=%s",
-				[]string{"fewest", "first"}[i&1], []string{"luby", "none"}[i>>1&1], []string{"grouped", "distinct"}[i>>2])
-			if got, err := Solve(t.Context(), fromOracle(t, oracle), Options{Strategy: spec, Seed: seed}); err != nil || got.Status != want {
+				[]string{"fewest", "first"}[i&1], []string{"luby", "none"}[i>>1&1],
+				[]string{"grouped", "distinct"}[i>>2])
+			got, err := Solve(t.Context(), fromOracle(t, oracle), Options{Strategy: spec, Seed: seed})
+			if err != nil || got.Status != want {
 				t.Fatalf("%s on %+v: got %v, %v; want %v", spec, oracle, got.Status, err, want)
 			}
 		}

@@ -48,7 +48,8 @@ func TestTheRuledSampleHasEveryKind(t *testing.T) {
 	kinds := map[string]int{}
 	for _, c := range ruledPuzzles() {
 		waste := c.Waste && c.Spare() > 0
-		for kind, is := range map[string]bool{"waste": waste, "upright": len(c.Upright) > 0, "placed": len(c.Placed) > 0} {
+		rules := map[string]bool{"waste": waste, "upright": len(c.Upright) > 0, "placed": len(c.Placed) > 0}
+		for kind, is := range rules {
 			if is {
 				kinds[fmt.Sprint(kind, " ", c.want())]++
 			}

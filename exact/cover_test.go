@@ -44,10 +44,12 @@ var listers = map[string]lister{
 func counters() map[string]counter {
 	all := map[string]counter{}
 	for _, threads := range []int{1, 2, 7} {
-		all[fmt.Sprint("dlx on ", threads)] = func(ctx context.Context, p *cover.Problem, memory int64) (*big.Int, error) {
+		all[fmt.Sprint("dlx on ", threads)] = func(ctx context.Context, p *cover.Problem, memory int64) (*big.Int,
+			error) {
 			return dlx.New(p, dlx.Options{Threads: threads, Memory: memory}).Count(ctx)
 		}
-		all[fmt.Sprint("bitcover on ", threads)] = func(ctx context.Context, p *cover.Problem, memory int64) (*big.Int, error) {
+		all[fmt.Sprint("bitcover on ", threads)] = func(ctx context.Context, p *cover.Problem, memory int64) (*big.Int,
+			error) {
 			return bitcover.Count(ctx, p, bitcover.Options{Threads: threads, Memory: memory})
 		}
 	}
@@ -146,7 +148,8 @@ func TestEqualPiecesAreInterchangeable(t *testing.T) {
 			t.Fatal(err)
 		}
 		for distinct, want := range map[bool]int{false: c.grouped, true: c.distinct} {
-			encoded, err := encode.ToCover(t.Context(), &puzzle.Puzzle{Board: board, Pieces: c.pieces}, encode.CoverOptions{Distinct: distinct})
+			encoded, err := encode.ToCover(t.Context(), &puzzle.Puzzle{Board: board, Pieces: c.pieces},
+				encode.CoverOptions{Distinct: distinct})
 			if err != nil {
 				t.Fatal(err)
 			}

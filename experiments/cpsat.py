@@ -1,7 +1,7 @@
 """Solve one packlab puzzle with OR-Tools CP-SAT, and print packlab's JSON answer.
 
 For a puzzle without a height, the cumulative model finds the lowest strip, and for one
-without a width either, the smallest box.
+without a width either, the smallest box. It prints each better packing as it finds it.
 
 The clock runs from the parsed puzzle to the answer, as packlab's own does: building
 the model is charged, and starting Python is not.
@@ -30,7 +30,7 @@ Rect = tuple[int, int, int, int]  # row, column, height, width
 def add_current_names() -> None:
     """Give an old OR-Tools, whose methods are in CamelCase, the names that replace those."""
     classes: list[Any] = [cp_model.CpModel, cp_model.CpSolver, cp_model.Constraint]
-    for old in [*classes, cp_model.Domain, cp_model.LinearExpr]:
+    for old in [*classes, cp_model.Domain, cp_model.LinearExpr, cp_model.CpSolverSolutionCallback]:
         for name in filter(str.isalnum, dir(old)):
             current = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", "_", name).lower()
             method = getattr(old, name)
@@ -53,7 +53,7 @@ class Shape:
 
 
 # Reads from a solver that has succeeded where the pieces of each shape lie.
-Decoder = Callable[[cp_model.CpSolver], dict[Shape, list[Rect]]]
+Decoder = Callable[[Any], dict[Shape, list[Rect]]]
 
 
 class Puzzle:
@@ -249,11 +249,25 @@ def extent(puzzle: Puzzle, packing: dict[Shape, list[Rect]], bound: int) -> dict
     return {"height": height, "width": width, "bound": bound, "optimal": value == bound}
 
 
+class Progress(cp_model.CpSolverSolutionCallback):  # type: ignore[misc, unused-ignore]
+    """Prints each packing of a strip or a box, so that the harness knows when it was found."""
+
+    def __init__(self, puzzle: Puzzle, decode: Decoder, start: float) -> None:
+        super().__init__()
+        self.puzzle, self.decode, self.start = puzzle, decode, start
+
+    def on_solution_callback(self) -> None:
+        packing = self.decode(self)
+        answer: dict[str, object] = {"status": "solved", "solution": self.puzzle.solution(packing)}
+        answer |= extent(self.puzzle, packing, round(self.best_objective_bound))
+        print(json.dumps(answer | {"seconds": time.perf_counter() - self.start}), flush=True)
+
+
 def solve(puzzle: Puzzle, options: argparse.Namespace) -> dict[str, object]:
     start = time.perf_counter()
     spare = sum(line.count("0") for line in puzzle.board) - puzzle.area
     if puzzle.board and (spare < 0 or (spare > 0 and not puzzle.waste)):
-        return {"status": "infeasible", "reason": "the areas differ", "seconds": 0}
+        return {"status": "infeasible", "reason": "the areas differ", "seconds": 0, "stats": {}}
     model = cp_model.CpModel()
     decode = MODELS[options.model](model, puzzle)
     encoding = time.perf_counter() - start
@@ -263,7 +277,7 @@ def solve(puzzle: Puzzle, options: argparse.Namespace) -> dict[str, object]:
     solver.parameters.num_workers = options.threads
     solver.parameters.random_seed = options.seed % 2**31
     solver.parameters.linearization_level = options.linearization
-    status = solver.solve(model)
+    status = solver.solve(model, None if puzzle.board else Progress(puzzle, decode, start))
 
     answer: dict[str, object] = {"status": "unknown", "reason": solver.status_name(status)}
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):

@@ -16,6 +16,7 @@ type answer struct {
 	Solution             puzzle.Solution
 	Height, Width, Bound int
 	Optimal              bool
+	Stats                puzzle.Stats // only a puzzle's last answer has them
 }
 
 // Python is slow to start, so one process runs the script for all puzzles.
@@ -41,8 +42,10 @@ func askCPSAT(t *testing.T, model string, puzzles []*puzzle.Puzzle) []answer {
 	cmd.Stdin, cmd.Stderr = &input, t.Output()
 	output, err := cmd.Output()
 	answers, decoder := make([]answer, len(puzzles)), json.NewDecoder(bytes.NewReader(output))
-	for i := 0; i < len(answers) && err == nil; i++ {
-		err = decoder.Decode(&answers[i])
+	for i := range answers {
+		for answers[i].Stats == nil && err == nil {
+			err = decoder.Decode(&answers[i])
+		}
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -76,12 +79,14 @@ func TestCPSATAgreesOnStripsAndBoxes(t *testing.T) {
 		puzzles = append(puzzles, p)
 	}
 	for i, got := range askCPSAT(t, "cumulative", puzzles) {
-		want, err := packlab.Minimize(t.Context(), puzzles[i], packlab.MinimizeOptions{Options: packlab.Options{Threads: 1}})
+		want, err := packlab.Minimize(t.Context(), puzzles[i],
+			packlab.MinimizeOptions{Options: packlab.Options{Threads: 1}})
 		if err == nil && got.Height > 0 {
 			box, _ := puzzles[i].In(got.Height, got.Width)
 			err = puzzle.Verify(box, got.Solution)
 		}
-		if err != nil || got.Status != want.Status || got.Optimal != want.Optimal || got.Optimal && got.Bound != want.Bound {
+		if err != nil || got.Status != want.Status || got.Optimal != want.Optimal ||
+			got.Optimal && got.Bound != want.Bound {
 			t.Errorf("puzzle %d: got %+v, want %+v; %v", i, got, want, err)
 		}
 	}
