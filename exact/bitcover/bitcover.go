@@ -99,7 +99,7 @@ func search(ctx context.Context, p *cover.Problem, options Options, tuning tunin
 	// Half of the rest is for the garbage collector, which lets the heap double.
 	t.memo = tally.NewTable(t.keyWords(), (spare-searchers*searcherBytes)/2)
 	if options.Progress != nil {
-		t.progress = &progress{tell: options.Progress}
+		t.progress = &progress{tell: options.Progress, left: map[*searcher]float64{}}
 	}
 	s := newSearcher(t, work.NewMeter(t.ctx, 0))
 	run(s)

@@ -17,7 +17,6 @@ type plan struct {
 	apart   bool   // to look for independent parts in every subproblem
 	sweep   *sweep // if not nil, it takes the place of the kernel's own search
 
-	subproblems float64 // about the most that the count can meet; 0 if that is not known
 }
 
 // An ordering is an order of the primary items, with an estimate of the subproblems of a search in it.
@@ -159,7 +158,7 @@ func (r *planner) byFrontier() *plan {
 		r.consider(straight)
 	}
 	o := r.narrowest
-	return &plan{model: compile(r.problem, o.items, r.meter), inOrder: true, apart: o.apart, subproblems: o.subproblems}
+	return &plan{model: compile(r.problem, o.items, r.meter), inOrder: true, apart: o.apart}
 }
 
 // byTree returns the plan whose tree the probes find the smallest: best, which takes the scarcest item,

@@ -154,6 +154,22 @@ func TestProgressIsNearTheTruthHalfway(t *testing.T) {
 	}
 }
 
+func TestProgressOnAStripKeepsPaceWithTheWork(t *testing.T) {
+	for _, sides := range [][2]int{{10, 100}, {6, 600}, {12, 50}} {
+		var told []float64
+		options := Options{Threads: 1, Progress: func(fraction float64) { told = append(told, fraction) }}
+		strip := covertest.Parse(t, covertest.Dominoes(sides[0], sides[1]))
+		if _, err := Count(t.Context(), strip, options); err != nil {
+			t.Fatal(err)
+		}
+		for _, truth := range []float64{0.5, 0.75, 0.9} {
+			if got := told[int(truth*float64(len(told)))]; math.Abs(got-truth) > 0.15 {
+				t.Errorf("%v: %g when %g is done", sides, got, truth)
+			}
+		}
+	}
+}
+
 // BenchmarkPlans shows what each choice of a plan earns. The order is the planner's throughout.
 func BenchmarkPlans(b *testing.B) {
 	tree, _ := randomTree(b, 100)

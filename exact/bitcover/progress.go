@@ -4,6 +4,10 @@ package bitcover
 // as the probe: the untried branches of each level are taken to cost what the tried ones did. But
 // one branch of a level fills the memo for the later ones, which may then cost next to nothing.
 // So a searcher learns from the levels that it finishes how those compare.
+//
+// On a long path the small errors of that multiply. But a search that takes the items in order
+// has a second measure. It dives to the last item and then climbs back, filling the memo as it goes,
+// so its cost so far can be extrapolated to the items that it has yet to climb.
 
 import (
 	"math"
@@ -32,8 +36,8 @@ func (e *effort) next(now int64) {
 
 // A forecast estimates the work that a searcher has left.
 type forecast struct {
-	lead, later        float64 // the cost of those branches, in the recent large levels
-	toldDone, toldLeft float64 // what the pool's progress has of this searcher
+	lead, later float64 // the cost of those branches, in the recent large levels
+	told        int64   // the steps that the pool's progress has of this searcher
 }
 
 // learn is told of a level that has ended.
@@ -58,32 +62,75 @@ func (f *forecast) stepsLeft(path []level, now int64) (left float64) {
 	return left
 }
 
-// A progress adds up the forecasts of all searchers.
+// A climb follows a search in order on its way back from the last item.
+type climb struct {
+	top          milestone // the dearest level that has ended
+	older, newer milestone // two of the earlier tops, a quarter or more apart in items
+	began        int64     // when the top's dearest branch did
+}
+
+// A milestone is the cost of a level, and the number of items from its own to the last.
+type milestone struct{ items, cost float64 }
+
+// pass is told of a level that has ended.
+func (c *climb) pass(items int, e *effort, now int64) {
+	began := e.since - e.lead
+	here := milestone{float64(items), float64(now - began)}
+	switch {
+	case here.cost <= c.top.cost:
+		return
+	case here.items < c.newer.items: // those were dead ends on the way down
+		c.older, c.newer = milestone{}, here
+	case here.items >= 1.25*c.newer.items:
+		c.older, c.newer = c.newer, here
+	}
+	c.top, c.began = here, began
+}
+
+// fraction takes the cost for a power of the items. That is the first power on a long strip,
+// and a high one where the subproblems still multiply. It returns 0 if it cannot tell.
+func (c *climb) fraction(allItems int, now int64) float64 {
+	if c.older.cost == 0 {
+		return 0
+	}
+	power := math.Log(float64(now-c.began)/c.older.cost) / math.Log(c.top.items/c.older.items)
+	return math.Pow(c.top.items/float64(allItems), max(power, 1))
+}
+
+// A progress adds up the estimates of all searchers.
 type progress struct {
 	tell func(fraction float64)
 
-	mu         sync.Mutex
-	done, left float64
-	logarithm  float64 // of the fraction, as a mean over the last twentieth of the work
+	mu        sync.Mutex
+	done      float64
+	left      map[*searcher]float64 // kept apart, as a sum would not survive taking 1e200 out again
+	leader    *searcher             // the one that has climbed highest
+	highest   float64               // its items
+	climbed   float64               // its fraction
+	logarithm float64               // of the fraction, as a mean over the last twentieth of the work
 }
 
 func (s *searcher) report() {
-	p := s.pool.progress
-	if p == nil || s.meter.Steps() == 0 {
+	p, now := s.pool.progress, s.meter.Steps()
+	if p == nil || now == s.told || s.lead == 0 && len(s.path) > 0 { // the first dive has nothing to go by
 		return
 	}
-	done, left := float64(s.meter.Steps()), s.stepsLeft(s.path, s.meter.Steps())
+	recent, ownLeft := float64(now-s.told), s.stepsLeft(s.path, now)
+	s.told = now
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	recent := done - s.toldDone
-	p.done, p.left = p.done+recent, max(p.left+left-s.toldLeft, left)
-	s.toldDone, s.toldLeft = done, left
-	fraction := p.done / (p.done + p.left + 1)
-	// On a long path small errors multiply. But the plan knows about how many subproblems there can be.
-	if most := s.pool.subproblems; most > 0 {
-		known := float64(s.pool.memo.Len())
-		fraction = max(fraction, known/(known+most))
+	p.done, p.left[s] = p.done+recent, ownLeft
+	if len(s.path) == 0 {
+		delete(p.left, s)
 	}
+	if s.top.items >= p.highest || s == p.leader {
+		p.leader, p.highest, p.climbed = s, s.top.items, s.fraction(len(s.rank), now)
+	}
+	left := 1.0
+	for _, steps := range p.left {
+		left += steps
+	}
+	fraction := max(p.done/(p.done+left), p.climbed)
 	p.logarithm += min(20*recent/p.done, 1) * (math.Log(fraction) - p.logarithm)
 	p.tell(math.Exp(p.logarithm))
 }

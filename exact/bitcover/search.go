@@ -25,6 +25,7 @@ type searcher struct {
 	state
 	splitter
 	forecast
+	climb
 	pool   *pool
 	meter  *work.Meter
 	kernel *kernel
@@ -160,6 +161,9 @@ func (s *searcher) leave(depth int) []chan tally.Number {
 	l := &s.path[depth]
 	s.undo(l.entry)
 	s.learn(&l.effort, s.meter.Steps())
+	if s.pool.inOrder && l.column != noColumn && l.branches > 1 {
+		s.pass(len(s.rank)-int(s.rank[l.column]), &l.effort, s.meter.Steps())
+	}
 	s.path = s.path[:depth]
 	if err := s.meter.Err(); err != nil {
 		s.pool.fail(err)
