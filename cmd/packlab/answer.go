@@ -2,10 +2,10 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math/big"
 	"os"
@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -65,20 +66,33 @@ func witnessOf(result puzzle.Result) *witness {
 // mostPictures bounds an SVG sheet, which is held in memory until it is laid out.
 const mostPictures = 1000
 
-// An answerWriter writes the answers of solve as they come, and keeps its exit status.
+// An answerWriter writes the answers of solve and minimize as they come.
 type answerWriter struct {
-	cmd              *cobra.Command
-	format, strategy string
-	text             puzzle.TextOptions
-	pictures         []puzzle.Picture
-	box              *box // of the next answer, if it is a packing from minimize
-	written          bool
-	status           exitStatus
+	batch
+	strategy string
+	text     puzzle.TextOptions
+	pictures []puzzle.Picture
+	box      *box // of the next answer, if it is a packing from minimize
+	written  bool
 }
 
-func newAnswerWriter(cmd *cobra.Command, format, strategy string) *answerWriter {
+// answerPuzzles has do answer each of some puzzles, and returns the exit status.
+func answerPuzzles(cmd *cobra.Command, puzzles iter.Seq2[*puzzle.Puzzle, error], format string,
+	options packlab.Options, do func(*puzzle.Puzzle, *answerWriter) error,
+) error {
+	if options.Certify && format == "svg" {
+		return errors.New("--certify needs --format text or json: a picture cannot hold a certificate")
+	}
+	if err := checkSearchFlags(options); err != nil {
+		return err
+	}
 	text := textOptions(terminalWidth(cmd.OutOrStdout()))
-	return &answerWriter{cmd: cmd, format: format, strategy: strategy, text: text}
+	w := &answerWriter{batch: batch{cmd: cmd, format: format}, strategy: options.Strategy, text: text}
+	err := w.eachPuzzle(puzzles, func(p *puzzle.Puzzle) error { return do(p, w) })
+	if err == nil && len(w.pictures) > 0 {
+		err = puzzle.WriteSVG(cmd.OutOrStdout(), w.pictures...)
+	}
+	return cmp.Or(err, error(w.status))
 }
 
 // textOptions suit a terminal of the given width, or a file if that is 0.
@@ -87,36 +101,22 @@ func textOptions(width int) puzzle.TextOptions {
 	return puzzle.TextOptions{Width: width, Color: colour}
 }
 
-// fail reports a puzzle that could not be read or tried.
-func (w *answerWriter) fail(name string, err error) error {
-	fmt.Fprintln(w.cmd.ErrOrStderr(), "packlab:", err)
-	if err == errInterrupted {
-		w.status = w.status.worse(exitOutOfTime)
-		return nil
-	}
-	w.status = exitBadInput
-	if w.format != "json" {
-		return nil
-	}
-	return writeJSON(w.cmd, answer{Name: name, Status: "error", Reason: err.Error()})
-}
-
 // write reports a result. In a listing, index counts the tilings from 1.
 func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64) error {
-	w.status = w.status.worse(exitFor(result.Status))
+	w.note(exitFor(result.Status))
 	if result.Status == puzzle.Solved {
 		// A sheet keeps the solution, and JSON needs [] for no pieces.
 		result.Solution = append(puzzle.Solution{}, result.Solution...)
 	}
-	if result.Status == puzzle.Unknown && (w.cmd.Context().Err() != nil || errors.Is(result.Stop, context.Canceled)) {
-		result.Reason = errInterrupted.Error()
+	if result.Status == puzzle.Unknown {
+		result.Reason = w.unlessInterrupted(result.Reason)
 	}
-	if result.Uncertified != "" && w.cmd.Context().Err() != nil {
-		result.Uncertified = errInterrupted.Error()
+	if result.Uncertified != "" {
+		result.Uncertified = w.unlessInterrupted(result.Uncertified)
 	}
 	switch w.format {
 	case "json":
-		return writeJSON(w.cmd, answer{
+		return w.writeJSON(answer{
 			Name: p.Name, Status: result.Status.String(), box: w.box, Solution: result.Solution, Reason: result.Reason,
 			Strategy: w.strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats,
 			Witness: witnessOf(result), Uncertified: result.Uncertified, Certificate: result.Certificate,
@@ -133,13 +133,6 @@ func (w *answerWriter) write(p *puzzle.Puzzle, result puzzle.Result, index int64
 		return nil
 	}
 	return w.writeText(puzzle.Picture{Puzzle: p, Result: result}, index)
-}
-
-// writeJSON writes an answer as one line.
-func writeJSON(cmd *cobra.Command, a any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(a)
 }
 
 // writeText writes a heading, a drawing and the list of placements. Time and
@@ -187,16 +180,6 @@ func (w *answerWriter) writeText(pic puzzle.Picture, index int64) error {
 		fmt.Fprintln(w.cmd.ErrOrStderr(), effort)
 	}
 	return nil
-}
-
-// close writes what had to wait for the end, and returns the exit status.
-func (w *answerWriter) close() error {
-	if len(w.pictures) > 0 {
-		if err := puzzle.WriteSVG(w.cmd.OutOrStdout(), w.pictures...); err != nil {
-			return err
-		}
-	}
-	return w.status
 }
 
 // checkExpected warns if a puzzle's file says something else than that it has from

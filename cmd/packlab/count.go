@@ -14,9 +14,9 @@ import (
 
 // countFlags are the flags of count.
 type countFlags struct {
+	batch
 	input   puzzleInput
 	options packlab.CountOptions
-	format  string
 }
 
 // A countAnswer is one line of count --format json. The count is a string, as
@@ -34,28 +34,26 @@ type countAnswer struct {
 }
 
 // newCountAnswer words a result, and warns if it is only a lower bound.
-func newCountAnswer(cmd *cobra.Command, name string, options packlab.CountOptions, r packlab.CountResult) countAnswer {
+func (b *batch) newCountAnswer(name string, options packlab.CountOptions, r packlab.CountResult) countAnswer {
 	a := countAnswer{Name: name, Status: puzzle.Unknown.String(), Limited: r.Limited,
 		Strategy: options.Strategy, Seconds: r.Elapsed.Seconds(), Stats: r.Stats}
-	switch {
-	case r.Count != nil:
+	if r.Count != nil {
 		a.Status, a.Count = "counted", r.Count.String()
-	case cmd.Context().Err() != nil:
-		a.Reason = errInterrupted.Error()
-	default:
-		a.Reason = r.Stop.Error()
+	} else {
+		a.Reason = b.unlessInterrupted(r.Stop.Error())
+		b.note(exitOutOfTime)
 	}
 	if options.Shards > 1 {
 		a.Shard = fmt.Sprint(options.Shard, "/", options.Shards)
 	}
 	if a.Limited {
-		warner(cmd)(labelled(name, "the count stopped at --limit, and there may be more"))
+		warner(b.cmd)(labelled(name, "the count stopped at --limit, and there may be more"))
 	}
 	return a
 }
 
 func countCommand() *cobra.Command {
-	f := countFlags{format: "text"}
+	f := countFlags{batch: batch{format: "text"}}
 	cmd := &cobra.Command{
 		Use:   "count [FILE...]",
 		Short: "Count the tilings exactly",
@@ -73,7 +71,7 @@ packlab gen --size 6 --count 3 | packlab count --timeout 1m --format json`,
 	addSearchFlags(cmd, &f.options.Options)
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json")
 	flags := cmd.Flags()
-	flags.String("shard", "", shardUsage)
+	addShardFlag(cmd, &f.options, "")
 	flags.Int64Var(&f.options.Limit, "limit", 0, "stop at this many tilings; 2 tells whether a tiling is unique")
 	flags.BoolVar(&f.options.UpToSymmetry, "up-to-symmetry", false,
 		"count as one the tilings that the board's rotations and reflections map to each other")
@@ -81,7 +79,13 @@ packlab gen --size 6 --count 3 | packlab count --timeout 1m --format json`,
 	return cmd
 }
 
-const shardUsage = "count only share `I/N`, with I from 1; the N shares add up to the count"
+func addShardFlag(cmd *cobra.Command, options *packlab.CountOptions, when string) {
+	usage := when + "count only share `I/N`, with I from 1; the N shares add up to the count"
+	cmd.Flags().Func("shard", usage, func(text string) (err error) {
+		options.Shard, options.Shards, err = quantity.Shard(text)
+		return err
+	})
+}
 
 // cutShort words the budget that ended a sample after so many draws.
 func cutShort(draws int64, stop error) error {
@@ -89,14 +93,6 @@ func cutShort(draws int64, stop error) error {
 		return fmt.Errorf("the sample is incomplete: %w", stop)
 	}
 	return fmt.Errorf("there is no sample, as uniform draws need the exact count: %w", stop)
-}
-
-// readShard sets the shard of options from the flag, if that is given.
-func readShard(cmd *cobra.Command, options *packlab.CountOptions) (err error) {
-	if flag := cmd.Flags().Lookup("shard"); flag.Changed {
-		options.Shard, options.Shards, err = quantity.Shard(flag.Value.String())
-	}
-	return err
 }
 
 // checkAtLeastOne checks those of some flags of type int64 that are given.
@@ -110,63 +106,36 @@ func checkAtLeastOne(cmd *cobra.Command, flags ...string) error {
 }
 
 func (f *countFlags) run(cmd *cobra.Command, files []string) error {
-	if err := cmp.Or(checkAtLeastOne(cmd, "limit"), readShard(cmd, &f.options)); err != nil {
+	if err := cmp.Or(checkAtLeastOne(cmd, "limit"), checkSearchFlags(f.options.Options)); err != nil {
 		return err
 	}
-	if err := checkSearchFlags(f.options.Options); err != nil {
+	f.cmd = cmd
+	if err := f.eachPuzzle(f.input.puzzles(cmd, files), f.count); err != nil {
 		return err
 	}
-	status := exitDone
-	for p, err := range f.input.puzzles(cmd, files) {
-		a := countAnswer{Name: nameIn(err)}
-		if err == errInterrupted {
-			fmt.Fprintln(cmd.ErrOrStderr(), "packlab:", err)
-			return status.worse(exitOutOfTime)
-		}
-		if err == nil {
-			a, err = f.count(cmd, p)
-		}
-		if err != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "packlab:", err)
-			a.Status, a.Reason, status = "error", err.Error(), exitBadInput
-		} else if a.Count == "" {
-			status = status.worse(exitOutOfTime)
-		}
-		if err := f.write(cmd, a); err != nil {
-			return err
-		}
-	}
-	return status
+	return f.status
 }
 
-func (f *countFlags) count(cmd *cobra.Command, p *puzzle.Puzzle) (countAnswer, error) {
+func (f *countFlags) count(p *puzzle.Puzzle) error {
 	// A count can use all that it is given, so the program's own size comes off.
 	options := f.options
 	options.Memory = max(options.Memory-programBytes, options.Memory/4, 1)
 	var stop func()
-	options.Progress, stop = showCountProgress(cmd.ErrOrStderr(), p.Name)
-	result, err := packlab.Count(cmd.Context(), p, options)
+	options.Progress, stop = showCountProgress(f.cmd.ErrOrStderr(), p.Name)
+	result, err := packlab.Count(f.cmd.Context(), p, options)
 	stop()
 	if err != nil {
-		return countAnswer{Name: p.Name}, err
+		return f.fail(p.Name, err)
 	}
 	result.Stop = work.Restate(result.Stop, f.options.Memory)
 	if n := result.Count; n != nil && (result.Limited || options.Shards > 1 || options.UpToSymmetry && n.Sign() > 0) {
-		checkExpected(cmd, p, n, nil)
+		checkExpected(f.cmd, p, n, nil)
 	} else if n != nil {
-		checkExpected(cmd, p, n, n)
+		checkExpected(f.cmd, p, n, n)
 	}
-	return newCountAnswer(cmd, p.Name, options, result), nil
-}
-
-func (f *countFlags) write(cmd *cobra.Command, a countAnswer) (err error) {
-	switch {
-	case f.format == "json":
-		err = writeJSON(cmd, a)
-	case a.Count != "":
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), labelled(a.Name, a.Count))
-	case a.Status != "error":
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), labelled(a.Name, a.Status+": "+a.Reason))
+	a := f.newCountAnswer(p.Name, options, result)
+	if f.format == "json" {
+		return f.writeJSON(a)
 	}
-	return err
+	return f.writeLine(labelled(p.Name, cmp.Or(a.Count, "unknown: "+a.Reason)))
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"iter"
 	"strings"
 	"sync"
@@ -17,16 +16,14 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-// coverFlags are the flags of cover, and its exit status so far.
+// coverFlags are the flags of cover.
 type coverFlags struct {
-	options        packlab.CountOptions
-	count, all     bool
-	sample         int64
-	engine, format string
-
-	cmd     *cobra.Command
-	several bool // files
-	status  exitStatus
+	batch
+	options    packlab.CountOptions
+	count, all bool
+	sample     int64
+	engine     string
+	several    bool // files
 }
 
 // A coverAnswer is one line of cover --format json, without --count.
@@ -42,7 +39,7 @@ type coverAnswer struct {
 }
 
 func coverCommand() *cobra.Command {
-	f := coverFlags{engine: "auto", format: "text"}
+	f := coverFlags{batch: batch{format: "text"}, engine: "auto"}
 	cmd := &cobra.Command{
 		Use:   "cover [FILE.dlx...]",
 		Short: "Solve, count, list or sample any exact-cover problem",
@@ -62,7 +59,7 @@ A solution is printed as one line, with | between its options.`,
 	flags.BoolVar(&f.all, "all", false, "print every solution, not only the first")
 	flags.Int64Var(&f.options.Limit, "limit", 0, "stop listing or counting at this many solutions")
 	flags.Int64Var(&f.sample, "sample", 0, "draw this many solutions, uniformly and independently")
-	flags.String("shard", "", "with --count, "+shardUsage)
+	addShardFlag(cmd, &f.options, "with --count, ")
 	addChoiceFlag(cmd, &f.engine, "engine", "the strategy, where dlx makes no restarts", "auto", "dlx", "sat")
 	addChoiceFlag(cmd, &f.format, "format", "how to write the answers", "text", "json")
 	addSearchFlags(cmd, &f.options.Options)
@@ -79,13 +76,10 @@ func (f *coverFlags) run(cmd *cobra.Command, files []string) error {
 	if f.options.Limit < 0 {
 		return errors.New("--limit cannot be negative")
 	}
-	if err := cmp.Or(checkAtLeastOne(cmd, "sample"), readShard(cmd, &f.options)); err != nil {
-		return err
-	}
 	if f.options.Shards > 0 && !f.count {
 		return errors.New("--shard needs --count")
 	}
-	if err := checkSearchFlags(f.options.Options); err != nil {
+	if err := cmp.Or(checkAtLeastOne(cmd, "sample"), checkSearchFlags(f.options.Options)); err != nil {
 		return err
 	}
 	f.cmd, f.several = cmd, len(files) > 1
@@ -100,7 +94,6 @@ func (f *coverFlags) run(cmd *cobra.Command, files []string) error {
 	return f.status
 }
 
-// answer answers one file. It fails only if it cannot write.
 func (f *coverFlags) answer(path string) error {
 	file, name, err := openInput(f.cmd, []string{path})
 	if err != nil {
@@ -123,18 +116,6 @@ func (f *coverFlags) answer(path string) error {
 	return f.write(name, problem, result)
 }
 
-func (f *coverFlags) fail(name string, err error) error {
-	fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", err)
-	if errors.Is(err, errInterrupted) {
-		return nil
-	}
-	f.status = exitBadInput
-	if f.format != "json" {
-		return nil
-	}
-	return writeJSON(f.cmd, coverAnswer{Name: name, Status: "error", Reason: err.Error()})
-}
-
 // shown returns the file's name if there are several, and text must say which it is about.
 func (f *coverFlags) shown(name string) string {
 	if !f.several {
@@ -154,16 +135,14 @@ func (f *coverFlags) writeCount(name string, problem *cover.Problem) error {
 	if err != nil {
 		return f.fail(name, err)
 	}
-	a := newCountAnswer(f.cmd, name, f.options, result)
+	a := f.newCountAnswer(name, f.options, result)
 	if result.Count == nil {
-		f.status = f.status.worse(exitOutOfTime)
-		fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", f.label(name, "unknown: "+a.Reason))
+		f.remark(f.label(name, "unknown: "+a.Reason))
 	}
 	if f.format == "json" {
-		return writeJSON(f.cmd, a)
+		return f.writeJSON(a)
 	}
-	_, err = fmt.Fprintln(f.cmd.OutOrStdout(), f.label(name, cmp.Or(a.Count, a.Status)))
-	return err
+	return f.writeLine(f.label(name, cmp.Or(a.Count, a.Status)))
 }
 
 // samples shows the progress of their count until the first comes.
@@ -211,25 +190,28 @@ func (f *coverFlags) writeAll(name string, problem *cover.Problem) error {
 	return f.write(name, problem, result)
 }
 
-func (f *coverFlags) write(name string, problem *cover.Problem, result cover.Result) (err error) {
+func (f *coverFlags) write(name string, problem *cover.Problem, result cover.Result) error {
 	a := coverAnswer{Name: name, Status: result.Status.String(), Reason: result.Reason,
 		Strategy: f.options.Strategy, Seconds: result.Elapsed.Seconds(), Stats: result.Stats}
-	f.status = f.status.worse(exitFor(result.Status))
-	if result.Status == puzzle.Solved {
+	f.note(exitFor(result.Status))
+	switch result.Status {
+	case puzzle.Solved:
 		a.Solution, a.Options = append([]int{}, result.Solution...), make([]string, len(result.Solution))
 		for i, option := range result.Solution {
 			a.Options[i] = string(problem.AppendOption(nil, option))
 		}
+	case puzzle.Unknown:
+		a.Reason = f.unlessInterrupted(a.Reason)
 	}
 	switch {
 	case f.format == "json":
-		err = writeJSON(f.cmd, a)
+		return f.writeJSON(a)
 	case result.Status == puzzle.Solved:
-		_, err = fmt.Fprintln(f.cmd.OutOrStdout(), f.label(name, strings.Join(a.Options, " | ")))
+		return f.writeLine(f.label(name, strings.Join(a.Options, " | ")))
 	case result.Status == puzzle.Infeasible:
-		fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", f.label(name, a.Reason))
+		f.remark(f.label(name, a.Reason))
 	default:
-		fmt.Fprintln(f.cmd.ErrOrStderr(), "packlab:", f.label(name, "unknown: "+a.Reason))
+		f.remark(f.label(name, "unknown: "+a.Reason))
 	}
-	return err
+	return nil
 }

@@ -78,9 +78,6 @@ func (f *encodeFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return errInterrupted
-	case errors.Is(err, puzzle.ErrMemory):
-		fmt.Fprintln(cmd.ErrOrStderr(), "packlab:", err)
-		return exitOutOfTime
 	case errors.Is(err, reduce.ErrVast):
 		return fmt.Errorf("%w; --to cnf --encoding order and --to mzn take larger ones", err)
 	}

@@ -14,8 +14,7 @@ func TestHelpExamples(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the examples need sh")
 	}
-	for _, command := range commands {
-		cmd := command()
+	for _, cmd := range commands() {
 		t.Run(cmd.Name(), func(t *testing.T) {
 			t.Parallel()
 			var help bytes.Buffer

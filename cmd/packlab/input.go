@@ -16,14 +16,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 )
 
-// errInterrupted says that Ctrl-C left work undone.
-var errInterrupted error = interruption{}
-
-type interruption struct{}
-
-func (interruption) Error() string { return "interrupted" }
-func (interruption) Unwrap() error { return exitOutOfTime }
-
 // openInput opens the file that args names, or standard input for none or "-".
 // It also returns the name to use in messages. Ctrl-C makes reading fail with
 // errInterrupted, even while it waits for a terminal or a pipe.

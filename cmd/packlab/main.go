@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/packlab/packlab/bench"
 )
 
 func main() {
@@ -21,10 +22,12 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-var commands = []func() *cobra.Command{
-	solveCommand, minimizeCommand, countCommand, verifyCommand, genCommand, encodeCommand, coverCommand,
-	jigsawCommand, missingCommand, benchCommand, reportCommand, tuneCommand, shrinkCommand, huntCommand,
-	strategiesCommand,
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		solveCommand(), minimizeCommand(), countCommand(), verifyCommand(), genCommand(), encodeCommand(),
+		coverCommand(), jigsawCommand(), missingCommand(), strategiesCommand(),
+		bench.Command(), bench.ReportCommand(), bench.TuneCommand(), bench.ShrinkCommand(), bench.HuntCommand(),
+	}
 }
 
 // run is the whole program. It returns the exit status.
@@ -36,22 +39,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	root.AddCommand(commands()...)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
 	err := root.ExecuteContext(ctx)
-	if err == nil {
-		return int(exitDone)
+	status, said := err.(exitStatus)
+	if err != nil && !said {
+		fmt.Fprintln(stderr, "packlab:", err)
+		status = exitForError(err)
 	}
-	status := exitBadInput
-	if errors.As(err, &status) && err == error(status) {
-		return int(status)
-	}
-	fmt.Fprintln(stderr, "packlab:", err)
 	return int(status)
 }

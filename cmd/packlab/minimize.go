@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -52,7 +53,9 @@ The exit status is 2 if some input was bad, or else 3 if some packing is not
 proved optimal, or else 1 if some piece is wider than its strip, or else 0.`,
 		Example: `echo '{"width": 5, "pieces": [[2,3], [3,3], [1,4], [2,2]]}' | packlab minimize --objective height
 echo 'pieces: 1x1 2x2 3x3 4x4 5x5 6x6' | packlab minimize --objective area --format svg > box.svg`,
-		RunE: f.run,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			return answerPuzzles(cmd, f.input.puzzles(cmd, files), f.format, f.options, f.minimize)
+		},
 	}
 	f.input.addFlags(cmd)
 	addSearchFlags(cmd, &f.options)
@@ -64,29 +67,8 @@ echo 'pieces: 1x1 2x2 3x3 4x4 5x5 6x6' | packlab minimize --objective area --for
 	return cmd
 }
 
-func (f *minimizeFlags) run(cmd *cobra.Command, files []string) error {
-	if err := checkSearchFlags(f.options); err != nil {
-		return err
-	}
-	if f.options.Certify && f.format == "svg" {
-		return errCertifiedPicture
-	}
-	out := newAnswerWriter(cmd, f.format, f.options.Strategy)
-	for p, err := range f.input.puzzles(cmd, files) {
-		if err != nil {
-			err = out.fail(nameIn(err), err)
-		} else {
-			err = f.minimize(cmd, p, out)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return out.close()
-}
-
-// minimize answers one puzzle. It fails only if it cannot write.
-func (f *minimizeFlags) minimize(cmd *cobra.Command, p *puzzle.Puzzle, out *answerWriter) error {
+func (f *minimizeFlags) minimize(p *puzzle.Puzzle, out *answerWriter) error {
+	cmd := out.cmd
 	options := packlab.MinimizeOptions{Options: f.options, Objective: packlab.Objective(f.objective)}
 	if options.Objective == packlab.Area && p.Width > 0 {
 		warner(cmd)(labelled(p.Name, fmt.Sprintf("the box need not have the strip's width of %d", p.Width)))
@@ -100,17 +82,15 @@ func (f *minimizeFlags) minimize(cmd *cobra.Command, p *puzzle.Puzzle, out *answ
 	result, err := packlab.Minimize(cmd.Context(), p, options)
 	stop()
 	if err != nil {
-		return out.fail(p.Name, fmt.Errorf("%s", labelled(p.Name, err.Error())))
+		return out.fail(p.Name, errors.New(labelled(p.Name, err.Error())))
 	}
 	out.box = nil
 	if result.Status == puzzle.Solved {
 		out.box = &box{result.Height, result.Width, result.Bound, result.Optimal}
 	}
 	if result.Status == puzzle.Solved && !result.Optimal {
-		if cmd.Context().Err() != nil {
-			result.Reason = errInterrupted.Error()
-		}
-		out.status = out.status.worse(exitOutOfTime)
+		result.Reason = out.unlessInterrupted(result.Reason)
+		out.note(exitOutOfTime)
 		if f.format != "json" {
 			fmt.Fprintln(cmd.ErrOrStderr(), labelled(p.Name, "not proved optimal: "+result.Reason))
 		}

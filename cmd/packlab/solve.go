@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 	"time"
@@ -14,8 +13,6 @@ import (
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
 )
-
-var errCertifiedPicture = errors.New("--certify needs --format text or json: a picture cannot hold a certificate")
 
 // solveFlags are the flags of solve.
 type solveFlags struct {
@@ -61,33 +58,15 @@ func (f *solveFlags) run(cmd *cobra.Command, files []string) error {
 	if err := checkAtLeastOne(cmd, "limit", "sample"); err != nil {
 		return err
 	}
-	if f.options.Certify && f.format == "svg" {
-		return errCertifiedPicture
-	}
-	if err := checkSearchFlags(f.options); err != nil {
-		return err
-	}
-	out := newAnswerWriter(cmd, f.format, f.options.Strategy)
 	solve := f.solveOne
 	if f.all || f.limit > 0 || f.sample > 0 {
 		solve = f.listAll
 	}
-	for p, err := range f.input.puzzles(cmd, files) {
-		if err != nil {
-			err = out.fail(nameIn(err), err)
-		} else {
-			err = solve(cmd.Context(), p, out)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return out.close()
+	return answerPuzzles(cmd, f.input.puzzles(cmd, files), f.format, f.options, solve)
 }
 
-// solveOne answers one puzzle. Like listAll, it fails only if it cannot write.
-func (f *solveFlags) solveOne(ctx context.Context, p *puzzle.Puzzle, out *answerWriter) error {
-	result, err := packlab.Solve(ctx, p, f.options)
+func (f *solveFlags) solveOne(p *puzzle.Puzzle, out *answerWriter) error {
+	result, err := packlab.Solve(out.cmd.Context(), p, f.options)
 	if err != nil {
 		return out.fail(p.Name, err)
 	}
@@ -100,8 +79,8 @@ func (f *solveFlags) solveOne(ctx context.Context, p *puzzle.Puzzle, out *answer
 	return out.write(p, result, 0)
 }
 
-func (f *solveFlags) listAll(ctx context.Context, p *puzzle.Puzzle, out *answerWriter) error {
-	start, count := time.Now(), int64(0)
+func (f *solveFlags) listAll(p *puzzle.Puzzle, out *answerWriter) error {
+	ctx, start, count := out.cmd.Context(), time.Now(), int64(0)
 	tilings := packlab.All(ctx, p, f.options)
 	if f.sample > 0 {
 		tilings = packlab.Sample(ctx, p, packlab.SampleOptions{Options: f.options})

@@ -38,14 +38,19 @@ type writerFunc func([]byte) (int, error)
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 
 func TestInterruptedListSaysSo(t *testing.T) {
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	last := ""
-	stdout := writerFunc(func(p []byte) (int, error) { interrupt(); last = string(p); return len(p), nil })
-	stdin := strings.NewReader(`{"height":2,"width":100,"pieces":[` + strings.Repeat("[1,2],", 100) + "]}")
-	status := run(ctx, []string{"solve", "--all", "--format", "json"}, stdin, stdout, io.Discard)
-	if status != int(exitOutOfTime) || !strings.Contains(last, `"status":"unknown","reason":"interrupted"`) {
-		t.Errorf("exit status %d after %q", status, last)
+	for command, problem := range map[string]string{
+		"solve": `{"height":2,"width":100,"pieces":[` + strings.Repeat("[1,2],", 100) + "]}",
+		"cover": "a\n" + strings.Repeat("a\n", 100),
+	} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		last := ""
+		stdout := writerFunc(func(p []byte) (int, error) { interrupt(); last = string(p); return len(p), nil })
+		args := []string{command, "--all", "--format", "json"}
+		status := run(ctx, args, strings.NewReader(problem), stdout, io.Discard)
+		if status != int(exitOutOfTime) || !strings.Contains(last, `"status":"unknown","reason":"interrupted"`) {
+			t.Errorf("%s: exit status %d after %q", command, status, last)
+		}
 	}
 }
 

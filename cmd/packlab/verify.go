@@ -45,7 +45,7 @@ packlab minimize --objective area puzzle.json | packlab verify --objective area 
 
 // A verifier pairs answers with puzzles and prints a verdict on each.
 type verifier struct {
-	cmd       *cobra.Command
+	batch
 	input     puzzleInput
 	objective string
 
@@ -55,7 +55,6 @@ type verifier struct {
 	// perfect is how solve reads the only puzzle, if that is a table without a height,
 	// which minimize reads as a strip.
 	perfect *puzzle.Puzzle
-	status  exitStatus
 }
 
 func (v *verifier) run(cmd *cobra.Command, args []string) error {
@@ -133,8 +132,8 @@ func (v *verifier) add(p *puzzle.Puzzle, err error) {
 }
 
 func (v *verifier) badInput(message string) {
-	fmt.Fprintln(v.cmd.ErrOrStderr(), "packlab:", message)
-	v.status = exitBadInput
+	v.remark(message)
+	v.note(exitBadInput)
 }
 
 func (v *verifier) judgeAnswers(args []string) error {
@@ -218,8 +217,8 @@ func (v *verifier) print(i int, verdict string, fault error) error {
 		return nil
 	}
 	if fault != nil {
-		verdict, v.status = "rejected: "+fault.Error(), v.status.worse(exitNo)
+		verdict = "rejected: " + fault.Error()
+		v.note(exitNo)
 	}
-	_, err := fmt.Fprintln(v.cmd.OutOrStdout(), labelled(name, verdict))
-	return err
+	return v.writeLine(labelled(name, verdict))
 }
