@@ -81,7 +81,7 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if p.Waste {
+	if p.Waste || p.Board.Vast() { // the methods for waste need no grid
 		return s.wasteSchedule(p).Solve(ctx, p, options)
 	}
 	return reduce.Scaled(ctx, scaled(s), p, options)

@@ -47,6 +47,9 @@ func (w *wasteSettings) settings() []setting.Setting {
 type padded Solver
 
 func (s padded) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	if !p.Waste {
+		return reduce.Scaled(ctx, scaled(s), p, options)
+	}
 	return reduce.Padded(ctx, Solver(s), p, options)
 }
 
@@ -67,7 +70,7 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, s.waste.cumulativeShare, 1000
 	}
 	switch {
-	case p.Board.Vast() && reduce.Tight(p).Waste:
+	case p.Board.Vast() && p.Waste:
 		padding.Share = 0
 	case spare == 0:
 		padding.Share = 64

@@ -30,8 +30,8 @@ type Flexible interface{ Takes() Rules }
 type Rules struct {
 	Waste, Upright bool
 	// Vast says that the solver takes vast boards, at a cost that does not grow with
-	// their area. Nothing is reduced on those: they have Waste, and may have pieces
-	// Upright and Placed.
+	// their area. Nothing is reduced on those, so pieces may be Upright and Placed. One
+	// that is to be solved has Waste if some cell is spare or some piece is Placed.
 	Vast bool
 }
 

@@ -47,7 +47,7 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if p = reduce.Tight(p); p.Waste {
+	if p.Waste {
 		return s.Waste.Solve(ctx, p, options)
 	}
 	methods := []portfolio.Method{{Name: "search", Parts: Searches, Share: 1, Memory: 1}}

@@ -32,7 +32,7 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 // Solve implements puzzle.Solver. It gives up at once unless the open cells form
 // one rectangle, and otherwise runs until it decides or is stopped.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if p = reduce.Tight(p); p.Waste {
+	if p.Waste {
 		return s.wasteMethods().Solve(ctx, p, options)
 	}
 	if !isRectangle(p.Board) {

@@ -16,7 +16,7 @@ import (
 var ErrVast = fmt.Errorf("this works cell by cell, and so takes boards up to %d cells a side", puzzle.MaxGrid)
 
 // solveVast is Solve for a vast puzzle that Screen has passed. A tiling may be that of
-// a small board, magnified. Otherwise it is a packing with waste, if only of 0 cells.
+// a small board, magnified. Otherwise the solver gets it as puzzle.Rules describes.
 func solveVast(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, o puzzle.Options) (puzzle.Result, error) {
 	if !p.Waste && len(p.Placed) == 0 && !Small(p).Board.Vast() {
 		return Scaled(ctx, reducing{solver}, p, o)
@@ -24,20 +24,9 @@ func solveVast(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, o pu
 	if !Takes(solver).Vast {
 		return puzzle.Result{Reason: "gave up: " + ErrVast.Error()}, nil
 	}
-	loose := *p
-	loose.Waste = true
-	return solver.Solve(ctx, &loose, o)
-}
-
-// Tight returns a vast puzzle as one without waste, if it has no spare cell and no piece placed
-// in advance. That is for the searches that go by sides. Any other puzzle stays as it is.
-func Tight(p *puzzle.Puzzle) *puzzle.Puzzle {
-	if !p.Board.Vast() || len(p.Placed) > 0 || p.Spare() > 0 {
-		return p
-	}
-	tight := *p
-	tight.Waste = false
-	return &tight
+	q := *p
+	q.Waste = p.Spare() > 0 || len(p.Placed) > 0
+	return solver.Solve(ctx, &q, o)
 }
 
 // reducing is a solver behind Solve.
