@@ -4,8 +4,12 @@ set -eu
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 bin=$here/rerun/bin
 
-# Without a revision stamped in, the build changes only when the code does, so
-# an interrupted rerun goes on after a commit.
-go build -C "$here/.." -buildvcs=false -o "$bin/" \
-	./cmd/packlab ./experiments/packlab-dlx3 ./bench/internal/reproduce
+# The build has its commit stamped in, for the reports. A new stamp alone would make it
+# another build, and an interrupted rerun start afresh. So build only if the code has changed.
+on_programs() { go -C "$here/.." "$@" ./cmd/packlab ./experiments/packlab-dlx3 ./bench/internal/reproduce; }
+code=$(on_programs list -buildvcs=false -deps -export -f '{{.BuildID}}')
+if [ ! -x "$bin/packlab" ] || [ "$code" != "$(cat "$bin/code" 2>/dev/null)" ]; then
+	on_programs build -o "$bin/"
+	echo "$code" >"$bin/code"
+fi
 PATH=$bin:$PATH exec reproduce --experiments "$here" "$@"
