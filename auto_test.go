@@ -61,9 +61,11 @@ func TestAutoExplainsWhyThereIsNoTiling(t *testing.T) {
 		{fromJSON(t, `{"board": ["000 0000", " 0  0000"], "pieces": [[1,2],[1,2],[2,4]]}`),
 			"no choice of the pieces fills the hole at row 0, column 0", 2},
 		{generated(t, gen.Spec{Family: "mutilated", Size: 24})[0],
-			"the chessboard colouring rules it out: it marks 288 open cells, and the pieces can cover at most 287 of them", 574},
+			"the chessboard colouring rules it out: " +
+				"it marks 288 open cells, and the pieces can cover at most 287 of them", 574},
 		{fromJSON(t, `{"height": 10, "width": 10, "pieces": [`+strings.Repeat("[1,4],", 24)+`[1,4]]}`),
-			"a colouring of one in 4 diagonals rules it out: it marks 26 open cells, and the pieces can cover at most 25 of them", 100},
+			"a colouring of one in 4 diagonals rules it out: " +
+				"it marks 26 open cells, and the pieces can cover at most 25 of them", 100},
 	} {
 		result := solved(t, c.p, packlab.Options{Threads: 1})
 		if result.Status != puzzle.Infeasible || result.Reason != c.reason || len(result.Witness) != c.marks {

@@ -37,8 +37,11 @@ func ExampleSolve_noTiling() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%v: %s\n", result.Status, result.Reason)
-	// Output: infeasible: the chessboard colouring rules it out: it marks 8 open cells, and the pieces can cover at most 7 of them
+	fmt.Println(result.Status)
+	fmt.Println(result.Reason)
+	// Output:
+	// infeasible
+	// the chessboard colouring rules it out: it marks 8 open cells, and the pieces can cover at most 7 of them
 }
 
 func ExampleSolve_waste() {

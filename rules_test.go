@@ -64,12 +64,13 @@ func TestTheRuledSampleHasEveryKind(t *testing.T) {
 
 func TestVerdictsWithRulesEqualBruteForce(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
-		for v, spec := range variants(s) {
-			for i, step := v, partFor(s, v); i < len(ruledPuzzles()); i += step {
+		for first, v := range variants(t, s) {
+			for i := first; i < len(ruledPuzzles()); i += v.part {
 				c := ruledPuzzles()[i]
-				result := solved(t, c.Puzzle, bounded(s, packlab.Options{Strategy: spec, Seed: uint64(i), Threads: 1}))
+				v.Seed = uint64(i)
+				result := solved(t, c.Puzzle, v.Options)
 				if result.Status != c.want() && (s.Complete || result.Status != puzzle.Unknown) {
-					t.Fatalf("%s: %v (%s), want %v, on %v", spec, result.Status, result.Reason, c.want(), c)
+					t.Fatalf("%s: %v (%s), want %v, on %v", v.Strategy, result.Status, result.Reason, c.want(), c)
 				}
 			}
 		}
@@ -78,10 +79,11 @@ func TestVerdictsWithRulesEqualBruteForce(t *testing.T) {
 
 func TestListsAndCountsWithRulesEqualBruteForce(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
+		all := variants(t, s)
 		for i := 0; s.Lists && i < len(ruledPuzzles()); i++ {
 			c, options := ruledPuzzles()[i], packlab.Options{Strategy: s.Name, Threads: 1}
 			if s.Name == "sat" {
-				options.Strategy = variants(s)[i%len(variants(s))]
+				options = all[i%len(all)].Options
 			}
 			listed, n := map[string]bool{}, 0
 			for solution, err := range packlab.All(t.Context(), c.Puzzle, options) {

@@ -2,7 +2,6 @@ package packlab_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -10,14 +9,6 @@ import (
 	"github.com/packlab/packlab"
 	"github.com/packlab/packlab/puzzle"
 )
-
-func TestTheStatementsTilingVerifies(t *testing.T) {
-	var tiling puzzle.Solution
-	err := json.Unmarshal([]byte(`[[11,0,0],[11,1,0],[1,1,0],[3,9,0],[10,2,1],[1,3,0],[8,10,1],[4,7,1],[6,6,1],[4,8,0],[8,7,0],[5,3,1],[6,1,1],[2,1,0]]`), &tiling)
-	if err := errors.Join(err, puzzle.Verify(fromJSON(t, statement), tiling)); err != nil {
-		t.Error(err)
-	}
-}
 
 // A liar puts every piece in the corner.
 type liar struct{}
@@ -35,7 +26,8 @@ func TestAWrongTilingNeverLeaves(t *testing.T) {
 
 func TestPlainImpossibilitiesReachNoSolver(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"board": ["000"], "pieces": [[1,2]]}`:                              "the pieces cover 2 cells, the holes have 3; --waste lets cells stay empty",
+		`{"board": ["000"], "pieces": [[1,2]]}`: "the pieces cover 2 cells, the holes have 3; " +
+			"--waste lets cells stay empty",
 		`{"board": ["000", "0 0"], "pieces": [[1,1],[2,2]]}`:                 "piece 2 (2x2) fits nowhere",
 		`{"board": ["000"], "pieces": [[3,1]], "rotate": false}`:             "piece 1 (3x1) fits nowhere",
 		`{"height": 4096, "width": 2, "pieces": [[4,4],[4088,2]]}`:           "piece 1 (4x4) fits nowhere",

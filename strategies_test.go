@@ -2,6 +2,7 @@ package packlab_test
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -38,8 +39,16 @@ func otherValues(s packlab.Setting) []string {
 	return s.Values[1:]
 }
 
-// variants returns the strategy's name, and the name with each other value of each setting.
-func variants(s packlab.Strategy) []string {
+// A variant is a strategy with its settings made, which for auto takes longer than a tiny puzzle does.
+type variant struct {
+	packlab.Options
+	// part is its share of a sample, as 1 in so many. Most variants of a strategy that
+	// has many differ only in a weight.
+	part int
+}
+
+// variants returns the strategy as it is, and with each other value of each setting.
+func variants(t *testing.T, s packlab.Strategy) (all []variant) {
 	specs := []string{s.Name}
 	for _, setting := range s.Settings {
 		for _, value := range otherValues(setting) {
@@ -50,16 +59,16 @@ func variants(s packlab.Strategy) []string {
 			specs = append(specs, spec)
 		}
 	}
-	return specs
-}
-
-// partFor returns the part of a sample, as 1 in so many, that the v-th variant gets.
-// Most variants of a strategy that has many differ only in a weight.
-func partFor(s packlab.Strategy, v int) int {
-	if v == 0 {
-		return 1
+	for _, spec := range specs {
+		solver, err := packlab.NewSolver(spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		options := bounded(s, packlab.Options{Strategy: spec, Solver: solver, Threads: 1})
+		all = append(all, variant{options, max(3, len(specs)/2)})
 	}
-	return max(3, len(variants(s))/2)
+	all[0].part = 1
+	return all
 }
 
 // bounded keeps a strategy that may never end from doing so.
@@ -143,27 +152,28 @@ func TestVerdictsEqualBruteForce(t *testing.T) {
 		t.Fatalf("the sample is lopsided: %v", tally)
 	}
 	eachStrategy(t, func(t *testing.T, s packlab.Strategy) {
-		for v, spec := range variants(s) {
+		for _, v := range variants(t, s) {
 			searched := 0
-			for i, c := range cases[:len(cases)/partFor(s, v)] {
-				result := solved(t, c.p, bounded(s, packlab.Options{Strategy: spec, Seed: uint64(i), Threads: 1}))
+			for i, c := range cases[:len(cases)/v.part] {
+				v.Seed = uint64(i)
+				result := solved(t, c.p, v.Options)
 				if result.Status != c.want && (s.Complete || result.Status != puzzle.Unknown) {
-					t.Fatalf("%s: %v (%s), want %v, on %s", spec, result.Status, result.Reason, c.want, asJSON(c.p))
+					t.Fatalf("%s: %v (%s), want %v, on %s",
+						v.Strategy, result.Status, result.Reason, c.want, asJSON(c.p))
 				}
 				if result.Status != puzzle.Unknown && len(result.Stats) > 0 {
 					searched++
 				}
 			}
 			if searched == 0 {
-				t.Errorf("%s decided nothing by itself", spec)
+				t.Errorf("%s decided nothing by itself", v.Strategy)
 			}
 		}
 	})
 }
 
-const statement = `{"board": ["            ", " 00000      ", " 00000      ", " 00000   00 ", "       000  ", "   00  000  ",
-	" 0000 00    ", " 0000 00    ", " 00   000 0 ", "      000 0 ", "  0       0 ", "000         "],
-	"pieces": [[1,1],[1,1],[1,2],[1,2],[1,2],[1,3],[1,3],[1,4],[1,4],[2,2],[2,2],[2,3],[2,3],[2,5]]}`
+//go:embed testdata/packing/example.json
+var statement string
 
 func fromJSON(t testing.TB, text string) *puzzle.Puzzle {
 	t.Helper()

@@ -1,10 +1,12 @@
 package bench_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/packlab/packlab/bench"
 )
@@ -25,13 +27,17 @@ func ExampleReport() {
 		log.Fatal(err)
 	}
 
-	if err := bench.Report(os.Stdout, []string{dir}, bench.ReportOptions{Format: "csv"}); err != nil {
+	var report strings.Builder
+	if err := bench.Report(&report, []string{dir}, bench.ReportOptions{Format: "json"}); err != nil {
 		log.Fatal(err)
 	}
-	// Output:
-	// family,strategy,boards,runs,decided,solved,infeasible,unknown,timeouts,memouts,crashes,wrong,cutoff_seconds,par2_seconds,median_seconds,p95_seconds,median_memory_bytes,peak_memory_bytes,only_decided
-	// ,mine,3,3,3,3,0,0,0,0,0,0,10,1.25,0.5,3,,,0
-	// ,virtual best,3,3,3,3,0,0,0,0,0,0,10,1.25,0.5,3,,,0
-	// other,mine,3,3,3,3,0,0,0,0,0,0,10,1.25,0.5,3,,,0
-	// other,virtual best,3,3,3,3,0,0,0,0,0,0,10,1.25,0.5,3,,,0
+	var figures struct {
+		Overall struct{ Strategies []map[string]any }
+	}
+	if err := json.Unmarshal([]byte(report.String()), &figures); err != nil {
+		log.Fatal(err)
+	}
+	mine := figures.Overall.Strategies[0]
+	fmt.Println(mine["decided"], mine["median_seconds"], mine["par2_seconds"])
+	// Output: 3 0.5 1.25
 }

@@ -3,11 +3,14 @@ package encode
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/packlab/packlab/encode/cnf"
+	"github.com/packlab/packlab/encode/cover"
 	"github.com/packlab/packlab/puzzle"
 )
 
@@ -68,6 +71,28 @@ func TestAtMostOneAllowsJustThat(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestCoverToCNFHasJustTheSolutions(t *testing.T) {
+	const text = "2|a 0:1|b | x\na b x:1\na x:1\na x:2\na\nb x\n"
+	problem, err := cover.Read(strings.NewReader(text), cover.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := CoverToCNF(t.Context(), problem, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var solutions [][]int
+	for values := range uint64(1) << problem.Options() {
+		if extends(f, problem.Options(), values) {
+			options := []int{0, 1, 2, 3, 4}
+			solutions = append(solutions, slices.DeleteFunc(options, func(i int) bool { return values>>i&1 == 0 }))
+		}
+	}
+	if got := fmt.Sprint(solutions); got != "[[0 1] [0 3] [1 3] [2 3]]" {
+		t.Errorf("the models are %s", got)
 	}
 }
 

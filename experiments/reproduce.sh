@@ -9,7 +9,7 @@ bin=$here/rerun/bin
 on_programs() { go -C "$here/.." "$@" ./cmd/packlab ./experiments/packlab-dlx3 ./bench/internal/reproduce; }
 code=$(on_programs list -buildvcs=false -deps -export -f '{{.BuildID}}')
 if [ ! -x "$bin/packlab" ] || [ "$code" != "$(cat "$bin/code" 2>/dev/null)" ]; then
-	on_programs build -o "$bin/"
+	on_programs build -buildvcs=auto -o "$bin/"
 	echo "$code" >"$bin/code"
 fi
 PATH=$bin:$PATH exec reproduce --experiments "$here" "$@"

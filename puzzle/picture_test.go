@@ -3,6 +3,7 @@ package puzzle_test
 import (
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -31,10 +32,12 @@ func solvedPicture(t *testing.T, puzzleJSON, solutionJSON string) puzzle.Picture
 }
 
 func readmePicture(t *testing.T) puzzle.Picture {
-	return solvedPicture(t, `{"board": ["            ", " 00000      ", " 00000      ", " 00000   00 ", "       000  ", "   00  000  ",
-		" 0000 00    ", " 0000 00    ", " 00   000 0 ", "      000 0 ", "  0       0 ", "000         "],
-		"pieces": [[1,1],[1,1],[1,2],[1,2],[1,2],[1,3],[1,3],[1,4],[1,4],[2,2],[2,2],[2,3],[2,3],[2,5]]}`,
-		`[[11,0,0],[11,1,0],[1,1,0],[3,9,0],[10,2,1],[1,3,0],[8,10,1],[4,7,1],[6,6,1],[4,8,0],[8,7,0],[5,3,1],[6,1,1],[2,1,0]]`)
+	board, boardErr := os.ReadFile("../testdata/packing/example.json")
+	tiling, tilingErr := os.ReadFile("../testdata/packing/example.answer")
+	if err := errors.Join(boardErr, tilingErr); err != nil {
+		t.Fatal(err)
+	}
+	return solvedPicture(t, string(board), string(tiling))
 }
 
 func refutedPicture(t *testing.T, weights ...int64) puzzle.Picture {
@@ -86,12 +89,16 @@ func textsOf(elements []svgElement) (texts []string) {
 func TestManualPicturesAreCurrent(t *testing.T) {
 	for name, pic := range map[string]puzzle.Picture{
 		"tiling.svg": readmePicture(t),
-		"waste-board.svg": solvedPicture(t, `{"board": ["..000000", "00000000", "000..000", "000..000", "00000000", "000000.."], "waste": true,
-			"pieces": [[2,3], [2,3], [2,3], {"size": [4,1], "rotate": false}, {"size": [2,2], "at": [0,2,0]}, [1,5], [2,2]]}`,
+		"waste-board.svg": solvedPicture(t, `{"waste": true,
+			"board": ["..000000", "00000000", "000..000", "000..000", "00000000", "000000.."],
+			"pieces": [[2,3], [2,3], [2,3], {"size": [4,1], "rotate": false},
+				{"size": [2,2], "at": [0,2,0]}, [1,5], [2,2]]}`,
 			`[[0,4,0],[2,0,0],[4,0,0],[0,7,0],[0,2,0],[4,3,0],[2,5,0]]`),
-		"waste-strip.svg": solvedPicture(t, `{"height": 9, "width": 10, "waste": true, "pieces": [[3,7], [4,4], [2,6], [5,3], [2,2], [3,4]]}`,
+		"waste-strip.svg": solvedPicture(t, `{"height": 9, "width": 10, "waste": true,
+			"pieces": [[3,7], [4,4], [2,6], [5,3], [2,2], [3,4]]}`,
 			`[[0,0,1],[0,3,0],[7,0,0],[0,7,0],[7,6,0],[4,3,0]]`),
-		"waste-box.svg": solvedPicture(t, `{"height": 11, "width": 9, "waste": true, "pieces": [[1,1], [2,2], [3,3], [4,4], [5,5], [6,6]]}`,
+		"waste-box.svg": solvedPicture(t, `{"height": 11, "width": 9, "waste": true,
+			"pieces": [[1,1], [2,2], [3,3], [4,4], [5,5], [6,6]]}`,
 			`[[3,6,0],[3,7,0],[0,6,0],[6,5,0],[6,0,0],[0,0,0]]`),
 	} {
 		path := "../docs/" + name

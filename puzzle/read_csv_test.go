@@ -121,14 +121,18 @@ var badTables = map[string]string{
 	"L\xe4nge;Breite\nT\xfcr;4\n":          "not UTF-8",
 }
 
-func TestBadTables(t *testing.T) {
-	for text, want := range badTables {
+// checkRefusals reads each text, and looks in its error for the words that it is mapped to.
+func checkRefusals(t *testing.T, refusals map[string]string) {
+	t.Helper()
+	for text, want := range refusals {
 		got := readUnsized(t, text, puzzle.ReadOptions{})
 		if !strings.HasPrefix(got, "! f:") || !strings.Contains(got, want) {
 			t.Errorf("%q gave %s, want %s", text, got, want)
 		}
 	}
 }
+
+func TestBadTables(t *testing.T) { checkRefusals(t, badTables) }
 
 func TestHeaderMustAgreeWithLayout(t *testing.T) {
 	const table = "Part,Width,Height,Qty,Note\n#1,60,40,2,oak\n#2,80,30,1,\n"

@@ -69,14 +69,7 @@ var refusedRules = map[string]string{
 	"board = ['0']\npieces = []\nif (more) { pieces.push([1,1]) }":           "pieces must be given whole",
 }
 
-func TestRuleIsObeyedOrRefused(t *testing.T) {
-	for text, want := range refusedRules {
-		got := readUnsized(t, text, puzzle.ReadOptions{})
-		if !strings.HasPrefix(got, "! f:") || !strings.Contains(got, want) {
-			t.Errorf("%q gave %s, want %s", text, got, want)
-		}
-	}
-}
+func TestRuleIsObeyedOrRefused(t *testing.T) { checkRefusals(t, refusedRules) }
 
 func TestNotesArePassedOver(t *testing.T) {
 	const dominoes = `{"height":2,"width":2,"pieces":[[1,2],[1,2]]}`

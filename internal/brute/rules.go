@@ -1,9 +1,10 @@
 package brute
 
 import (
-	"fmt"
+	"cmp"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"github.com/packlab/packlab/puzzle"
 )
@@ -50,9 +51,16 @@ func Packings(p *puzzle.Puzzle, tries int) (found map[string]bool, ok bool) {
 
 // Key writes rectangles down, alike in whatever order they come.
 func Key(rects []puzzle.Rect) string {
-	return fmt.Sprint(slices.SortedFunc(slices.Values(rects), func(a, b puzzle.Rect) int {
-		return slices.Compare([]int{a.Row, a.Col}, []int{b.Row, b.Col})
-	}))
+	rects = slices.Clone(rects)
+	slices.SortFunc(rects, func(a, b puzzle.Rect) int { return cmp.Or(a.Row-b.Row, a.Col-b.Col) })
+	var key []byte
+	for _, r := range rects {
+		for _, n := range [...]int{r.Row, r.Col, r.H, r.W} {
+			key = append(strconv.AppendInt(key, int64(n), 10), ' ')
+		}
+		key = append(key, '/')
+	}
+	return string(key)
 }
 
 // Model returns p as a puzzle.Puzzle.
