@@ -14,6 +14,7 @@ import (
 	"github.com/packlab/packlab/bench/internal/report"
 	"github.com/packlab/packlab/bench/internal/runner"
 	"github.com/packlab/packlab/bench/internal/slurm"
+	"github.com/packlab/packlab/internal/quantity"
 )
 
 const (
@@ -49,7 +50,10 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 	flags.StringArrayVar(&b.Rerun, "rerun", nil,
 		"set aside the runs of this `strategy`, or of all variants of a bare name, and make them again")
 	flags.BoolVar(&b.MixBuilds, "mix-builds", false, "add to records that another build made")
-	flags.StringVar(&b.shard, "shard", "", "make only share `I/N` of the runs, with I from 1")
+	flags.Func("shard", "make only share `I/N` of the runs, with I from 1", func(text string) (err error) {
+		b.Shard.Index, b.Shard.Count, err = quantity.Shard(text)
+		return err
+	})
 	flags.BoolVar(&b.slurm, "slurm", false,
 		"submit the missing shards as a Slurm job array; options after -- go to sbatch")
 	flags.IntVar(&b.tasks, "tasks", 0, "the number of shards for --slurm (default one for each 10 minutes at worst)")
@@ -61,7 +65,6 @@ The exit status is 1 if any run gave a wrong answer, and 3 after an interruption
 // A benchmark is one use of the command.
 type benchmark struct {
 	program
-	shard    string
 	dryRun   bool
 	slurm    bool
 	tasks    int
@@ -101,25 +104,23 @@ func (b *benchmark) run(cmd *cobra.Command, args []string) error {
 }
 
 // configure completes the options from the command line.
-func (b *benchmark) configure(cmd *cobra.Command, args []string) (err error) {
+func (b *benchmark) configure(cmd *cobra.Command, args []string) error {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 && b.slurm {
 		args, b.sbatch = args[:dash], args[dash:]
 	}
-	err = b.setFile(args)
-	switch {
+	switch err := b.setFile(args); {
 	case err != nil:
+		return err
 	case cmd.Flags().Changed("tasks") && (b.tasks < 1 || !b.slurm):
 		return errors.New("--tasks is 1 or more, and needs --slurm")
 	case cmd.Flags().Changed("throttle") && (b.throttle < 1 || !b.slurm):
 		return errors.New("--throttle is 1 or more, and needs --slurm")
-	case b.slurm && b.shard != "":
+	case b.slurm && b.Shard.Count > 0:
 		return errors.New("--slurm chooses the shards itself; leave out --shard")
 	case b.slurm && b.file == "-":
 		return errors.New("--slurm needs the experiment in a file that the nodes can read")
-	case cmd.Flags().Changed("shard"):
-		b.Shard, err = runner.ParseShard(b.shard)
 	}
-	return err
+	return nil
 }
 
 // summarize prints the table. A shard has only a part of it, so it just looks for wrong runs.

@@ -38,7 +38,7 @@ func toCells(ctx context.Context, given *puzzle.Puzzle, least, most Box, options
 		firstCell, firstShape = shapes, 0
 	}
 	byBorders := options.Encoding == Edge || options.Encoding == Wall
-	encoded := &CNF{Encoding: options.Encoding, Rects: c.Rects, decoder: placements(c.Rects)}
+	encoded := &CNF{decoder: placements(c.Rects)}
 	encoded.Formula, err = build(ctx, len(c.Rects), uses.held, options, func(b *builder) {
 		if !p.Waste && p.Spare() != 0 {
 			// The lower bounds alone would let extra pieces fill the spare cells.

@@ -14,14 +14,9 @@ import (
 )
 
 // A CNF is a puzzle as a formula. A model of it is given as its true literals, in any
-// order, as in a solver's "v" lines.
+// order, as in a solver's "v" lines. A tiling may have several models.
 type CNF struct {
-	Formula  *cnf.Formula
-	Encoding Encoding // never Auto
-
-	// Rects is for the encodings by the cell. Variable i+1 is true if a piece lies on Rects[i].
-	// The other variables are auxiliary, so a tiling may have several models.
-	Rects []puzzle.Rect
+	Formula *cnf.Formula
 
 	side    [2]integer // of the box
 	decoder decoder

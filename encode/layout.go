@@ -65,8 +65,7 @@ type layout struct {
 
 // newLayout lays p out in a box with sides from least to most. It fails if the meter stops.
 func newLayout(p *puzzle.Puzzle, least, most Box, meter *work.Meter) (*layout, error) {
-	l := &layout{least: least.sides(), most: most.sides()}
-	l.filled = p.Board.Height()*p.Board.Width() - p.Board.Area()
+	l := &layout{least: least.sides(), most: most.sides(), filled: p.Board.Solid()}
 	for i, piece := range p.Pieces {
 		l.filled += piece.H * piece.W
 		if at, ok := p.Placed[i]; ok {
@@ -82,7 +81,9 @@ func newLayout(p *puzzle.Puzzle, least, most Box, meter *work.Meter) (*layout, e
 	for i := 1; i < len(l.pieces); i++ {
 		l.pieces[i].twin = compareLoose(l.pieces[i-1], l.pieces[i]) == 0
 	}
-	l.blocks = append(l.blocks, solidBlocks(p.Board, meter)...)
+	for _, r := range p.Board.SolidBlocks() {
+		l.blocks = append(l.blocks, blockOf(r))
+	}
 	for i := 0; i < len(l.placed) && meter.Spend(len(l.blocks)); i++ {
 		b := l.blocks[i]
 		outside := b.end[down] > most.H || b.end[across] > most.W
@@ -106,25 +107,3 @@ func compareLoose(a, b loose) int {
 
 // spare returns the cells that stay empty in a box.
 func (l *layout) spare(box pair) int { return box[down]*box[across] - l.filled }
-
-// solidBlocks cuts the solid cells into blocks: runs in a row, joined to equal runs above.
-func solidBlocks(board puzzle.Board, meter *work.Meter) (blocks []block) {
-	if board.Area() == board.Height()*board.Width() {
-		return nil
-	}
-	latest := map[[2]int]int{} // the index of the last block between two columns
-	for row := 0; row < board.Height() && meter.Spend(4*board.Width()); row++ {
-		for left, right := 0, 0; left < board.Width(); left = right + 1 {
-			for right = left; right < board.Width() && !board.Open(row, right); {
-				right++
-			}
-			if i, ok := latest[[2]int{left, right}]; ok && blocks[i].end[down] == row {
-				blocks[i].end[down]++
-			} else if left < right {
-				latest[[2]int{left, right}] = len(blocks)
-				blocks = append(blocks, block{pair{row, left}, pair{row + 1, right}})
-			}
-		}
-	}
-	return blocks
-}

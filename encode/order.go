@@ -80,7 +80,7 @@ func toOrder(ctx context.Context, p *puzzle.Puzzle, least, most Box, options CNF
 		contradiction := new(cnf.Formula)
 		contradiction.Add()
 		side := [2]integer{constant(least.H), constant(least.W)}
-		return &CNF{Formula: contradiction, Encoding: Order, side: side, decoder: coordinates{}}, nil
+		return &CNF{Formula: contradiction, side: side, decoder: coordinates{}}, nil
 	}
 	e := &orderEncoder{layout: l, Reductions: options.Reductions, starts: make([][2][]int, len(l.pieces))}
 	e.Quadrant = e.Quadrant && len(l.blocks) == 0 && len(l.pieces) > 0 // mirroring would move the blocks
@@ -107,7 +107,7 @@ func toOrder(ctx context.Context, p *puzzle.Puzzle, least, most Box, options CNF
 	if err != nil {
 		return nil, err
 	}
-	return &CNF{Formula: formula, Encoding: Order, side: e.side, decoder: coordinates{e.bodies, l.placed}}, nil
+	return &CNF{Formula: formula, side: e.side, decoder: coordinates{e.bodies, l.placed}}, nil
 }
 
 // findStarts lists each piece's positions along the ruler's axis, and returns how many there are.

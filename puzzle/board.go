@@ -3,7 +3,6 @@ package puzzle
 import (
 	"fmt"
 	"math/bits"
-	"unicode/utf8"
 )
 
 // A Board is a rectangle of cells, each open or solid. It never changes, so it
@@ -57,16 +56,23 @@ func (b Board) row(row int) []uint64 { return b.words[row*b.stride() : (row+1)*b
 func ParseBoard(rows ...string) (Board, error) {
 	width := 0
 	for i, row := range rows {
-		for _, cell := range row {
-			if cell != '0' && cell != ' ' && cell != '.' {
-				return Board{}, fmt.Errorf("row %d: %q is neither a hole (0) nor solid (space or .)", i+1, cell)
-			}
+		if err := checkCells(row); err != nil {
+			return Board{}, fmt.Errorf("row %d: %w", i+1, err)
 		}
-		width = max(width, utf8.RuneCountInString(row))
+		width = max(width, len(row))
 	}
 	return NewBoard(len(rows), width, func(row, col int) bool {
 		return col < len(rows[row]) && rows[row][col] == '0'
 	})
+}
+
+func checkCells(row string) error {
+	for _, cell := range row {
+		if cell != '0' && cell != ' ' && cell != '.' {
+			return fmt.Errorf("%q is neither open (0) nor solid (space or .)", cell)
+		}
+	}
+	return nil
 }
 
 // Height returns the number of rows.
@@ -95,6 +101,35 @@ func (b Board) AppendRow(words []uint64, row int) []uint64 {
 
 // Area returns the number of open cells.
 func (b Board) Area() int { return b.area }
+
+// Solid returns the number of solid cells.
+func (b Board) Solid() int { return b.height*b.width - b.area }
+
+// SolidBlocks covers the solid cells with runs, and joins equal runs of successive rows.
+func (b Board) SolidBlocks() []Rect {
+	if b.Solid() == 0 {
+		return nil
+	}
+	var blocks []Rect
+	latest := make([]int, b.Width()) // 1 + the last block that starts in each column
+	for row := range b.Height() {
+		for col := 0; col < b.Width(); col++ {
+			start := col
+			for col < b.Width() && !b.Open(row, col) {
+				col++
+			}
+			switch i := latest[start] - 1; {
+			case col == start:
+			case i >= 0 && blocks[i].Row+blocks[i].H == row && blocks[i].W == col-start:
+				blocks[i].H++
+			default:
+				blocks = append(blocks, Rect{Row: row, Col: start, H: 1, W: col - start})
+				latest[start] = len(blocks)
+			}
+		}
+	}
+	return blocks
+}
 
 // Rows draws the board as ParseBoard reads it, with spaces for solid cells.
 func (b Board) Rows() []string {

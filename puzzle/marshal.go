@@ -71,7 +71,7 @@ func (p Puzzle) MarshalJSON() ([]byte, error) {
 	switch b := p.Board; {
 	case b.Height() == 0:
 		out.Width = p.Width
-	case b.Area() == b.Height()*b.Width():
+	case b.Solid() == 0:
 		out.Height, out.Width = b.Height(), b.Width()
 	default:
 		out.Board = b.Rows()

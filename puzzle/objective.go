@@ -20,7 +20,7 @@ const (
 // board, which has a Width only if it is a strip. An empty objective is Height, or
 // Area for a puzzle without a width.
 func (p *Puzzle) Unsized(objective Objective) (*Puzzle, error) {
-	if p.Board.Area() < p.Board.Height()*p.Board.Width() {
+	if p.Board.Solid() > 0 {
 		return nil, errors.New(
 			"the board has solid cells, and only an open strip or box can be minimized; solve takes it with --waste")
 	}

@@ -113,29 +113,3 @@ func (d drawing) covered() int {
 	}
 	return area
 }
-
-// solidBlocks covers the solid cells with runs, and joins equal runs of successive rows.
-func solidBlocks(b Board) []Rect {
-	if b.Area() == b.Height()*b.Width() {
-		return nil
-	}
-	var blocks []Rect
-	latest := make([]int, b.Width()) // 1 + the last block that starts in each column
-	for row := range b.Height() {
-		for col := 0; col < b.Width(); col++ {
-			start := col
-			for col < b.Width() && !b.Open(row, col) {
-				col++
-			}
-			switch i := latest[start] - 1; {
-			case col == start:
-			case i >= 0 && blocks[i].Row+blocks[i].H == row && blocks[i].W == col-start:
-				blocks[i].H++
-			default:
-				blocks = append(blocks, Rect{Row: row, Col: start, H: 1, W: col - start})
-				latest[start] = len(blocks)
-			}
-		}
-	}
-	return blocks
-}

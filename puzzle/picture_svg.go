@@ -165,7 +165,7 @@ func (p panel) drawBoard(out *bufio.Writer) {
 		}
 		out.WriteString("\"/>\n")
 	}
-	if solid := solidBlocks(p.Board); len(solid) > 0 {
+	if solid := p.Board.SolidBlocks(); len(solid) > 0 {
 		p.fill(out, svgSolid, solid)
 	}
 	p.drawTiles(out, stroke)

@@ -55,7 +55,7 @@ const emptySign = "·"
 func (d drawing) lines(tight bool, most int) (rows, cols []int) {
 	blocks := []Rect{{H: d.Board.Height(), W: d.Board.Width()}}
 	if tight {
-		blocks = append(blocks, solidBlocks(d.Board)...)
+		blocks = append(blocks, d.Board.SolidBlocks()...)
 		for _, t := range d.Tiles {
 			blocks = append(blocks, t.Rect)
 		}

@@ -10,7 +10,8 @@ import (
 
 // build returns the puzzle, as the options want it.
 func (d *draft) build() (*Puzzle, error) {
-	if err := d.settleTurning(); err != nil {
+	d.settleTurning()
+	if err := d.validatePieces(); err != nil {
 		return nil, err
 	}
 	if err := d.settleBoard(); err != nil {
@@ -26,7 +27,7 @@ func (d *draft) build() (*Puzzle, error) {
 }
 
 // settleTurning joins the puzzle's rule and those of its pieces into NoRotate and Upright.
-func (d *draft) settleTurning() error {
+func (d *draft) settleTurning() {
 	rotate := !d.NoRotate
 	for _, own := range d.ownRotate {
 		d.NoRotate = d.NoRotate && !own
@@ -36,14 +37,7 @@ func (d *draft) settleTurning() error {
 		if !d.NoRotate && !own && (hasOwn || !rotate) {
 			d.Upright = with(d.Upright, i, true)
 		}
-		switch at := d.Placed[i]; {
-		case min(at.Row, at.Col) < 0 || max(at.Row, at.Col) >= MaxSide:
-			return fmt.Errorf("piece %d is placed at row %d, column %d, which is on no board", i+1, at.Row, at.Col)
-		case at.Turned && !d.MayTurn(i):
-			return fmt.Errorf("piece %d is placed turned, and may not turn", i+1)
-		}
 	}
-	return nil
 }
 
 // overruleTurning frees every piece or none. A piece that is placed turned in advance

@@ -83,10 +83,8 @@ func checkRow(row string, count int) error {
 	if count > MaxGrid {
 		return fmt.Errorf("the board is past the limit of %d rows", MaxGrid)
 	}
-	for _, cell := range row {
-		if cell != '0' && cell != ' ' && cell != '.' {
-			return fmt.Errorf("%q is neither a hole (0) nor solid (space or .)", cell)
-		}
+	if err := checkCells(row); err != nil {
+		return err
 	}
 	if len(row) > MaxGrid {
 		return fmt.Errorf("the row is past the limit of %d cells", MaxGrid)

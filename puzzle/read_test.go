@@ -211,7 +211,7 @@ var badInputs = map[string]string{
 	"[]":                                    "f: there is no puzzle in it",
 	"\nhello":                               `f:2: expected JSON, rows on the lines below "board:"`,
 	"{\x00\"\x00":                           "UTF-16 without a byte-order mark",
-	"{\"board\":[\"0\",\n\"0#\"]}":          "f:2: '#' is neither a hole (0) nor solid (space or .)",
+	"{\"board\":[\"0\",\n\"0#\"]}":          "f:2: '#' is neither open (0) nor solid (space or .)",
 	`{"board":"00","pieces":[]}`:            `f:1: expected the board as a list of rows, found the string "00"`,
 	`{"board":[],"pieces":[]}`:              "f:1: a board of 0 x 0 has no cells",
 	`{"board":["00"]}`:                      "f:1: the puzzle has no list of pieces",
@@ -265,7 +265,7 @@ var badInputs = map[string]string{
 	"board: 1x2\npieces: 1x2 uprihgt":                `f:2: expected a piece such as`,
 	"pieces: 1x2\nboard: 1x2":                        "f:2: the board must come before the pieces",
 
-	"board:\n00\n0O\npieces: 1x2":       "f:3: 'O' is neither a hole",
+	"board:\n00\n0O\npieces: 1x2":       "f:3: 'O' is neither open",
 	"board:\n00\n":                      `f:1: no line "pieces:" follows this board`,
 	"board:\n00\npieces:":               `f:3: no piece follows "pieces:"`,
 	"board:\n00\npieces: 1x1\n1x":       "f:4: expected a piece such as 1x2, 1x2*3",

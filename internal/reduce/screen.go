@@ -34,7 +34,7 @@ func Screen(p *puzzle.Puzzle, numbers []int) (reason string) {
 // FitsNowhere returns the index of the first piece that fits nowhere, or -1.
 func FitsNowhere(p *puzzle.Puzzle) int {
 	fits := func(h, w int) bool { return h <= p.Board.Height() && w <= p.Board.Width() }
-	if p.Board.Area() < p.Board.Height()*p.Board.Width() {
+	if p.Board.Solid() > 0 {
 		widest := widestByHeight(p.Board)
 		fits = func(h, w int) bool { return h < len(widest) && w <= widest[h] }
 	}

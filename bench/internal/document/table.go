@@ -34,9 +34,6 @@ func (t *Table) Embolden(row, column int) {
 	t.bold[[2]int{row, column}] = true
 }
 
-// Bold reports whether a cell stands out.
-func (t Table) Bold(row, column int) bool { return t.bold[[2]int{row, column}] }
-
 // A Span is a column without a Group, or all the columns of one.
 type Span struct {
 	Group       string

@@ -41,7 +41,7 @@ func newDraft(p *puzzle.Puzzle, tiling puzzle.Solution) draft {
 
 // cellsOf returns a board's open cells, or only its sides if it is a large open rectangle.
 func cellsOf(b puzzle.Board) grid.Grid {
-	if b.Area() > mostCells && b.Area() == b.Height()*b.Width() {
+	if b.Area() > mostCells && b.Solid() == 0 {
 		return grid.Grid{H: b.Height(), W: b.Width()}
 	}
 	return grid.From(b)

@@ -53,9 +53,6 @@ func Hash(p *puzzle.Puzzle) string {
 	return hex.EncodeToString(digest.Sum(nil)[:8])
 }
 
-// isOpen reports whether a board has no solid cell.
-func isOpen(b puzzle.Board) bool { return b.Area() == b.Height()*b.Width() }
-
 // Identity is the same for puzzles that differ only in the order of their pieces, in
 // how a piece that may turn is written, in a solid margin, or by a turn or a reflection
 // of the whole. It is the least digest of the eight images.
@@ -110,7 +107,7 @@ func layout(p *puzzle.Puzzle, transposed bool) (open, placed []puzzle.Rect, shap
 
 // drawnCells returns the runs of open cells in each row, or nil if all cells are open.
 func drawnCells(b puzzle.Board, transposed bool) (rects []puzzle.Rect) {
-	if isOpen(b) {
+	if b.Solid() == 0 {
 		return nil
 	}
 	cells := grid.From(b)
@@ -128,18 +125,14 @@ func drawnCells(b puzzle.Board, transposed bool) (rects []puzzle.Rect) {
 // crop moves the runs of open cells, and the placed pieces with them, into the top left
 // corner. It returns the least box around the runs.
 func crop(open, placed []puzzle.Rect) puzzle.Rect {
-	top, left, bottom, right := open[0].Row, open[0].Col, 0, 0
-	for _, run := range open {
-		top, bottom = min(top, run.Row), max(bottom, run.Row+run.H)
-		left, right = min(left, run.Col), max(right, run.Col+run.W)
-	}
+	box := grid.Bounds(open)
 	for _, rects := range [][]puzzle.Rect{open, placed} {
 		for i := range rects {
-			rects[i].Row -= top
-			rects[i].Col -= left
+			rects[i].Row -= box.Row
+			rects[i].Col -= box.Col
 		}
 	}
-	return puzzle.Rect{H: bottom - top, W: right - left}
+	return puzzle.Rect{H: box.H, W: box.W}
 }
 
 // mirrored returns rects as seen from one of the four corners of box.

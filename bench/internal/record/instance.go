@@ -144,7 +144,7 @@ func DescribeCover(p *cover.Problem, name, family string, parameters map[string]
 }
 
 func countHoles(b puzzle.Board) (holes int) {
-	if isOpen(b) {
+	if b.Solid() == 0 {
 		return min(b.Area(), 1)
 	}
 	for range grid.From(b).Holes(work.NewMeter(context.Background(), 0), 0) {

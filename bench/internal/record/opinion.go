@@ -1,7 +1,6 @@
 package record
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -49,16 +48,5 @@ func AddOpinion(dir string, instance Instance, opinion Run) ([]Run, error) {
 	opinion.Version = Version
 	superseded := func(old Run) bool { return old.Strategy == opinion.Strategy }
 	opinions := append(slices.DeleteFunc(file.Runs, superseded), opinion)
-	var data []byte
-	for _, run := range opinions {
-		line, err := json.Marshal(run)
-		if err != nil {
-			return nil, err
-		}
-		data = append(append(data, line...), '\n')
-	}
-	if err := os.MkdirAll(filepath.Join(dir, OpinionsFolder), 0o777); err != nil {
-		return nil, err
-	}
-	return opinions, replace(filepath.Join(dir, opinionFile(instance)), data)
+	return opinions, writeLines(filepath.Join(dir, opinionFile(instance)), opinions)
 }

@@ -43,7 +43,7 @@ func SetAside(dir string, keys map[Key]bool, busy []string) (aside string, err e
 	}
 	// The folder gets its number only once it is whole.
 	partial := filepath.Join(dir, ".partial-"+ReplacedFolder)
-	if err := errors.Join(os.RemoveAll(partial), os.Mkdir(partial, 0o777)); err != nil {
+	if err := os.RemoveAll(partial); err != nil {
 		return "", err
 	}
 	if err := copySetUp(dir, partial, *folder.Manifest, runs, outputs); err != nil {

@@ -29,20 +29,25 @@ func WriteManifest(dir string, manifest Manifest) error {
 
 // WriteBoards replaces the boards in dir, in one step. Each puzzle has the name of its instance.
 func WriteBoards(dir string, boards []*puzzle.Puzzle) error {
+	return writeLines(filepath.Join(dir, BoardsFile), boards)
+}
+
+// writeLines replaces a file by one that has a line of JSON for each value.
+func writeLines[T any](path string, values []T) error {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
-	for _, p := range boards {
-		if err := encoder.Encode(p); err != nil {
+	for _, value := range values {
+		if err := encoder.Encode(value); err != nil {
 			return err
 		}
 	}
-	return replace(filepath.Join(dir, BoardsFile), data.Bytes())
+	return replace(path, data.Bytes())
 }
 
 // WriteCover stores the problem of an instance in dir, in one step.
 func WriteCover(dir string, instance Instance, p *cover.Problem) error {
 	var data bytes.Buffer
-	if err := errors.Join(p.Write(&data), os.MkdirAll(filepath.Join(dir, CoversFolder), 0o777)); err != nil {
+	if err := p.Write(&data); err != nil {
 		return err
 	}
 	return replace(filepath.Join(dir, instance.File()), data.Bytes())
@@ -53,9 +58,6 @@ func WriteOutput(dir string, key Key, printed []byte) (string, error) {
 	// The start is for people, and the hash tells apart the keys that it confuses.
 	hash := sha256.Sum256(fmt.Appendf(nil, "%q %q", key.Strategy, key.Instance))
 	name := fmt.Sprintf("%s-%s-%d-%x.txt", plainName(key.Strategy), plainName(key.Instance), key.Seed, hash[:6])
-	if err := os.MkdirAll(filepath.Join(dir, OutputFolder), 0o777); err != nil {
-		return "", err
-	}
 	return path.Join(OutputFolder, name), replace(filepath.Join(dir, OutputFolder, name), printed)
 }
 
@@ -66,19 +68,24 @@ func plainName(name string) string {
 	return fmt.Sprintf("%.60s", unsafeInPath.ReplaceAllString(name, "_"))
 }
 
-// replace leaves path with its old content or with data, whenever the machine stops.
-func replace(path string, data []byte) error {
+// Replace leaves path with its old content or with data, whenever the machine stops. It makes the folder if need be.
+func Replace(path string, data []byte, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(file.Name())
 	_, err = file.Write(data)
-	if err := errors.Join(err, file.Chmod(0o644), file.Sync(), file.Close()); err != nil {
+	if err := errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
 }
+
+func replace(path string, data []byte) error { return Replace(path, data, 0o644) }
 
 // Detach puts a copy in the place of a runs file. Whatever is still written by a
 // process that has the file open then goes nowhere.

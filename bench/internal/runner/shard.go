@@ -4,17 +4,10 @@ import (
 	"iter"
 
 	"github.com/packlab/packlab/bench/internal/record"
-	"github.com/packlab/packlab/internal/quantity"
 )
 
 // A Shard is share Index, from 1, of Count. The zero value is everything.
 type Shard struct{ Index, Count int }
-
-// ParseShard reads "I/N".
-func ParseShard(text string) (Shard, error) {
-	index, count, err := quantity.Shard(text)
-	return Shard{index, count}, err
-}
 
 func (s Shard) file() string { return record.RunsFile(s.Index, s.Count) }
 

@@ -140,16 +140,5 @@ func (o Options) keepProgram() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return path, writeWhole(path, data, 0o777)
-}
-
-// writeWhole leaves no part of a file. The caller holds the folder's lock for Slurm.
-func writeWhole(path string, data []byte, mode os.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".partial", data, mode); err != nil {
-		return err
-	}
-	return os.Rename(path+".partial", path)
+	return path, record.Replace(path, data, 0o755)
 }

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/packlab/packlab/bench/internal/record"
 )
 
 // state is what one submission leaves for the next. Losing it costs little: of two
@@ -45,7 +47,7 @@ func (s state) write(out string) error {
 	if err != nil {
 		return err
 	}
-	return writeWhole(statePath(out), append(data, '\n'), 0o666)
+	return record.Replace(statePath(out), append(data, '\n'), 0o644)
 }
 
 // An entry is one of our tasks in the queue.

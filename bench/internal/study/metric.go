@@ -122,7 +122,7 @@ func (m Metric) earned(run *record.Run, decided bool) bool {
 
 // findMetric returns the metric of that name, with an error unless some run has a figure for it.
 func findMetric(name string, runs iter.Seq[*record.Run]) (Metric, error) {
-	if name == "" || name == "wall" {
+	if name == "" {
 		return Time, nil
 	}
 	candidates := []Metric{Metric(name)}

@@ -32,7 +32,7 @@ func TestChooseMetricMetric(t *testing.T) {
 	}{
 		{"", "work", 1, Work}, {"", "work", 2, Time}, {"", "nodes", 1, Time},
 		{"time", "work", 1, Time}, {"nodes", "nodes", 2, "nodes"}, {"stats.nodes", "nodes", 1, "stats.nodes"},
-		{"wall", "work", 1, Time}, {"value", "value", 1, "stats.value"}, {"work", "nodes", 1, ""},
+		{"time", "work", 1, Time}, {"value", "value", 1, "stats.value"}, {"work", "nodes", 1, ""},
 		{"memory", "work", 1, ""},
 	} {
 		got, err := ChooseMetric(c.name, []record.Run{{Status: record.Solved, Stats: puzzle.Stats{c.counter: 0},

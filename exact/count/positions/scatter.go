@@ -22,7 +22,7 @@ type Scatterer struct {
 // NewScatterer returns a scatterer of p, each of whose pieces must fit its board.
 func NewScatterer(p *puzzle.Puzzle) *Scatterer {
 	s := &Scatterer{puzzle: p}
-	if p.Board.Area() < p.Board.Height()*p.Board.Width() {
+	if p.Board.Solid() > 0 {
 		s.open = grid.From(p.Board)
 	}
 	var turning []int
