@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -125,7 +126,9 @@ func TestARefusalQuotesTheCallersMemory(t *testing.T) {
 	p, _ := randomPieces(1, 5000, 50, 0).In(2000, 2000)
 	for _, name := range []string{"auto", "axis", "bestfit", "dlx", "sat"} {
 		r := solved(t, p, packlab.Options{Strategy: name, Memory: 300 << 10})
-		if !errors.Is(r.Stop, puzzle.ErrMemory) || !strings.HasSuffix(r.Reason, " 300 KiB") {
+		// The step that is refused cannot know what later ones need, so its figure is only a floor.
+		figures := regexp.MustCompile(`needs (more than|at least .* and may use) 300 KiB$`)
+		if !errors.Is(r.Stop, puzzle.ErrMemory) || !figures.MatchString(r.Reason) {
 			t.Errorf("%s: %v (%s)", name, r.Status, r.Reason)
 		}
 	}

@@ -26,7 +26,8 @@ func Afford(need, memory int64) error {
 	return nil
 }
 
-// A MemoryError is ErrMemory with its figures, in bytes. Need is 0 if it is not known.
+// A MemoryError is ErrMemory with its figures, in bytes. Need is what the step that was refused
+// asked for, and later steps may ask for more. It is 0 if it is not known.
 type MemoryError struct{ Need, Budget int64 }
 
 func (e MemoryError) Unwrap() error { return ErrMemory }
@@ -36,7 +37,7 @@ func (e MemoryError) Error() string {
 	if e.Need == 0 {
 		return fmt.Sprintf("%v: needs more than %s", ErrMemory, budget)
 	}
-	return fmt.Sprintf("%v: needs about %s and may use %s", ErrMemory, need, budget)
+	return fmt.Sprintf("%v: needs at least %s and may use %s", ErrMemory, need, budget)
 }
 
 // Restate puts a MemoryError about a part of a budget in terms of the whole, which is all
