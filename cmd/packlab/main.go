@@ -1,4 +1,4 @@
-// Packlab tiles boards with rectangles, compares the ways of doing so, and
+// Packlab packs rectangles, solves exact covers, compares the ways of doing so, and
 // assembles jigsaws. Run "packlab help" for its commands.
 package main
 
@@ -34,7 +34,7 @@ func commands() []*cobra.Command {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:           "packlab",
-		Short:         "Tile boards with rectangles, and compare the ways of doing so",
+		Short:         "Pack rectangles, solve exact covers, and compare the ways of doing so",
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,

@@ -34,7 +34,7 @@ func (s *Solver) Settings() []setting.Setting {
 	branch := setting.Choice("branch", &s.Branch, []Rule{Fewest, First, Weighted},
 		"branch on the item with the fewest options, on the first, or on the one that fails most for its options")
 	order := setting.Choice("order", &s.Order, []Order{Given, Scarce, Likely},
-		"try its options as they are given, those with scarce items first, or the likeliest first")
+		"try its options with scarce items first, as they are given, or the likeliest first")
 	restarts := setting.Bool("restarts", &s.Restarts, "none", "luby", "start over in a new order, ever more rarely")
 	learn := setting.Switch("learn", &s.Learn, "learn a clause from each failure, as a SAT solver does")
 	activity := setting.Switch("activity", &s.Activity, "branch on the option with the most part in recent failures")
