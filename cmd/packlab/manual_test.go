@@ -79,3 +79,30 @@ func TestManualHasEveryFamily(t *testing.T) {
 		}
 	}
 }
+
+// anchorsOf returns the names that GitHub gives to the headings of a page.
+func anchorsOf(page string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(strings.ToLower(page), -1) {
+		anchors = append(anchors, strings.ReplaceAll(punctuation.ReplaceAllString(heading[1], ""), " ", "-"))
+	}
+	return anchors
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	link := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`)
+	for _, page := range append(pages, "../../README.md") {
+		name, _ := filepath.Rel("../../docs", page)
+		for _, match := range link.FindAllStringSubmatch(readPage(t, name), -1) {
+			target, anchor := name, match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(name), match[1])
+			}
+			_, err := os.Stat(filepath.Join("../../docs", target))
+			if err != nil || anchor != "" && !slices.Contains(anchorsOf(readPage(t, target)), anchor) {
+				t.Errorf("%s: %s leads nowhere", name, match[0])
+			}
+		}
+	}
+}
