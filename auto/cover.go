@@ -31,6 +31,9 @@ const (
 )
 
 // coverMethods are all complete. experiments/covers-ablation.toml runs each by itself.
+// Those that learn clauses use the engine's own SAT search. gini counts no work, and can be stopped at a
+// repeatable point only in short slices, each of which starts again from the root. This way the strategy
+// sat also stays an independent check on auto.
 var coverMethods = []coverMethod{
 	// For tilings, colourings, and all that has many solutions.
 	{"weighted", dlx.Solver{Branch: dlx.Weighted, Order: dlx.Scarce, Restarts: true}, coverShares{3, 2, 14}},
