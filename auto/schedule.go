@@ -64,12 +64,13 @@ var summaries = [methodCount]string{
 type kind int
 
 // A board is narrow up to fewCells, and wide beyond. It is a plain rectangle or it is shaped,
-// and its pieces are small or large.
+// and its pieces are small or large. They are fixed if none may turn.
 const (
 	narrowShapedSmall kind = iota
 	narrowShapedLarge
 	narrowPlainSmall
 	narrowPlainLarge
+	narrowPlainFixed
 	wideShapedSmall
 	wideShapedLarge
 	widePlainSmall
@@ -122,6 +123,10 @@ var defaultRule = scheduleRule{fewPieces: 24, morePieces: 22, byKind: [kinds]sch
 		bySkyline: 4, byDive: 4, byBranch: 8, byBacktrack: 24, byRefute: 8, byRestart: 1, byAxisBeam: 16, byAxis: 8,
 		byGreedy: 16,
 	}},
+	narrowPlainFixed: {shares{byAxisBeam: 3000}, shares{
+		bySkyline: 2, byDive: 10, byBranch: 10, byBacktrack: 3, byRefute: 8, byRestart: 2, byAxisBeam: 48, byAxis: 2,
+		byGreedy: 16,
+	}},
 	wideShapedSmall: {shares{byDive: 3000}, shares{
 		byDive: 64, byBranch: 3, byBacktrack: 2, byBins: 2, byRefute: 8, byRestart: 6, byGreedy: 64,
 	}},
@@ -151,6 +156,8 @@ func (r *scheduleRule) scheduleOf(p *puzzle.Puzzle) schedule {
 	switch plain, small := isPlainRectangle(p), hasSmallPieces(p); {
 	case plain && small:
 		return byWidth(narrowPlainSmall, r.byKind[widePlainSmall])
+	case plain && p.NoRotate:
+		return byWidth(narrowPlainFixed, r.blend(len(p.Pieces)))
 	case plain:
 		return byWidth(narrowPlainLarge, r.blend(len(p.Pieces)))
 	case small:

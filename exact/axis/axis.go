@@ -25,13 +25,13 @@ import (
 
 // Solver is the axis strategy.
 type Solver struct {
-	Beam    bool
-	Waste   cumulative.Solver
-	weights weights
+	Beam   bool
+	Waste  cumulative.Solver
+	Stacks bool // the beam fits those of stacks.go, where pieces cannot turn
 }
 
 // New returns the strategy with its default settings.
-func New() Solver { return Solver{Beam: true, Waste: cumulative.New(), weights: defaults} }
+func New() Solver { return Solver{Beam: true, Waste: cumulative.New(), Stacks: true} }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting { return append(s.BeamSettings(), s.Waste.Settings()...) }
@@ -39,7 +39,8 @@ func (s *Solver) Settings() []setting.Setting { return append(s.BeamSettings(), 
 // BeamSettings are those that matter without waste.
 func (s *Solver) BeamSettings() []setting.Setting {
 	beam := setting.Switch("beam", &s.Beam, "run the beam search beside the exhaustive one")
-	return append([]setting.Setting{beam}, setting.When("beam=on", s.weights.settings()...)...)
+	stacks := setting.Switch("stacks", &s.Stacks, "where pieces cannot turn, ask how columns and rows can be filled")
+	return append([]setting.Setting{beam}, setting.When("beam=on", stacks)...)
 }
 
 // Takes implements puzzle.Flexible.

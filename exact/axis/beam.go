@@ -10,7 +10,7 @@ import (
 
 	"github.com/packlab/packlab/internal/beam"
 	"github.com/packlab/packlab/internal/memo"
-	"github.com/packlab/packlab/internal/sums"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // maxBeamPieces lets a set of pieces be one word.
@@ -21,9 +21,10 @@ type event struct{ at, gap int32 }
 
 // A state is a first stage that is partly done.
 type state struct {
-	left   uint64  // pieces
-	hash   uint64  // of the pieces used and the cells that they take from each position
-	events []event // soonest first
+	left   uint64    // pieces
+	hash   uint64    // of the pieces used and the cells that they take from each position
+	events []event   // soonest first
+	prices []float32 // of the columns and then of the rows, by piece, if stacks are fitted
 }
 
 // A move starts one piece in one orientation.
@@ -43,18 +44,29 @@ type sieve struct{ length, size uint64 }
 
 type scheme struct {
 	evaluator
-	varied weights // for the run at hand
+	varied  weights // for the run at hand
+	breadth int32
 
 	moves  [2][maxBeamPieces]move // by turn and piece
-	twins  uint64                 // pieces that equal the one before, and so wait for it
 	upTo   [2][]sieve             // by turn and length
-	stored *beam.Store[event]
+	stored *store
+	second across
+
+	columns, rows *stacks   // nil unless they are fitted
+	prices        []float32 // the root's
+}
+
+// A store has the parts of states whose size varies.
+type store struct {
+	events beam.Store[event]
+	prices beam.Store[float32]
 }
 
 // newScheme numbers the pieces of p, and sorts them into sets by their sides.
-func newScheme(p *projection, store *beam.Store[event]) *scheme {
+func newScheme(p *projection, stored *store, stacks bool, meter *work.Meter) *scheme {
 	longest := max(p.length, p.breadth)
-	s := &scheme{stored: store}
+	s := &scheme{stored: stored, breadth: int32(p.breadth), second: across{projection: p, meter: meter}}
+	meter.Spend(500 + 80*p.pieces + 10*longest)
 	s.log, s.length = beam.Logs(longest), int32(p.length)
 	s.ofLength, s.ofSize = make([]uint64, longest+1), make([]uint64, longest+1)
 	s.upTo = [2][]sieve{make([]sieve, longest+1), make([]sieve, longest+1)}
@@ -63,13 +75,12 @@ func newScheme(p *projection, store *beam.Store[event]) *scheme {
 	for i, shape := range p.shapes {
 		piecesOf[i] = (1<<shape.Count - 1) << len(s.sides)
 		s.twins |= piecesOf[i] & (piecesOf[i] << 1)
-		for range shape.Count {
-			s.sides = append(s.sides, [2]int32{int32(shape.H), int32(shape.W)})
-		}
+		s.sides = append(s.sides, make([][2]int32, shape.Count)...)
 	}
 	for _, o := range p.orientations {
 		pieces, turn := piecesOf[o.shape], turns[o.shape]
 		turns[o.shape]++
+		s.turning = s.turning || turn > 0
 		s.ofLength[o.length] |= pieces
 		s.ofSize[o.size] |= pieces
 		s.upTo[turn][o.length].length |= pieces
@@ -77,6 +88,8 @@ func newScheme(p *projection, store *beam.Store[event]) *scheme {
 		for ; pieces != 0; pieces &= pieces - 1 {
 			piece := bits.TrailingZeros64(pieces)
 			s.moves[turn][piece] = move{int32(o.length), int32(o.size), uint8(piece)}
+			s.masks[piece][0] |= 1 << o.length
+			s.masks[piece][1] |= 1 << o.size
 		}
 	}
 	for _, sieves := range s.upTo {
@@ -85,42 +98,90 @@ func newScheme(p *projection, store *beam.Store[event]) *scheme {
 			sieves[i+1].size |= sieves[i].size
 		}
 	}
-	for piece := range s.sides {
-		m := s.moves[0][piece]
-		s.sharing[piece] = [2]uint64{s.ofLength[m.length], s.ofSize[m.size]}
+	s.measure()
+	if stacks && !s.turning && longest <= longestStack {
+		meter.Spend(s.startStacks())
 	}
 	return s
 }
 
-// Enter scales the weights to the pieces that are left.
-func (s *scheme) Enter(sample *state, _ int) (steps int) {
-	s.stored.Turn()
-	s.rescale(s.varied, sample.left)
+// measure notes the sides of the pieces, and their means.
+func (s *scheme) measure() {
+	var lengths, sizes int
+	for piece := range s.sides {
+		m := s.moves[0][piece]
+		s.sides[piece] = [2]int32{m.length, m.size}
+		s.sharing[piece] = [2]uint64{s.ofLength[m.length], s.ofSize[m.size]}
+		lengths, sizes = lengths+int(m.length), sizes+int(m.size)
+	}
+	pieces := len(s.sides)
+	s.logMean = s.log[(lengths+sizes)/(2*pieces)]
+	if s.turning {
+		lengths, sizes, pieces = lengths+sizes, lengths+sizes, 2*pieces
+	}
+	s.perLength, s.perSize = float32(pieces)/float32(lengths), float32(pieces)/float32(sizes)
+}
+
+// startStacks makes the stacks, and fits the prices of the empty board.
+func (s *scheme) startStacks() (steps int) {
+	s.columns = newStacks(s.sides, 0, bin{room: s.length, count: s.breadth})
+	s.rows = newStacks(s.sides, 1, bin{room: s.breadth, count: s.length})
+	s.prices = make([]float32, 2*len(s.sides))
+	const rootSteps = 12
+	for range rootSteps {
+		_, spent := s.fitStacks(s.root().left, s.prices)
+		steps += spent
+	}
+	return steps
+}
+
+// fitStacks takes a step on the prices of the columns and of the rows.
+func (s *scheme) fitStacks(left uint64, prices []float32) (possible bool, steps int) {
+	if possible, steps = s.columns.fit(left, prices); !possible {
+		return false, steps
+	}
+	possible, spent := s.rows.fit(left, prices[len(s.sides):])
+	return possible, steps + spent
+}
+
+func (s *scheme) root() state {
+	return state{left: 1<<len(s.sides) - 1, events: []event{{0, s.breadth}}, prices: s.prices}
+}
+
+// Enter sets the weights for the pieces that are left.
+func (s *scheme) Enter(_ *state, left int) (steps int) {
+	s.stored.events.Turn()
+	s.stored.prices.Turn()
+	s.weigh(&s.varied, left)
 	return 100
 }
 
 // Expand offers each piece that fits the gap of the first event.
 func (s *scheme) Expand(parent *state, children *beam.List) (steps int) {
-	now, count := parent.events[0], bits.OnesCount64(parent.left)
-	steps = 30 + 2*count
-	sides, possible := s.sumsOf(parent)
+	possible, steps := s.prepare(parent)
 	if !possible {
 		return steps
 	}
+	now, count := parent.events[0], bits.OnesCount64(parent.left)
 	s.enter(parent.events, parent.left)
-	steps += 40*len(parent.events) + 3*count
+	steps += 45*len(parent.events) + 8*count
 	room := s.length - now.at
 	ready := parent.left &^ (parent.left << 1 & s.twins)
 	for turn, upTo := range s.upTo {
 		for fit := ready & upTo[room].length & upTo[now.gap].size; fit != 0; fit &= fit - 1 {
 			m := s.moves[turn][bits.TrailingZeros64(fit)&63]
 			steps += 5
-			if !sides.Has(int(now.gap-m.size)) || !sides.Has(int(room-m.length)) {
+			if !s.sizeSums.Has(int(now.gap-m.size)) || !s.lengthSums.Has(int(room-m.length)) {
 				continue
 			}
 			left := parent.left &^ (fit & -fit)
-			cost, next, pending := s.after(m, left)
-			steps += 25
+			cost, possible := s.ofStacks(m)
+			if !possible {
+				continue
+			}
+			rest, next, pending := s.after(m, left)
+			cost += rest
+			steps += 32
 			// Each event needs a piece to start at it, and each piece needs room.
 			if cost >= children.Threshold || pending >= count || left&^s.noLongerThan(s.length-next) != 0 {
 				continue
@@ -136,20 +197,49 @@ func (s *scheme) Expand(parent *state, children *beam.List) (steps int) {
 	return steps
 }
 
-// sumsOf returns the short sums of the sides that a state has left, and whether its open
-// gap and the room beyond each of its events are among them.
-func (s *scheme) sumsOf(of *state) (sides sums.Short, possible bool) {
-	sides = sums.Zero
-	for left := of.left; left != 0; left &= left - 1 {
-		piece := s.sides[bits.TrailingZeros64(left)&63]
-		sides |= sides<<uint32(piece[0]) | sides<<uint32(piece[1])
-	}
+// prepare reports whether a state's open gap, and the room beyond each of its events, are sums
+// of the sides that it has left. It fits the stacks, and leaves the state with the new prices.
+func (s *scheme) prepare(of *state) (possible bool, steps int) {
+	s.gather(of.left)
+	steps = 30 + 2*bits.OnesCount64(of.left)
+	possible = s.sizeSums.Has(int(of.events[0].gap))
 	for _, e := range of.events {
-		if !sides.Has(int(s.length - e.at)) {
-			return sides, false
-		}
+		possible = possible && s.lengthSums.Has(int(s.length-e.at))
 	}
-	return sides, sides.Has(int(of.events[0].gap))
+	if !possible || s.columns == nil {
+		return possible, steps
+	}
+	s.columns.bins, s.rows.bins = s.columns.bins[:0], s.rows.bins[:0]
+	free := int32(0)
+	for i, e := range of.events {
+		next := s.length
+		if i+1 < len(of.events) {
+			next = of.events[i+1].at
+		}
+		free += e.gap
+		s.columns.bins = append(s.columns.bins, bin{room: s.length - e.at, count: e.gap})
+		s.rows.bins = append(s.rows.bins, bin{room: free, count: next - e.at})
+	}
+	prices := &s.stored.prices.Items
+	*prices = append(*prices, of.prices...)
+	of.prices = (*prices)[len(*prices)-len(of.prices):]
+	possible, spent := s.fitStacks(of.left, of.prices)
+	return possible, steps + spent
+}
+
+// ofStacks prices the entropies that a move leaves, and reports whether it leaves any.
+func (s *scheme) ofStacks(m move) (cost float32, possible bool) {
+	if s.columns == nil {
+		return 0, true
+	}
+	columns := s.columns.after(m.piece, m.size)
+	if columns < -roundingBits {
+		return 0, false
+	}
+	rows := s.rows.after(m.piece, m.length)
+	cost = s.ofEntropy(s.w[columnEntropy:], columns, s.columns, s.perSize)
+	cost += s.ofEntropy(s.w[rowEntropy:], rows, s.rows, s.perLength)
+	return cost, rows >= -roundingBits
 }
 
 func (s *scheme) noLongerThan(length int32) uint64 {
@@ -166,7 +256,7 @@ func (m move) hash(at int32) uint64 {
 // Build is given twice a piece, plus its turn.
 func (s *scheme) Build(parent *state, number int32) (child beam.Child[state, started], steps int) {
 	m, now := s.moves[number&1][number>>1], parent.events[0]
-	events, first := s.stored.Items, len(s.stored.Items)
+	events, first := s.stored.events.Items, len(s.stored.events.Items)
 	if m.size < now.gap {
 		events = append(events, event{now.at, now.gap - m.size})
 	}
@@ -181,8 +271,9 @@ func (s *scheme) Build(parent *state, number int32) (child beam.Child[state, sta
 	if end.at < s.length {
 		events = append(events, end)
 	}
-	s.stored.Items = append(events, later...)
-	child.State = state{parent.left &^ (1 << m.piece), parent.hash + m.hash(now.at), s.stored.Items[first:]}
+	s.stored.events.Items = append(events, later...)
+	left, hash := parent.left&^(1<<m.piece), parent.hash+m.hash(now.at)
+	child.State = state{left, hash, s.stored.events.Items[first:], parent.prices}
 	child.Move = started{now.at, m.piece, uint8(number & 1)}
 	return child, 60
 }

@@ -2,7 +2,6 @@ package axis
 
 import (
 	"context"
-	"iter"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -15,12 +14,12 @@ import (
 // Beams returns solvers that search one puzzle together, with ever wider beams.
 // They never refute it, and take only open rectangles with at most 64 pieces.
 func (s Solver) Beams(n int) []puzzle.Solver {
-	return slices.Repeat([]puzzle.Solver{&beams{weights: s.weights}}, n)
+	return slices.Repeat([]puzzle.Solver{&beams{stacks: s.Stacks}}, n)
 }
 
 type beams struct {
-	weights weights
-	tries   atomic.Int64
+	stacks bool
+	tries  atomic.Int64
 }
 
 // Solve implements puzzle.Solver.
@@ -31,47 +30,65 @@ func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0}}, nil
 	}
 	meter, rng := work.NewMeter(ctx, options.MaxWork), rand.New(rand.NewPCG(options.Seed, 3))
-	tableBytes := int64(280 * max(p.Board.Height(), p.Board.Width()))
+	tableBytes := int64(280*max(p.Board.Height(), p.Board.Width()) + 1200*pieces)
 	meter.Afford(tableBytes, options.Memory)
 	projections := projectAll(p, meter, options.Memory)
 	if projections == nil {
 		return puzzle.Stopped(meter.Err(), puzzle.Stats{"work": meter.Work()}), nil
 	}
-	maxWidth := (work.Budget(options.Memory) - tableBytes) / int64(1000+30*pieces)
-	search := beam.Search[state, started]{Meter: meter, MaxWidth: maxWidth}
+	search := newBeam(pieces, meter)
+	search.MaxWidth = (work.Budget(options.Memory) - tableBytes) / int64(1100+60*pieces)
 	var schemes [2]*scheme
-	var store beam.Store[event]
+	var stored store
 	return search.Solve(p, &b.tries, func(number, width int) []puzzle.Rect {
 		axis := number % len(projections)
-		along := projections[axis]
 		if schemes[axis] == nil {
-			schemes[axis] = newScheme(along, &store)
-			meter.Spend(500 + 80*pieces + 10*max(along.length, along.breadth))
+			schemes[axis] = newScheme(projections[axis], &stored, b.stacks, meter)
 		}
 		s := schemes[axis]
-		s.varied, search.Scheme = b.weights, s
-		beam.Vary(rng, &s.varied.short, &s.varied.long, &s.varied.variety, &s.varied.behind, &s.varied.event)
-		root := state{left: 1<<pieces - 1, events: []event{{0, int32(along.breadth)}}}
-		if len(search.Run(root, pieces, width, 0)) < pieces {
+		s.vary(rng)
+		search.Scheme = s
+		if len(search.Run(s.root(), pieces, width, 0)) < pieces {
 			return nil
 		}
-		return s.finish(search.Paths, across{projection: along, meter: meter})
+		for stage := range search.Paths {
+			if rects := s.finish(stage); rects != nil {
+				return rects
+			}
+		}
+		return nil
 	})
 }
 
-// finish gives the second stage a short try on each complete first stage, and returns a tiling or nil.
-func (s *scheme) finish(stages iter.Seq[[]started], second across) []puzzle.Rect {
-	const patience = 1000 // steps for each piece and row
-	steps := int64(patience * second.pieces * min(second.length, puzzle.MaxGrid))
-	starts := make([]start, second.pieces)
-	for stage := range stages {
-		for i, made := range stage {
-			m := s.moves[made.turn][made.piece]
-			starts[i] = start{orientation{length: int(m.length), size: int(m.size)}, int(made.at)}
-		}
-		if rects := second.place(starts, steps); rects != nil {
-			return rects
-		}
+// newBeam returns a search that has its full width only for about the last half of the pieces.
+// Tilings are seldom lost before that, as a state with many pieces left has many ways to go on.
+func newBeam(pieces int, meter *work.Meter) *beam.Search[state, started] {
+	late := int64(max(12, pieces*9/20))
+	return &beam.Search[state, started]{Meter: meter, Taper: func(width, left int) int {
+		now := max(int64(left), late)
+		whole := now * now * now
+		return int((int64(width)*late*late*late + whole/2) / whole)
+	}}
+}
+
+// vary sets the weights for a run, and makes some pieces a little more urgent than others.
+func (s *scheme) vary(rng *rand.Rand) {
+	w := &s.varied
+	*w = s.fitted()
+	beam.Vary(rng, &w[pieceLength], &w[pieceSize], &w[pieceSides], &w[eventPieces], &w[columnEntropy], &w[rowEntropy])
+	const mostUrgency = 1.7
+	for piece := range s.sides {
+		s.urgency[piece] = mostUrgency * rng.Float32()
 	}
-	return nil
+}
+
+// finish gives the second stage a short try on a complete first stage, and returns a tiling or nil.
+func (s *scheme) finish(stage []started) []puzzle.Rect {
+	const patience = 1000 // steps for each pair of pieces
+	starts := make([]start, len(stage))
+	for i, made := range stage {
+		m := s.moves[made.turn][made.piece]
+		starts[i] = start{orientation{length: int(m.length), size: int(m.size)}, int(made.at)}
+	}
+	return s.second.place(starts, int64(patience*len(stage)*len(stage)))
 }

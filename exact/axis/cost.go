@@ -5,116 +5,192 @@ package axis
 // sides that add up by luck, which is the likelier the smaller the pieces that
 // are left, and the more of them have just the sides that are wanted.
 //
-// Every product is wrapped in float32, which stops the compiler from fusing it
-// with a sum on some processors only.
+// The cost is a sum of terms, each times a weight. Every product is wrapped in float32,
+// which stops the compiler from fusing it with a sum on some processors only.
 
 import (
 	"math/bits"
 
-	"github.com/packlab/packlab/puzzle/setting"
+	"github.com/packlab/packlab/internal/sums"
 )
 
-// weights are those of the terms of the cost, which settings describes.
-type weights struct {
-	event, short, long, variety, behind, room, gap, step float32
-	roomFits, gapFits, laterFits, stepFits, pieceFits    float32
-}
+// The terms of the cost. Lengths count in the mean side of the pieces, so that one set of
+// weights suits every scale. Pieces "fit" a length if they are just that long, and count by
+// the log of one more than their number.
+const (
+	// For each piece that is left. If it can turn, they go by its first orientation.
+	pieceLength = iota
+	pieceSize
+	pieceLogLength
+	pieceLogSize
+	pieceArea
+	pieceSides  // those of its sides that no later piece has
+	pieceUnique // those that no other piece has
+	pieceTwin   // an equal piece is left
+	pieceCloses // it fits the room beyond some event
+	pieceStray  // it has no side in common with a piece, a room or a gap
+	pieceLast   // the sides of the piece just laid that no piece has any more
 
-var defaults = weights{
-	event: 1.63, short: 0.34, long: 0.59, variety: 0.45, behind: 0.81, room: 0.62, gap: 0.09, step: 0.2,
-	roomFits: 1.31, gapFits: 1.05, laterFits: 0.28, stepFits: 0.26, pieceFits: 0.43,
-}
+	// For each event to come.
+	eventEach
+	eventPieces // the log of the number of pieces left
+	eventScale  // the log of the mean side
+	roomLength
+	roomSquare
+	roomFits
+	roomPairs // pairs of pieces that fit the room together
+	roomWide  // the single pieces and pairs that fit it, times the gap
+	stepLog   // the step from the event before
+	stepFits
+	laterFits // pieces that fit the gap of an event other than the first
+	laterCloses
 
-func (w *weights) settings() []setting.Setting {
-	return []setting.Setting{
-		setting.Weight("event", &w.event, 0, 3, "the beam's cost for each event to come"),
-		setting.Weight("short", &w.short, 0, 2, "for the log of the shorter side of each piece left"),
-		setting.Weight("long", &w.long, 0, 2, "for its longer side"),
-		setting.Weight("variety", &w.variety, 0, 1, "for each different side among them"),
-		setting.Weight("behind", &w.behind, 0, 2, "for the length that is not yet filled"),
-		setting.Weight("room", &w.room, 0, 1.5, "the beam's gain for the log of the room beyond an event"),
-		setting.Weight("gap", &w.gap, 0, 1.5, "for the log of the gap that is open"),
-		setting.Weight("step", &w.step, 0, 1.5, "for the log of the step between two events"),
-		setting.Weight("room_fits", &w.roomFits, 0, 2.5, "for pieces that are just as long as such a room"),
-		setting.Weight("gap_fits", &w.gapFits, 0, 2.5, "for pieces that just fill the open gap"),
-		setting.Weight("later_fits", &w.laterFits, 0, 1.5, "for pieces that just fill a later gap"),
-		setting.Weight("step_fits", &w.stepFits, 0, 1.5, "for pieces that are just as long as a step"),
-		setting.Weight("piece_fits", &w.pieceFits, 0, 2, "for a piece that fills a gap and ends at an event"),
+	// For the first event, whose gap is open.
+	openRoom
+	openLog
+	openFits
+	openPairs
+	openCloses // a piece fits the gap, and would end at an event
+
+	lastRoom // the log of the room beyond the last event
+	farGap   // the part of the far side at which no piece ends yet
+
+	// From stacks.go: the entropy, the log of its mean over the columns or rows, and its excess.
+	columnEntropy
+	columnLog
+	columnExcess
+	rowEntropy
+	rowLog
+	rowExcess
+
+	terms
+)
+
+type weights [terms]float32
+
+// A sideSet has the sides below 64 that some piece has, and the same in reverse.
+type sideSet struct{ up, down uint64 }
+
+func newSideSet(sides uint64) sideSet { return sideSet{sides, bits.Reverse64(sides)} }
+
+// pairs counts the sides that make a total with some other.
+func (s sideSet) pairs(total int32) int {
+	if total < 64 {
+		return bits.OnesCount64(s.up & (s.down >> ((63 - total) & 63)))
 	}
+	return bits.OnesCount64(s.up & (s.down << uint32(total-63)))
 }
 
 // An evaluator prices the children of one state.
 type evaluator struct {
-	weights
+	w      weights
 	log    []float32
 	length int32
 
-	sides            [][2]int32               // by piece
-	ofLength, ofSize []uint64                 // sets of pieces
-	sharing          [maxBeamPieces][2]uint64 // the pieces that have each side of a piece
+	sides              [][2]int32               // by piece: its length and size
+	masks              [maxBeamPieces][2]uint64 // the lengths, and the sizes, that it can have
+	ofLength, ofSize   []uint64                 // sets of pieces
+	sharing            [maxBeamPieces][2]uint64 // the pieces that have each side of a piece
+	twins              uint64                   // pieces that equal the one before, and so wait for it
+	perLength, perSize float32                  // the inverses of the mean sides
+	logMean            float32
+	turning            bool // some piece can lie in two ways
+
+	urgency [maxBeamPieces]float32 // for the run at hand: a further cost of having each piece left
 
 	// For the level at hand.
-	size      [maxBeamPieces]float32 // the cost of having each piece left
+	bulk      [maxBeamPieces]float32 // the terms of a piece that depend on no other
 	eventCost float32
 
 	// For the state at hand.
-	events []event
-	base   float32 // all but the gap that is open now
+	events               []event
+	lengths, sizes       sideSet
+	lengthSums, sizeSums sums.Short
+	ofPiece              [maxBeamPieces]float32 // what goes with it when it is laid
+	base                 float32                // all but the first event
 }
 
 // fits is the log of one more than the number of pieces in a set.
 func (e *evaluator) fits(pieces uint64) float32 { return e.log[1+bits.OnesCount64(pieces)] }
 
-// rescale prepares for a level, given a sample of the pieces that it has left.
-// Lengths count in their mean side, so that one set of weights suits every scale.
-func (e *evaluator) rescale(w weights, left uint64) {
-	count, total := bits.OnesCount64(left), 0
-	for ; left != 0; left &= left - 1 {
-		sides := e.sides[bits.TrailingZeros64(left)]
-		total += int(sides[0] + sides[1])
-	}
-	mean := float32(total) / float32(2*count)
-	logMean := e.log[total/(2*count)]
-	e.weights = w
-	e.behind /= mean
+// weigh prepares for a level with so many pieces left.
+func (e *evaluator) weigh(w *weights, left int) {
+	e.w = *w
 	for i, sides := range e.sides {
-		short, long := min(sides[0], sides[1]), max(sides[0], sides[1])
-		e.size[i] = float32(w.short*e.log[short]) + float32(w.long*float32(long))/mean
+		length, size := float32(float32(sides[0])*e.perLength), float32(float32(sides[1])*e.perSize)
+		ofLength := float32(w[pieceLength]*length) + float32(w[pieceLogLength]*e.log[sides[0]])
+		ofSize := float32(w[pieceSize]*size) + float32(w[pieceLogSize]*e.log[sides[1]])
+		e.bulk[i] = e.urgency[i] + ofLength + ofSize + float32(w[pieceArea]*length*size)
 	}
-	e.eventCost = float32(w.event*e.log[count]) + float32((w.room+w.step)*logMean)
+	e.eventCost = w[eventEach] + float32(w[eventPieces]*e.log[left]) + float32(w[eventScale]*e.logMean)
 }
 
-// enter prices a state, but for its first gap.
-func (e *evaluator) enter(events []event, left uint64) {
-	e.events, e.base = events, 0
-	for rest := left; rest != 0; rest &= rest - 1 {
-		piece := bits.TrailingZeros64(rest) & 63
-		e.base += e.size[piece] + e.unshared(piece, rest&(rest-1))
-	}
-	for i, ev := range events {
-		e.base += e.ofEvent(ev.at, left)
-		if i > 0 {
-			e.base += e.ofStep(ev.at-events[i-1].at, left) + e.ofLaterGap(ev, events[i+1:], left)
+// gather notes the sides of the pieces that are left, and their sums.
+func (e *evaluator) gather(left uint64) {
+	var lengths, sizes uint64
+	lengthSums, sizeSums := sums.Zero, sums.Zero
+	for ; left != 0; left &= left - 1 {
+		piece := bits.TrailingZeros64(left) & 63
+		length, size := uint32(e.sides[piece][0]), uint32(e.sides[piece][1])
+		lengths, sizes = lengths|e.masks[piece][0], sizes|e.masks[piece][1]
+		if e.turning {
+			lengthSums |= lengthSums<<length | lengthSums<<size
+		} else {
+			lengthSums, sizeSums = lengthSums|lengthSums<<length, sizeSums|sizeSums<<size
 		}
 	}
+	if e.turning {
+		sizeSums = lengthSums
+	}
+	e.lengths, e.sizes, e.lengthSums, e.sizeSums = newSideSet(lengths), newSideSet(sizes), lengthSums, sizeSums
 }
 
-// unshared is the cost of a piece's sides that none of some others has.
-func (e *evaluator) unshared(piece int, others uint64) float32 {
+// enter prices a state whose sides are gathered, but for its first event.
+func (e *evaluator) enter(events []event, left uint64) {
+	w, base := &e.w, float32(0)
+	var closing, filling uint64
+	for i, ev := range events {
+		closing, filling = closing|e.ofLength[e.length-ev.at], filling|e.ofSize[ev.gap]
+		base += float32(w[farGap] * float32(ev.gap) * e.perSize)
+		if i > 0 {
+			base += e.ofEvent(ev, left) + e.ofStep(ev.at-events[i-1].at, left) + e.ofLaterGap(ev, events[i+1:], left)
+		}
+	}
+	unmatched, twinned := ^(closing | filling), left<<1&e.twins
+	for rest := left; rest != 0; rest &= rest - 1 {
+		piece := bits.TrailingZeros64(rest) & 63
+		unique := e.unshared(piece, left&^(1<<piece))
+		cost := e.bulk[piece] + float32(w[pieceUnique]*float32(unique)) +
+			float32(w[pieceCloses]*float32(int(closing>>piece&1))) +
+			float32(w[pieceStray]*float32(int(unmatched>>piece)&(unique>>1)))
+		base += cost + float32(w[pieceSides]*float32(e.unshared(piece, rest&(rest-1))))
+		e.ofPiece[piece] = cost + float32(w[pieceLast]*float32(unique)) +
+			float32(w[pieceTwin]*float32(int(e.twins>>piece>>1&1)))
+	}
+	e.events, e.base = events, base+float32(w[pieceTwin]*float32(bits.OnesCount64(left&twinned)))
+}
+
+// unshared counts the sides of a piece that none of some others has.
+func (e *evaluator) unshared(piece int, others uint64) int {
 	sharing := &e.sharing[piece&63]
-	return float32(e.variety * float32(isEmpty(sharing[0]&others)+isEmpty(sharing[1]&others)))
+	return isEmpty(sharing[0]&others) + isEmpty(sharing[1]&others)
 }
 
 // isEmpty returns 1 for the empty set and 0 for any other, without a branch.
 func isEmpty(pieces uint64) int { return bits.TrailingZeros64(pieces) >> 6 }
 
-func (e *evaluator) ofEvent(at int32, left uint64) float32 {
-	room := e.length - at
-	return e.eventCost - float32(e.room*e.log[room]) - float32(e.roomFits*e.fits(e.ofLength[room]&left))
+func (e *evaluator) ofEvent(ev event, left uint64) float32 {
+	w, room := &e.w, e.length-ev.at
+	singles, pairs := bits.OnesCount64(e.ofLength[room]&left), e.lengths.pairs(room)
+	scaled := float32(room) * e.perLength
+	ofRoom := float32(scaled * (w[roomLength] + float32(w[roomSquare]*scaled)))
+	ofPieces := float32(w[roomFits]*e.log[1+singles]) + float32(w[roomPairs]*e.log[1+pairs])
+	ofGap := float32(w[roomWide] * float32(ev.gap) * e.perSize * e.log[1+pairs+2*singles])
+	return e.eventCost + ofRoom + ofPieces + ofGap
 }
 
 func (e *evaluator) ofStep(step int32, left uint64) float32 {
-	return -float32(e.step*e.log[step]) - float32(e.stepFits*e.fits(e.ofLength[step]&left))
+	return float32(e.w[stepLog]*e.log[step]) + float32(e.w[stepFits]*e.fits(e.ofLength[step]&left))
 }
 
 func (e *evaluator) ofLaterGap(ev event, later []event, left uint64) float32 {
@@ -122,28 +198,34 @@ func (e *evaluator) ofLaterGap(ev event, later []event, left uint64) float32 {
 	if pieces == 0 {
 		return 0
 	}
-	return -float32(e.laterFits*e.fits(pieces)) - e.closes(ev.at, pieces, later)
+	return float32(e.w[laterFits]*e.fits(pieces)) + float32(e.w[laterCloses]*e.closes(ev.at, pieces, later))
 }
 
 func (e *evaluator) ofOpenGap(ev event, later []event, left uint64) float32 {
-	cost := float32(e.behind*float32(e.length-ev.at)) - float32(e.gap*e.log[ev.gap])
+	w := &e.w
+	cost := float32(w[openRoom]*float32(e.length-ev.at)*e.perLength) + float32(w[openLog]*e.log[ev.gap]) +
+		float32(w[openPairs]*e.log[1+e.sizes.pairs(ev.gap)])
 	if pieces := e.ofSize[ev.gap] & left; pieces != 0 {
-		cost -= float32(e.gapFits*e.fits(pieces)) + e.closes(ev.at, pieces, later)
+		cost += float32(w[openFits]*e.fits(pieces)) + float32(w[openCloses]*e.closes(ev.at, pieces, later))
 	}
 	return cost
 }
 
-// closes is the gain if one of the pieces that fill a gap would also end at an
-// event, or at the far side.
+// closes is 1 if one of the pieces that fill a gap would also end at an event, or at the far side.
 func (e *evaluator) closes(at int32, pieces uint64, later []event) float32 {
 	ending := e.ofLength[e.length-at]
 	for _, ev := range later {
 		ending |= e.ofLength[ev.at-at]
 	}
-	if ending&pieces == 0 {
-		return 0
-	}
-	return e.pieceFits
+	return float32(1 - isEmpty(ending&pieces))
+}
+
+// ofEntropy prices the entropy that a move leaves to some stacks, by their three terms.
+func (e *evaluator) ofEntropy(w []float32, entropy float32, of *stacks, perSide float32) float32 {
+	const leastMean = 0.15
+	entropy = max(entropy, 0)
+	return float32(w[0]*entropy*perSide) + float32(w[1]*log2(float64(entropy/of.open+leastMean))) +
+		float32(w[2]*of.excess*perSide)
 }
 
 // after prices the state that a move leads to, in which these pieces are left. It also returns
@@ -158,25 +240,29 @@ func (e *evaluator) closes(at int32, pieces uint64, later []event) float32 {
 func (e *evaluator) after(m move, left uint64) (cost float32, first int32, pending int) {
 	now, later := e.events[0], e.events[1:]
 	all := left | 1<<(m.piece&63)
-	cost, pending = e.base-e.size[m.piece&63]-e.unshared(int(m.piece), left), len(e.events)
+	cost, pending = e.base-e.ofPiece[m.piece&63], len(e.events)
 
-	end, before := event{now.at + m.length, m.size}, now.at
+	end, before, last := event{now.at + m.length, m.size}, now.at, e.events[len(later)].at
 	for len(later) > 0 && later[0].at < end.at {
 		before, later = later[0].at, later[1:]
 	}
 	switch {
 	case end.at == e.length: // the far side is no event
+		cost -= float32(e.w[farGap] * float32(m.size) * e.perSize)
 	case len(later) > 0 && later[0].at == end.at:
 		end.gap += later[0].gap
+		cost += e.ofEvent(end, left) - e.ofEvent(later[0], all)
 		cost += e.ofLaterGap(end, later[1:], left) - e.ofLaterGap(later[0], later[1:], all)
 		later = later[1:]
 	default:
 		cost += e.ofNewEvent(before, end, later, left, all)
+		last = max(last, end.at)
 		pending++
 	}
+	cost += float32(e.w[lastRoom] * e.log[e.length-last])
 
-	if m.size < now.gap {
-		return cost + e.ofOpenGap(event{now.at, now.gap - m.size}, e.events[1:], left), now.at, pending
+	if rest := (event{now.at, now.gap - m.size}); rest.gap > 0 {
+		return cost + e.ofEvent(rest, left) + e.ofOpenGap(rest, e.events[1:], left), now.at, pending
 	}
 	next := end
 	if before != now.at {
@@ -188,7 +274,7 @@ func (e *evaluator) after(m move, left uint64) (cost float32, first int32, pendi
 // ofNewEvent is the change in cost when an event comes between a position and some later events.
 // The move has left one set of pieces, out of all.
 func (e *evaluator) ofNewEvent(before int32, ev event, later []event, left, all uint64) float32 {
-	cost := e.ofEvent(ev.at, left) + e.ofStep(ev.at-before, left) + e.ofLaterGap(ev, later, left)
+	cost := e.ofEvent(ev, left) + e.ofStep(ev.at-before, left) + e.ofLaterGap(ev, later, left)
 	if len(later) > 0 {
 		cost += e.ofStep(later[0].at-ev.at, left) - e.ofStep(later[0].at-before, all)
 	}
@@ -200,7 +286,5 @@ func (e *evaluator) ofMovingOn(next event, later []event, left, all uint64) floa
 	if next.at == e.length {
 		return 0
 	}
-	now := e.events[0].at
-	over := e.ofEvent(now, all) + e.ofStep(next.at-now, all)
-	return e.ofOpenGap(next, later, left) - e.ofLaterGap(next, later, left) - over
+	return e.ofOpenGap(next, later, left) - e.ofLaterGap(next, later, left) - e.ofStep(next.at-e.events[0].at, all)
 }

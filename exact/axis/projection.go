@@ -14,6 +14,7 @@ import (
 type projection struct {
 	open       grid.Grid // unless the board is vast
 	vast       bool
+	solid      bool // some cell is
 	transposed bool
 	length     int
 	breadth    int
@@ -24,6 +25,7 @@ type projection struct {
 	orientations []orientation // smallest size first
 	capacity     []int         // the open cells at each position, and 0 at the end
 	onOutline    []bool        // by position: the outline has a side there
+	sides        []int         // those positions
 	mirrored     bool          // the board is the same from the other end
 
 	// Sets of the first 64 shapes, by length. They only serve to cut, so leaving
@@ -69,6 +71,12 @@ func project(board puzzle.Board, shapes []puzzle.Shape, transposed bool) *projec
 	}
 	p.orient()
 	corners := p.measure(board)
+	p.solid = board.Area() < p.length*p.breadth
+	for at, side := range p.onOutline {
+		if side {
+			p.sides = append(p.sides, at)
+		}
+	}
 	p.maxLines = (4*p.pieces - corners) / 4
 	return p
 }

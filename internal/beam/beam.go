@@ -45,6 +45,8 @@ type Search[S, M any] struct {
 	// Surplus is the number of further children that are built for each that is kept. It
 	// serves a scheme whose Expand can only guess at the cost that its Build finds.
 	Surplus int
+	// Taper, if not nil, gives the width of the level at which so many pieces are left.
+	Taper func(width, left int) int
 
 	level   []node[S]
 	trail   []link[M]
@@ -112,7 +114,11 @@ func (s *Search[S, M]) Run(root S, pieces, width, focus int) []M {
 	s.level, s.trail = append(s.level[:0], node[S]{root, -1}), s.trail[:0]
 	for left := pieces; left > 0; left-- {
 		distance := min(left, max(left-focus, focus-left))
-		if !s.advance(left, max(1, width*fullWidthWithin/max(distance, fullWidthWithin))) {
+		kept := width * fullWidthWithin / max(distance, fullWidthWithin)
+		if s.Taper != nil {
+			kept = s.Taper(width, left)
+		}
+		if !s.advance(left, max(1, kept)) {
 			break
 		}
 	}
