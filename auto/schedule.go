@@ -64,13 +64,13 @@ var summaries = [methodCount]string{
 type kind int
 
 // A board is narrow up to fewCells, and wide beyond. It is a plain rectangle or it is shaped,
-// and its pieces are small or large. They are fixed if none may turn.
+// and its pieces are small or large. Stacked puzzles are plain ones that [axis.Stackable] takes.
 const (
 	narrowShapedSmall kind = iota
 	narrowShapedLarge
 	narrowPlainSmall
 	narrowPlainLarge
-	narrowPlainFixed
+	narrowStacked
 	wideShapedSmall
 	wideShapedLarge
 	widePlainSmall
@@ -81,6 +81,10 @@ const (
 
 // fewCells is the area up to which branch and bound gets far in a second.
 const fewCells = 1000
+
+// exhaustiblePieces is the number up to which the exhaustive search of axis ends within seconds.
+// It then beats the beam on the puzzles that the beam has not tiled soon.
+const exhaustiblePieces = 21
 
 // hasSmallPieces reports whether it pays to work by the cell.
 func hasSmallPieces(p *puzzle.Puzzle) bool { return p.Board.Area() <= 20*len(p.Pieces) }
@@ -108,7 +112,7 @@ type scheduleRule struct {
 // With no solid cells to go by, the relaxation says least and costs most, the more so the larger the pieces.
 var defaultRule = scheduleRule{fewPieces: 24, morePieces: 22, byKind: [kinds]schedule{
 	narrowShapedSmall: {shares{byDive: 1500}, shares{
-		byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1,
+		byDive: 16, byBranch: 30, byBacktrack: 8, byBins: 6, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1,
 		byGreedy: 16,
 	}},
 	narrowShapedLarge: {shares{byDive: 1500}, shares{
@@ -123,7 +127,7 @@ var defaultRule = scheduleRule{fewPieces: 24, morePieces: 22, byKind: [kinds]sch
 		bySkyline: 4, byDive: 4, byBranch: 8, byBacktrack: 24, byRefute: 8, byRestart: 1, byAxisBeam: 16, byAxis: 8,
 		byGreedy: 16,
 	}},
-	narrowPlainFixed: {shares{byAxisBeam: 3000}, shares{
+	narrowStacked: {shares{byAxisBeam: 3000}, shares{
 		bySkyline: 2, byDive: 10, byBranch: 10, byBacktrack: 3, byRefute: 8, byRestart: 2, byAxisBeam: 48, byAxis: 2,
 		byGreedy: 16,
 	}},
@@ -154,10 +158,11 @@ func (r *scheduleRule) scheduleOf(p *puzzle.Puzzle) schedule {
 		return wide
 	}
 	switch plain, small := isPlainRectangle(p), hasSmallPieces(p); {
+	case plain && axis.Stackable(p):
+		// With stacks, the beam of axis loses ground only half as fast.
+		return byWidth(narrowStacked, r.blend(min(len(p.Pieces), (len(p.Pieces)+r.fewPieces)/2)))
 	case plain && small:
 		return byWidth(narrowPlainSmall, r.byKind[widePlainSmall])
-	case plain && p.NoRotate:
-		return byWidth(narrowPlainFixed, r.blend(len(p.Pieces)))
 	case plain:
 		return byWidth(narrowPlainLarge, r.blend(len(p.Pieces)))
 	case small:
@@ -181,6 +186,10 @@ func (r *scheduleRule) blend(pieces int) schedule {
 	}
 	for i := range blended.shares {
 		blended.shares[i] = (few.shares[i]*(way-gone) + many.shares[i]*gone) / way
+	}
+	if pieces <= exhaustiblePieces {
+		blended.shares[byAxis] *= 6
+		blended.leads[byAxisBeam] *= 4
 	}
 	return blended
 }

@@ -62,7 +62,8 @@ type store struct {
 	prices beam.Store[float32]
 }
 
-// newScheme numbers the pieces of p, and sorts them into sets by their sides.
+// newScheme numbers the pieces of p, and sorts them into sets by their sides. Only a puzzle
+// that is [Stackable] may have stacks.
 func newScheme(p *projection, stored *store, stacks bool, meter *work.Meter) *scheme {
 	longest := max(p.length, p.breadth)
 	s := &scheme{stored: stored, breadth: int32(p.breadth), second: across{projection: p, meter: meter}}
@@ -99,7 +100,7 @@ func newScheme(p *projection, stored *store, stacks bool, meter *work.Meter) *sc
 		}
 	}
 	s.measure()
-	if stacks && !s.turning && longest <= longestStack {
+	if stacks {
 		meter.Spend(s.startStacks())
 	}
 	return s
@@ -120,28 +121,6 @@ func (s *scheme) measure() {
 		lengths, sizes, pieces = lengths+sizes, lengths+sizes, 2*pieces
 	}
 	s.perLength, s.perSize = float32(pieces)/float32(lengths), float32(pieces)/float32(sizes)
-}
-
-// startStacks makes the stacks, and fits the prices of the empty board.
-func (s *scheme) startStacks() (steps int) {
-	s.columns = newStacks(s.sides, 0, bin{room: s.length, count: s.breadth})
-	s.rows = newStacks(s.sides, 1, bin{room: s.breadth, count: s.length})
-	s.prices = make([]float32, 2*len(s.sides))
-	const rootSteps = 12
-	for range rootSteps {
-		_, spent := s.fitStacks(s.root().left, s.prices)
-		steps += spent
-	}
-	return steps
-}
-
-// fitStacks takes a step on the prices of the columns and of the rows.
-func (s *scheme) fitStacks(left uint64, prices []float32) (possible bool, steps int) {
-	if possible, steps = s.columns.fit(left, prices); !possible {
-		return false, steps
-	}
-	possible, spent := s.rows.fit(left, prices[len(s.sides):])
-	return possible, steps + spent
 }
 
 func (s *scheme) root() state {
@@ -198,7 +177,7 @@ func (s *scheme) Expand(parent *state, children *beam.List) (steps int) {
 }
 
 // prepare reports whether a state's open gap, and the room beyond each of its events, are sums
-// of the sides that it has left. It fits the stacks, and leaves the state with the new prices.
+// of the sides that it has left. If there are stacks, they must be possible too.
 func (s *scheme) prepare(of *state) (possible bool, steps int) {
 	s.gather(of.left)
 	steps = 30 + 2*bits.OnesCount64(of.left)
@@ -209,37 +188,8 @@ func (s *scheme) prepare(of *state) (possible bool, steps int) {
 	if !possible || s.columns == nil {
 		return possible, steps
 	}
-	s.columns.bins, s.rows.bins = s.columns.bins[:0], s.rows.bins[:0]
-	free := int32(0)
-	for i, e := range of.events {
-		next := s.length
-		if i+1 < len(of.events) {
-			next = of.events[i+1].at
-		}
-		free += e.gap
-		s.columns.bins = append(s.columns.bins, bin{room: s.length - e.at, count: e.gap})
-		s.rows.bins = append(s.rows.bins, bin{room: free, count: next - e.at})
-	}
-	prices := &s.stored.prices.Items
-	*prices = append(*prices, of.prices...)
-	of.prices = (*prices)[len(*prices)-len(of.prices):]
-	possible, spent := s.fitStacks(of.left, of.prices)
+	possible, spent := s.enterStacks(of)
 	return possible, steps + spent
-}
-
-// ofStacks prices the entropies that a move leaves, and reports whether it leaves any.
-func (s *scheme) ofStacks(m move) (cost float32, possible bool) {
-	if s.columns == nil {
-		return 0, true
-	}
-	columns := s.columns.after(m.piece, m.size)
-	if columns < -roundingBits {
-		return 0, false
-	}
-	rows := s.rows.after(m.piece, m.length)
-	cost = s.ofEntropy(s.w[columnEntropy:], columns, s.columns, s.perSize)
-	cost += s.ofEntropy(s.w[rowEntropy:], rows, s.rows, s.perLength)
-	return cost, rows >= -roundingBits
 }
 
 func (s *scheme) noLongerThan(length int32) uint64 {

@@ -43,7 +43,7 @@ func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	return search.Solve(p, &b.tries, func(number, width int) []puzzle.Rect {
 		axis := number % len(projections)
 		if schemes[axis] == nil {
-			schemes[axis] = newScheme(projections[axis], &stored, b.stacks, meter)
+			schemes[axis] = newScheme(projections[axis], &stored, b.stacks && Stackable(p), meter)
 		}
 		s := schemes[axis]
 		s.vary(rng)

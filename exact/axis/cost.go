@@ -220,14 +220,6 @@ func (e *evaluator) closes(at int32, pieces uint64, later []event) float32 {
 	return float32(1 - isEmpty(ending&pieces))
 }
 
-// ofEntropy prices the entropy that a move leaves to some stacks, by their three terms.
-func (e *evaluator) ofEntropy(w []float32, entropy float32, of *stacks, perSide float32) float32 {
-	const leastMean = 0.15
-	entropy = max(entropy, 0)
-	return float32(w[0]*entropy*perSide) + float32(w[1]*log2(float64(entropy/of.open+leastMean))) +
-		float32(w[2]*of.excess*perSide)
-}
-
 // after prices the state that a move leads to, in which these pieces are left. It also returns
 // the position of its first event, and how many events it has. A move changes the cost at the
 // two ends of its piece, so the terms of all other events stand as they are:

@@ -3,7 +3,7 @@ package axis
 // This file fits the table of weights.go. It runs the beam on seeded boards, and notes at each
 // level which of the states that were kept led to a tiling. If a state's chance of
 // that goes with e to the minus its cost, the likeliest weights follow by logistic regression.
-// New weights keep other states, so it pays to paste the table in and to fit once more.
+// The weights are printed in the order of the terms. docs/searching.md has the commands.
 
 import (
 	"flag"
@@ -25,8 +25,8 @@ import (
 )
 
 var (
-	fitBoards = flag.Int("boards", 0, "fit the beam's weights on so many boards")
-	fitStacks = flag.Bool("stacks", false, "fit those that go with stacks")
+	fitBoards  = flag.Int("boards", 0, "fit the beam's weights on so many boards")
+	withStacks = flag.Bool("stacks", false, "fit those that go with stacks")
 )
 
 func TestFitWeights(t *testing.T) {
@@ -37,13 +37,11 @@ func TestFitWeights(t *testing.T) {
 	var levels []level
 	var start weights
 	for i := range *fitBoards {
-		meter, turning := work.NewMeter(t.Context(), 0), !*fitStacks && i%6 > 0
+		meter, turning := work.NewMeter(t.Context(), 0), !*withStacks && i%6 > 0
 		projections := projectAll(trainingBoard(rng, turning), meter, 0)
-		s := newScheme(projections[rng.IntN(len(projections))], new(store), *fitStacks, meter)
-		if (s.columns != nil) == *fitStacks {
-			s.varied, start = s.fitted(), s.fitted()
-			levels = slices.AppendSeq(levels, observe(s, meter, rng))
-		}
+		s := newScheme(projections[rng.IntN(len(projections))], new(store), *withStacks, meter)
+		s.varied, start = s.fitted(), s.fitted()
+		levels = slices.AppendSeq(levels, observe(s, meter, rng))
 	}
 	w := make([]float64, terms)
 	for term := range w {
@@ -62,16 +60,14 @@ func trainingBoard(rng *rand.Rand, turning bool) *puzzle.Puzzle {
 		switch {
 		case family == 0 && turning:
 			p = generated(gen.Spec{Family: "full", Size: between(30, 120), Pieces: between(18, 26)}, rng)
-		case family == 0:
-			p = generated(gen.Spec{Family: "full", Size: between(24, 90), Pieces: between(24, 34)}, rng)
-		case family == 1 && turning, family == 2 && turning:
+		case family < 3 && turning:
 			p = randomPieces(between(17, 21), between(11, 20), rng)
-		case family == 1:
+		case family == 0:
 			p = randomPieces(between(20, 27), between(8, 12), rng)
 		case turning:
 			p = nearEqualAreas(between(19, 26), between(26, 50), rng)
 		default:
-			p = generated(gen.Spec{Family: "near-cuts", Size: between(20, 26), Pieces: between(22, 28)}, rng)
+			p = generated(gen.Spec{Family: "near-cuts", Size: between(22, 30), Pieces: between(24, 30)}, rng)
 		}
 		if p != nil {
 			p.NoRotate = !turning
@@ -98,7 +94,7 @@ func randomPieces(count, longest int, rng *rand.Rand) *puzzle.Puzzle {
 		p.Pieces, area = append(p.Pieces, piece), area+piece.H*piece.W
 	}
 	height := longest + rng.IntN(2*longest)
-	if area%height != 0 || area/height < height {
+	if area%height != 0 || area/height < height || area/height > longestStack {
 		return nil
 	}
 	p.Board, _ = puzzle.NewBoard(height, area/height, nil)
@@ -159,7 +155,7 @@ type level [2]struct {
 
 // observe runs a beam, and if that gets to the end, yields the levels where few states did.
 func observe(s *scheme, meter *work.Meter, rng *rand.Rand) iter.Seq[level] {
-	const width, rarity = 600, 10
+	const width, rarity = 1500, 20
 	return func(yield func(level) bool) {
 		r := &recorder{scheme: s, parents: map[*state]state{}}
 		search, pieces := newBeam(len(s.sides), meter), len(s.sides)

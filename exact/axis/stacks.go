@@ -21,13 +21,15 @@ import (
 
 const (
 	// longestStack is the longest side of a board on which stacks are worth their time.
-	longestStack = 128
+	longestStack = 127
 	// roundingBits is how far below 0 the rough logarithms may put an entropy that is 0.
 	roundingBits = 0.5
 	// mostPrice keeps the weight of all stacks within a float64.
 	mostPrice = 14
-	// leastShare is how near a share may come to 0 or 1.
-	leastShare = 1.0 / 4096
+	// mostTerms does the same for the sum in shareOut, whose later terms are tiny or mere noise.
+	mostTerms = 32
+	// A share stays 1/4096 away from 0 and from 1. These are the bits of those numbers.
+	leastShare, mostShare = 0x39800000, 0x3f7ff000
 )
 
 // A bin is so many columns, or rows, that have the same room.
@@ -42,8 +44,11 @@ type stacks struct {
 	bins    []bin                    // in the order in which the next piece covers them
 	open    float32                  // their counts together
 	weights [maxBeamPieces]float64   // by piece
-	ways    []float64                // by room: the weight of all the stacks that fill it
-	inverse [maxBeamPieces]float64   // of that, by bin
+	most    int32                    // room
+	rooms   [maxBeamPieces]uint8     // by bin
+	ways    [256]float64             // by room: the weight of all stacks that fill it; 0 where a room wraps round
+	with    [maxBeamPieces]float64   // by bin: the weight of those that have some piece
+	inverse [maxBeamPieces]float64   // by bin: of the weight of all
 	shares  [][maxBeamPieces]float32 // by piece and bin: the part of the stacks that have it
 	entropy float32                  // in bits
 	excess  float32                  // a guess at how far better prices would lower that
@@ -52,8 +57,7 @@ type stacks struct {
 // newStacks returns the relaxation of an empty board. The pieces' first sides lie along the
 // columns, and their second along the rows.
 func newStacks(sides [][2]int32, along int, board bin) *stacks {
-	s := &stacks{bins: []bin{board}, ways: make([]float64, board.room+1)}
-	s.shares = make([][maxBeamPieces]float32, len(sides))
+	s := &stacks{bins: []bin{board}, shares: make([][maxBeamPieces]float32, len(sides))}
 	for piece, pair := range sides {
 		s.lengths[piece], s.sizes[piece] = pair[along], float32(pair[1-along])
 	}
@@ -81,7 +85,9 @@ func (s *stacks) fit(left uint64, prices []float32) (possible bool, steps int) {
 		held, variance := s.shareOut(piece)
 		lack := s.sizes[piece] - held
 		change := 2.2 * lack / (variance + variance + float32(math.Abs(float64(lack))) + 0.1)
-		prices[piece] = min(max(prices[piece]+change, -mostPrice), mostPrice)
+		if price := prices[piece] + change; -mostPrice < price && price < mostPrice {
+			prices[piece] = price
+		}
 		s.excess += float32(change * lack)
 		steps += 10 + 12*len(s.bins)
 	}
@@ -90,12 +96,11 @@ func (s *stacks) fit(left uint64, prices []float32) (possible bool, steps int) {
 
 // weigh adds up the stacks for each room, and starts the entropy with what the pieces pay.
 func (s *stacks) weigh(left uint64, prices []float32) (steps int) {
-	most := int32(0)
-	s.open, s.entropy = 0, 0
-	for _, b := range s.bins {
-		most, s.open = max(most, b.room), s.open+float32(b.count)
+	s.most, s.open, s.entropy = 0, 0, 0
+	for i, b := range s.bins {
+		s.rooms[i], s.most, s.open = uint8(b.room), max(s.most, b.room), s.open+float32(b.count)
 	}
-	ways := s.ways[:most+1]
+	ways := s.ways[:s.most+1]
 	clear(ways)
 	ways[0] = 1
 	for ; left != 0; left &= left - 1 {
@@ -103,7 +108,7 @@ func (s *stacks) weigh(left uint64, prices []float32) (steps int) {
 		weight := exp2(prices[piece])
 		s.weights[piece] = weight
 		s.entropy -= float32(prices[piece] * s.sizes[piece])
-		with := ways[min(s.lengths[piece], most+1):]
+		with := ways[min(s.lengths[piece], s.most+1):]
 		without := ways[:len(with)]
 		for i := len(with) - 1; i >= 0; i-- {
 			with[i] += float64(weight * without[i])
@@ -114,20 +119,28 @@ func (s *stacks) weigh(left uint64, prices []float32) (steps int) {
 }
 
 // shareOut sets the shares of a piece. It returns how many stacks have it, and the variance of that.
+//
+// The stacks with the piece weigh its weight times the shorter ones without it, which unfolds into an
+// alternating sum. Four bins share one loop, as most of the time would go on mispredicting its end.
 func (s *stacks) shareOut(piece int) (held, variance float32) {
-	length, weight, shares := s.lengths[piece], s.weights[piece], &s.shares[piece]
+	length, weight := s.lengths[piece], s.weights[piece]
+	most := min(s.most, mostTerms*length)
+	for i := 0; i < len(s.bins); i += 4 {
+		rooms := [4]uint8(s.rooms[i:])
+		var a, b, c, d float64
+		for factor, taken := weight, length; taken <= most; factor, taken = factor*-weight, taken+length {
+			a += float64(factor * s.ways[rooms[0]-uint8(taken)])
+			b += float64(factor * s.ways[rooms[1]-uint8(taken)])
+			c += float64(factor * s.ways[rooms[2]-uint8(taken)])
+			d += float64(factor * s.ways[rooms[3]-uint8(taken)])
+		}
+		*(*[4]float64)(s.with[i:]) = [4]float64{a, b, c, d}
+	}
+	shares := &s.shares[piece]
 	for i, b := range s.bins {
-		// The stacks with the piece are its weight times the shorter ones without it.
-		with, factor := 0.0, weight
-		for room := b.room - length; room >= 0; room -= length {
-			with += float64(factor * s.ways[room])
-			factor *= -weight
-		}
-		share := float32(with * s.inverse[i&63])
-		if !(share > leastShare) { // nor is it if that sum has overflowed
-			share = leastShare
-		}
-		share = min(share, 1-leastShare)
+		// Clamping the bits needs no branch.
+		word := int32(math.Float32bits(float32(s.with[i&63] * s.inverse[i&63])))
+		share := math.Float32frombits(uint32(min(max(word, leastShare), mostShare)))
 		shares[i&63] = share
 		part := float32(float32(b.count) * share)
 		held, variance = held+part, variance+float32(part*(1-share))
