@@ -112,7 +112,7 @@ type scheduleRule struct {
 // With no solid cells to go by, the relaxation says least and costs most, the more so the larger the pieces.
 var defaultRule = scheduleRule{fewPieces: 24, morePieces: 22, byKind: [kinds]schedule{
 	narrowShapedSmall: {shares{byDive: 1500}, shares{
-		byDive: 16, byBranch: 30, byBacktrack: 8, byBins: 6, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1,
+		byDive: 12, byBranch: 24, byBacktrack: 16, byBins: 8, byRefute: 8, byRestart: 2, byCount: 1, byAxis: 1,
 		byGreedy: 16,
 	}},
 	narrowShapedLarge: {shares{byDive: 1500}, shares{
