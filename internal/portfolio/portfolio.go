@@ -23,6 +23,7 @@ type Method struct {
 	Share  int64 // its part of the steps
 	Lead   int64 // units of work that it gets first; if negative, it starts late
 	Memory int64 // its part of the memory
+	Fades  bool  // as a Member may
 
 	Solver puzzle.Solver
 	// A method whose share is more than one core's is run in several parts, if it
@@ -148,6 +149,7 @@ func (s Solver) members(p *puzzle.Puzzle, seed uint64, cores, memory int64) []Me
 			options := options
 			options.Seed = seed + memo.Mix(uint64(i)) - memo.Mix(0)
 			members = append(members, Member[outcome]{
+				Fades: m.Fades,
 				Share: m.Share * cores / parts, Lead: m.Lead * work.Unit, Extra: i > 0,
 				Run: func(ctx context.Context) outcome { return m.run(ctx, solver, p, options, freed) },
 			})

@@ -119,3 +119,17 @@ func TestMemoryDoesNotPickTheMethod(t *testing.T) {
 		t.Errorf("%+v and error %v", result, err)
 	}
 }
+
+func TestAShareFadesToAQuarter(t *testing.T) {
+	for units, want := range map[int64]int64{10_000: 9500, 400_000: 200_000, 4_000_000: 1_000_000} {
+		var did [2]int64
+		members := []Member[error]{
+			{Run: spender(units, &did[0]), Share: 1},
+			{Run: spender(1e9, &did[1]), Share: 1, Fades: true},
+		}
+		Race(t.Context(), members, 1, func(int, error) bool { return true })
+		if did[1] < want-200 || did[1] > want+200 {
+			t.Errorf("beside %d units it did %d, want about %d", units, did[1], want)
+		}
+	}
+}

@@ -15,6 +15,8 @@ const (
 	// sharedTurn is the least that a turn lasts then, as a search that moves to
 	// another core leaves its cache behind.
 	sharedTurn = 2000 * work.Unit
+	// fadeSteps is how long a member that fades takes to lose half of its share.
+	fadeSteps = 200_000 * work.Unit
 )
 
 // A Member is one search. Its meters must come from the context that Run is
@@ -24,6 +26,7 @@ type Member[R any] struct {
 	Share int64 // its part of the steps, relative to the others'; at least 1
 	Lead  int64 // the steps that it gets on top of its share, at the start
 	Extra bool  // it waits until the other cores are woken
+	Fades bool  // its share falls to a quarter as it runs. That suits a search that soon has little to add
 
 	// Reshare, unless it is nil, gives the share anew before every turn. It may look at how far
 	// the searches have come only in a race on one core.
@@ -121,7 +124,7 @@ func (r *race[R]) furthestBehind() int {
 		if runner.Reshare != nil {
 			runner.Share = runner.Reshare()
 		}
-		due := (runner.steps - runner.Lead) / runner.Share
+		due := (runner.charged() - runner.Lead) / runner.Share
 		if !runner.running && !runner.done && (r.sharing || !runner.Extra) && (next < 0 || due < least) {
 			next, least = i, due
 		}
@@ -133,6 +136,14 @@ func (r *race[R]) wake() {
 	for r.sharing = true; r.asleep > 0; r.asleep-- {
 		r.woken.Go(r.deal)
 	}
+}
+
+// charged returns the steps that count against the member's share.
+func (r *runner[R]) charged() int64 {
+	if !r.Fades {
+		return r.steps
+	}
+	return r.steps + r.steps/1024*min(3*1024, r.steps/(fadeSteps/1024))
 }
 
 var errCalledOff = errors.New("the portfolio has ended")
