@@ -104,3 +104,18 @@ func Transpose(rects []puzzle.Rect) []puzzle.Rect {
 	}
 	return rects
 }
+
+// FewAbreast reports whether most pieces, however they lie, take more than a third of the
+// bin's shorter side. Their number then matters less to a proof than it otherwise does.
+func (p Problem) FewAbreast() bool {
+	if p.H < p.W {
+		p = p.Transposed()
+	}
+	wide := 0
+	for _, s := range p.Shapes {
+		if 3*s.W > p.W && (3*s.H > p.W || !s.Turns) {
+			wide += s.Count
+		}
+	}
+	return 2*wide > p.Pieces()
+}

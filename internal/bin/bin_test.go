@@ -15,7 +15,7 @@ func TestFunctionsAreDualFeasible(t *testing.T) {
 		for i := range sides {
 			sides[i] = i + 1
 		}
-		for n, f := range dualFeasible(sides, c) {
+		for n, f := range DualFeasible(sides, c) {
 			most := make([]int, c+1) // that sides which add up to at most so much are worth
 			for total := 1; total <= c; total++ {
 				for side := 1; side <= total; side++ {
@@ -48,8 +48,8 @@ func TestNoPackingIsBelowTheBound(t *testing.T) {
 	}
 }
 
-// The functions' weights are among those that the programme chooses from.
-func TestTheProgrammeBeatsTheFunctions(t *testing.T) {
+// The functions' weights are among those that the program chooses from.
+func TestTheProgramBeatsTheFunctions(t *testing.T) {
 	better := 0
 	for seed := range uint64(200) {
 		rng, width := rand.New(rand.NewPCG(seed, 0)), 100
@@ -61,7 +61,7 @@ func TestTheProgrammeBeatsTheFunctions(t *testing.T) {
 		alone, _ := rowBound(items, width, 0, meter)
 		functions, _ := functionBound(items, width, meter)
 		if alone < functions {
-			t.Errorf("seed %d: the programme gives %d, and the functions %d", seed, alone, functions)
+			t.Errorf("seed %d: the program gives %d, and the functions %d", seed, alone, functions)
 		}
 		if alone > functions {
 			better++

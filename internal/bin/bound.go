@@ -76,7 +76,7 @@ func functionBound(items []Item, width int, meter *work.Meter) (bound int, best 
 			widths = append(widths, size.W)
 		}
 	}
-	for _, f := range dualFeasible(widths, width) {
+	for _, f := range DualFeasible(widths, width) {
 		if !meter.Spend(12 * len(widths)) {
 			break
 		}
@@ -95,11 +95,11 @@ func functionBound(items []Item, width int, meter *work.Meter) (bound int, best 
 	return bound, best
 }
 
-// dualFeasible returns functions f such that, whenever some sides add up to at most
+// DualFeasible returns functions f such that, whenever some sides add up to at most
 // c, their values add up to at most f(c). It reorders sides. The two families are
 // those of Carlier, Clautiaux and Moukrim ("New reduction procedures and lower
 // bounds for the two-dimensional bin packing problem with fixed orientation", 2007).
-func dualFeasible(sides []int, c int) []func(int) int {
+func DualFeasible(sides []int, c int) []func(int) int {
 	const mostParameters = 64
 	fs := []func(int) int{func(x int) int { return x }}
 	for i, side := range sides {

@@ -2,7 +2,7 @@ package bin
 
 // This file finds the best weights for the bound in bound.go. Cut every piece into
 // bars one cell high, and ask how few rows hold the bars, fractions of rows allowed.
-// That is the linear programme of Gilmore and Gomory ("A linear programming approach
+// That is the linear program of Gilmore and Gomory ("A linear programming approach
 // to the cutting-stock problem", 1961), and its prices are the weights. The simplex
 // method solves it, with a knapsack to find each new way to fill a row.
 //
@@ -24,13 +24,13 @@ type group struct {
 	count, area int
 }
 
-// Past these sizes the programme is too slow to be worth solving.
+// Past these sizes the program is too slow to be worth solving.
 const (
 	mostGroups = 256
 	mostTable  = 1 << 20
 )
 
-// rowBound returns the programme's bound and its weights, or known and nil if that is no lower.
+// rowBound returns the program's bound and its weights, or known and nil if that is no lower.
 func rowBound(items []Item, width, known int, meter *work.Meter) (bound int, weights Weights) {
 	k := newKnapsack(items, width)
 	if k == nil {
@@ -145,7 +145,7 @@ type stage struct {
 	unlimited bool
 }
 
-// newKnapsack returns nil if the programme is too large.
+// newKnapsack returns nil if the program is too large.
 func newKnapsack(items []Item, width int) *knapsack {
 	k := &knapsack{index: map[[2]int]int{}}
 	for _, item := range items {

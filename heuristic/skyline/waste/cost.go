@@ -34,6 +34,8 @@ type weights struct {
 	Ledge float32
 	// These are for cells that no piece can fill, and that no sum of sides reaches.
 	Lost, RoomSum, ValleySum float32
+	// Scarce widths cost -(Scarce + ScarceLeft x pieces left) x log(their slack + an ease of the same form).
+	Scarce, ScarceLeft, Ease, EaseLeft float32
 
 	LowFirst float32 // how much a valley's level counts beside its width, in choosing one
 	Noise    float32 // the most that a run adds to the cost of a shape
@@ -48,6 +50,7 @@ var fitted = weights{
 	Step: 1, StepTall: 0.54, StepSlight: 0.19, StepFill: 0.58,
 	Valley: 0.95, Narrow: 0.3, NarrowFrom: 0.8, Deep: 0.21, ValleyFit: 0.18, ValleyLoss: 0.62,
 	Ledge: 0.082, Lost: 0.8, RoomSum: 0.8, ValleySum: 0.93,
+	Scarce: 2, ScarceLeft: 0.3, Ease: 0.05, EaseLeft: 0.001,
 	LowFirst: 0.13, Noise: 0.072, Grain: 57,
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/packlab/packlab/bench/gen"
+	"github.com/packlab/packlab/heuristic/bestfit/stairs"
 	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -42,6 +43,9 @@ func lessons(t *testing.T, rng *rand.Rand) (all []*lesson) {
 			p.NoRotate = rng.IntN(3) > 0
 			b, _ := bin.From(p, 0)
 			b.H, b.W = longestSide, p.Width
+			if s := stairs.Build(b, work.NewMeter(t.Context(), 0), 0); s.Height > 0 && len(s.Rest) >= 20 {
+				b.Shapes = s.Rest
+			}
 			items, _ := b.Items()
 			least := float64(bin.Height(items, b.W, 0, work.NewMeter(t.Context(), 0)))
 			all = append(all, &lesson{b, 1.02 * least, least})

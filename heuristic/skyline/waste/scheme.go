@@ -30,6 +30,7 @@ type state struct {
 
 type scheme struct {
 	evaluator
+	scarcity
 	ways    []way
 	words   int       // in a set of them
 	skyline []stretch // scratch
@@ -46,15 +47,19 @@ func newScheme(shapes []puzzle.Shape) *scheme {
 }
 
 // root returns the empty bin.
-func (s *scheme) root(height, width, spare int) state {
-	s.height, s.width = int32(height), int32(width)
+func (s *scheme) root(height, width, spare int) (_ state, steps int) {
+	if s.width != int32(width) {
+		s.width = int32(width)
+		steps = s.remeasure()
+	}
+	s.height, s.blended = int32(height), 0
 	left := make([]uint64, 2*s.words)
 	for i := range s.ways {
 		left[i>>6] |= 1 << (i & 63)
 	}
 	copy(left[s.words:], left)
 	wall := stretch{0, s.height}
-	return state{skyline: []stretch{wall, {s.width, 0}, wall}, left: left, spare: spare}
+	return state{skyline: []stretch{wall, {s.width, 0}, wall}, left: left, spare: spare}, steps
 }
 
 // Enter implements beam.Scheme.
@@ -62,7 +67,7 @@ func (s *scheme) Enter(sample *state, left int) (steps int) {
 	s.skylines.Turn()
 	s.sets.Turn()
 	s.rescale(s.ways, sample, left)
-	return 100 + 25*len(s.ways)
+	return 100 + 25*len(s.ways) + s.reblend(sample)
 }
 
 // valley returns a narrow and low stretch that is lower than both its neighbours, or 0 if the bin is full.
@@ -117,10 +122,10 @@ func split(valley stretch, piece *way, right bool) (first, second stretch) {
 // piece's way, and a bit for the end at which that lies.
 func (s *scheme) Expand(parent *state, children *beam.List) (steps int) {
 	s.byWidth, s.byHeight = parent.left[:s.words], parent.left[s.words:]
-	stock := float32(0)
+	stock := -s.ofGaps(s.blend, parent.skyline)
 	for i := range members(s.byWidth, len(s.ways)) {
 		if int(s.ways[i].other) >= i {
-			stock += s.prices[i]
+			stock += s.prices[i] + s.burdens[i]
 		}
 	}
 	alive, steps := s.survey(parent.skyline)
@@ -134,13 +139,13 @@ func (s *scheme) Expand(parent *state, children *beam.List) (steps int) {
 		if i == 0 || base-s.dearest >= children.Threshold {
 			break
 		}
-		steps += 40 * len(s.skyline)
+		steps += 45 * len(s.skyline)
 		if s.widths.floor(s.byWidth, s.skyline[i].width) > 0 {
 			steps += s.fill(i, base, spare, parent.hash, int32(2*givenUp*len(s.ways)), children)
 		}
-		var wasted int
+		width, wasted := s.skyline[i].width, 0
 		s.skyline, wasted = giveUp(s.skyline, i)
-		spare -= wasted
+		spare, stock = spare-wasted, stock+mul(float32(wasted/int(width)), s.weight(s.blend, width))
 	}
 	return steps
 }
@@ -205,6 +210,7 @@ func (s *scheme) fill(i int, base float32, spare int, placed uint64, first int32
 	valley, room := skyline[i], s.height-skyline[i].level
 	alone := len(skyline) == 3
 	usual, snug := s.ofSkyline(skyline[from:to+1])+roughening, s.snugIn(skyline[i-1:i+2])
+	s.layerAbove(skyline, i)
 	var window [6]stretch
 	var previous *way
 	for j := range members(s.byWidth, s.widths.within(valley.width)) {
@@ -221,6 +227,12 @@ func (s *scheme) fill(i int, base float32, spare int, placed uint64, first int32
 		for end := range 2 {
 			if end == 1 && (alone || piece.w == valley.width) {
 				break
+			}
+			before := int32(end) * (valley.width - piece.w)
+			cost := cost + s.taken(piece, before, valley.width-piece.w-before) - s.burdens[j]
+			steps += 8 * len(s.layers)
+			if cost >= children.Threshold {
+				continue
 			}
 			n := copy(window[:], skyline[from:i])
 			window[n], window[n+1] = split(valley, piece, end == 1)

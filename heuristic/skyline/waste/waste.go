@@ -101,7 +101,9 @@ func (s *Search) run(p bin.Problem, side int, meter *work.Meter) []puzzle.Rect {
 	for i := range scheme.noise {
 		scheme.noise[i] = mul(s.weights.Noise, s.rng.Float32())
 	}
-	return s.driver.Run(scheme.root(p.H, p.W, p.Spare()), p.Pieces(), s.width, 0)
+	root, steps := scheme.root(p.H, p.W, p.Spare())
+	meter.Spend(steps)
+	return s.driver.Run(root, p.Pieces(), s.width, 0)
 }
 
 // prepare points the driver at a scheme for p, and reports whether the budget allows a run.
@@ -111,7 +113,7 @@ func (s *Search) prepare(side int, p bin.Problem, meter *work.Meter) bool {
 		longest = max(longest, int64(shape.H), int64(shape.W))
 	}
 	// With the garbage of their growth, for the two schemes and for each place in the beam.
-	tableBytes, placeBytes := 64*longest+1000*pieces, 3*(1000+2*pieces+40*min(pieces, 200))
+	tableBytes, placeBytes := 100_000+64*longest+1000*pieces, 3*(1000+2*pieces+40*min(pieces, 200))
 	if !meter.Afford(tableBytes+placeBytes, s.memory) {
 		return false
 	}

@@ -43,7 +43,7 @@ func TestTheBeamPacksTightStrips(t *testing.T) {
 func TestTheBeamKeepsToItsBudgets(t *testing.T) {
 	p := stripAt(t, gen.Spec{Family: "class8", Pieces: 40, Seed: 1}, 0)
 	for want, options := range map[error]puzzle.Options{
-		puzzle.ErrWork:   {MaxWork: 5000, Memory: 200_000},
+		puzzle.ErrWork:   {MaxWork: 5000, Memory: 300_000},
 		puzzle.ErrMemory: {Memory: 1000},
 	} {
 		if result, err := (Solver{}).Solve(t.Context(), p, options); err != nil || !errors.Is(result.Stop, want) {
