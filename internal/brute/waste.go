@@ -84,3 +84,19 @@ func Crowded(seed uint64, side int) *puzzle.Puzzle {
 	}
 	return p
 }
+
+// Wide returns a strip of so many pieces, of which few fit side by side. Some are equal, and
+// all, some or none of them may turn.
+func Wide(seed uint64, pieces, width int) *puzzle.Puzzle {
+	rng := rand.New(rand.NewPCG(seed, 3))
+	upright := rng.IntN(3)
+	p := &puzzle.Puzzle{Width: width, Waste: true, NoRotate: upright == 2, Upright: map[int]bool{}}
+	for i := range pieces {
+		piece := puzzle.Piece{H: 1 + rng.IntN(width*3/4), W: max(1+rng.IntN(width), 1+rng.IntN(width/2))}
+		if i > 0 && rng.IntN(5) == 0 {
+			piece = p.Pieces[i-1]
+		}
+		p.Pieces, p.Upright[i] = append(p.Pieces, piece), upright == 1 && rng.IntN(2) == 0
+	}
+	return p
+}

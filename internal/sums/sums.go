@@ -1,5 +1,5 @@
 // Package sums solves the subset-sum problem with one bit for each total (the
-// dynamic programme of Bellman, in machine words). In a tiling, pieces cross every
+// dynamic program of Bellman, in machine words). In a tiling, pieces cross every
 // line of open cells end to end, so its length must be a sum of their sides.
 //
 // A piece that may turn adds one of two sides, so each takes two numbers.
@@ -122,3 +122,13 @@ func GCD(a, b int) int {
 
 // Put makes total, which is within the limit, a sum.
 func (s Set) Put(total int) { s[total>>6] |= 1 << (total & 63) }
+
+// Ceiling returns the least sum that is at least total, or a number past the limit.
+func (s Set) Ceiling(total int) int {
+	for ; total>>6 < len(s); total = total | 63 + 1 {
+		if word := s[total>>6] >> (total & 63); word != 0 {
+			return total + bits.TrailingZeros64(word)
+		}
+	}
+	return total
+}

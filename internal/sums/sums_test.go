@@ -24,6 +24,11 @@ func TestSumsEqualThoseOfAMap(t *testing.T) {
 		floor := 0
 		for total := range limit + 1 {
 			if want[total] {
+				for below := floor + 1; below <= total; below++ {
+					if set.Ceiling(below) != total {
+						t.Fatalf("the ceiling of %d is %d, want %d", below, set.Ceiling(below), total)
+					}
+				}
 				floor = total
 			}
 			if set.Has(total) != want[total] || set.Floor(total) != floor ||

@@ -19,6 +19,7 @@ import (
 	"fmt"
 
 	"github.com/packlab/packlab/internal/bin"
+	"github.com/packlab/packlab/internal/bin/loads"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/setting"
@@ -30,12 +31,12 @@ type Solver struct {
 	// MostPieces, unless it is 0, is the number past which it tries only the bounds.
 	MostPieces int
 
-	lift, normal, backjump bool
-	favour                 int64
+	lift, normal, backjump, weigh bool
+	favour                        int64
 }
 
 // New returns the solver with its default settings.
-func New() Solver { return Solver{lift: true, normal: true, backjump: true, favour: 10} }
+func New() Solver { return Solver{lift: true, normal: true, backjump: true, weigh: true, favour: 10} }
 
 // Settings implements setting.Configurable.
 func (s *Solver) Settings() []setting.Setting {
@@ -43,6 +44,7 @@ func (s *Solver) Settings() []setting.Setting {
 		setting.Switch("lift", &s.lift, "with waste, shrink the board and grow the pieces by what no others could use"),
 		setting.Switch("normal", &s.normal, "with waste, start pieces only where they cannot move nearer to a wall"),
 		setting.Switch("backjump", &s.backjump, "with waste, back up past the choices that a failure did not need"),
+		setting.Switch("weigh", &s.weigh, "with waste and few pieces abreast, also search by a linear program"),
 		setting.Number("favour", &s.favour, 1, 64, "with waste, the likelier axis's turns for each of the other's"),
 	}
 }
@@ -70,7 +72,7 @@ func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 }
 
 // longestSide keeps the sum of a few coordinates within 32 bits.
-const longestSide = 1 << 29
+const longestSide = loads.LongestSide
 
 // A decider has the memory and the counters that the searches of one puzzle share.
 type decider struct {
@@ -103,7 +105,7 @@ func (d *decider) decide(ctx context.Context, p bin.Problem) verdict {
 	case d.MostPieces > 0 && p.Pieces()-len(d.fixed) > d.MostPieces || max(d.h, d.w) > longestSide:
 		return d.bound(ctx)
 	}
-	return d.race(ctx)
+	return d.race(ctx, d.weigh && p.Plain() && p.FewAbreast() && p.Pieces()-len(d.fixed) <= loads.MostPieces)
 }
 
 // bound tries the bounds of package bin along both axes.
@@ -119,7 +121,8 @@ func (d *decider) bound(ctx context.Context) verdict {
 }
 
 // race runs the bounds and a search along each axis in turns, until one of them decides.
-func (d *decider) race(ctx context.Context) (last verdict) {
+// A third search may weigh the columns across the shorter side.
+func (d *decider) race(ctx context.Context, weigh bool) (last verdict) {
 	short, long := &search{decider: d, turned: d.h < d.w}, &search{decider: d, turned: d.h >= d.w}
 	shareIf := func(favoured bool) int64 {
 		if favoured {
@@ -132,6 +135,9 @@ func (d *decider) race(ctx context.Context) (last verdict) {
 		{Run: short.run, Reshare: func() int64 { return shareIf(!long.outpaces(short)) }},
 		// The bounds can cost more than an easy search, so they wait for about that long.
 		{Run: d.bound, Share: d.favour, Lead: -int64(20 * items * items * min(length, 500))},
+	}
+	if weigh {
+		members = append(members, portfolio.Member[verdict]{Run: d.weighing, Share: d.favour * loads.Worth(items)})
 	}
 	// A search along a very long axis would take much memory, and get nowhere.
 	if int64(100*items*length) <= min(d.memory, 64<<20) {

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/internal/grid"
 	"github.com/packlab/packlab/puzzle"
+	"github.com/packlab/packlab/puzzle/work"
 )
 
 // Without lifting or normal starts, more is left for the search to get wrong.
@@ -125,5 +127,38 @@ func TestScaleCostsNothing(t *testing.T) {
 		if a.Status != b.Status || !maps.Equal(a.Stats, b.Stats) {
 			t.Fatalf("seed %d: %v with %v, and magnified %v with %v", seed, a.Status, a.Stats, b.Status, b.Stats)
 		}
+	}
+}
+
+// In a race, the other searches would end before the one that weighs had shown its faults.
+func TestWeighingAloneFindsTheSameLowestStrips(t *testing.T) {
+	plain, branched := New(), 0
+	plain.weigh = false
+	for seed := range uint64(500) {
+		strip := brute.Wide(seed, 5+int(seed%4), []int{10, 24, 40}[seed%3])
+		for height, fits := max(1, -strip.Spare()/strip.Width), false; !fits; height++ {
+			p, _ := strip.In(height, strip.Width)
+			fits = decided(t, plain, p).Status == puzzle.Solved
+			b, _ := bin.From(p, 0)
+			d := &decider{Solver: variants[seed%4], memory: work.DefaultMemory}
+			var refuted string
+			d.reduction, refuted = reduced(b, d.lift, work.NewMeter(t.Context(), 0))
+			if refuted != "" || len(d.items) == 0 {
+				continue
+			}
+			v := (&search{decider: d, weighs: true}).run(t.Context())
+			if v.stop != nil || fits != (v.rects != nil) {
+				t.Fatalf("seed %d, height %d: %+v, where the pieces fit: %v", seed, height, v, fits)
+			}
+			if solution, err := p.Assign(v.rects); fits && (err != nil || puzzle.Verify(p, solution) != nil) {
+				t.Fatalf("seed %d, height %d: %v is no packing", seed, height, v.rects)
+			}
+			if d.nodes > 2 {
+				branched++
+			}
+		}
+	}
+	if branched < 200 {
+		t.Errorf("only %d searches branch", branched)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/packlab/packlab/internal/bin/loads"
 	"github.com/packlab/packlab/puzzle/work"
 )
 
@@ -17,11 +18,13 @@ import (
 type search struct {
 	*decider
 	turned bool // it takes the transpose of the model
+	weighs bool // it has a weigher
 	meter  *work.Meter
 	state
-	second secondStage
-	saved  []node  // by depth
-	places []place // the packing, once there is one
+	second  secondStage
+	weigher *weigher
+	saved   []node  // by depth
+	places  []place // the packing, once there is one
 
 	// suspect says that the last dead end was the second stage's. The choices to
 	// blame for it may lie far up the tree.
@@ -29,6 +32,7 @@ type search struct {
 
 	done  float64 // the part of the tree that is closed, if all splits were even
 	steps int64
+	bytes int64 // its part of what the decider holds
 }
 
 // outpaces reports whether s has closed more of its tree for its steps than another search.
@@ -45,7 +49,10 @@ func (s *search) spend(steps int) bool {
 
 // afford takes bytes from the budget, and stops the meter if they are not there.
 func (s *search) afford(bytes int) bool {
-	s.held += int64(bytes)
+	s.held, s.bytes = s.held+int64(bytes), s.bytes+int64(bytes)
+	if s.weighs { // it leaves half to the others
+		return s.meter.Afford(2*s.held, s.memory)
+	}
 	return s.meter.Afford(s.held, s.memory)
 }
 
@@ -58,6 +65,9 @@ func (s *search) run(ctx context.Context) verdict {
 		m = s.transposed()
 	}
 	if s.layOut(m) && s.reset() && (m.solid.Area > 0 || s.breakSymmetry()) {
+		if s.weighs {
+			s.weigher = s.newWeigher()
+		}
 		s.explore(0, 1)
 	}
 	switch {
@@ -98,7 +108,7 @@ func (s *search) breakSymmetry() bool {
 func (s *search) explore(depth int, part float64) bool {
 	for alive := true; ; {
 		s.nodes++
-		alive = alive && s.propagate() && s.hasRoom()
+		alive = alive && s.propagate() && s.hasRoom() && s.weigh()
 		if !s.spend(40) {
 			return true
 		}
@@ -112,26 +122,30 @@ func (s *search) explore(depth int, part float64) bool {
 			}
 			break
 		}
-		// The first branch has the option's starts before middle, and the second has the rest.
-		narrowed, last, middle := s.options[i].other, int32(-1), int32(math.MaxInt32)
+		b, packed := branch{Branch: loads.Branch{Kind: loads.Turn, Option: i}}, false
 		if !s.undecided(&s.options[i]) {
-			middle = s.split(i)
-			narrowed, last = i, middle-1
+			b.Kind, b.middle = loads.Split, s.split(i)
+		}
+		if s.weighs {
+			b, packed = s.follow(b)
+		}
+		if packed {
+			return true
 		}
 		s.save(depth)
 		part /= 2
-		if !s.narrow(narrowed, 0, last) {
+		if !s.take(b, b.Second) {
 			s.done += part
 		} else if s.explore(depth+1, part) {
 			return true
 		}
-		s.node, s.saved[depth], s.lost = s.saved[depth], s.node, noLoss
+		s.backUp(depth)
 		// Back up at once for as long as even the cores have no second stage.
 		s.suspect = s.suspect && s.backjump && s.coresFail()
 		if s.suspect {
 			break
 		}
-		alive = s.narrow(i, middle, math.MaxInt32)
+		alive = s.take(b, !b.Second)
 	}
 	s.done += part
 	return s.stopped()
@@ -146,6 +160,40 @@ func (s *search) save(depth int) {
 	saved := &s.saved[depth]
 	saved.free, saved.spans = append(saved.free[:0], s.free...), append(saved.spans[:0], s.spans...)
 	s.cost += 10 + bytes/32
+	if s.weighs {
+		s.saveWeigher(depth)
+	}
+}
+
+func (s *search) backUp(depth int) {
+	s.node, s.saved[depth], s.lost = s.saved[depth], s.node, noLoss
+	if w := s.weigher; s.weighs {
+		w.Node, w.saved[depth] = w.saved[depth], w.Node
+	}
+}
+
+// A branch makes two cases of a piece. A split is at the column middle.
+type branch struct {
+	loads.Branch
+	middle int32
+}
+
+// take narrows a piece to the first or the second case of a branch.
+func (s *search) take(b branch, second bool) bool {
+	other := s.options[b.Option].other
+	first, last := int32(0), b.middle-1
+	switch {
+	case b.Kind == loads.Fold:
+		s.weigher.Fold(b.Branch, second)
+		return true
+	case b.Kind == loads.Turn && second:
+		return s.narrow(b.Option, 0, -1)
+	case b.Kind == loads.Turn:
+		return s.narrow(other, 0, -1)
+	case second:
+		first, last = b.middle, math.MaxInt32
+	}
+	return s.narrow(b.Option, first, last) && (other < 0 || s.narrow(other, first, last))
 }
 
 // choose returns the option to branch on, or -1 if all is decided. That is the

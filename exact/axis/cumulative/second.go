@@ -39,10 +39,16 @@ type secondStage struct {
 func (s *search) finish() bool {
 	before := s.steps
 	s.secondStages++
-	if !s.stackCores(math.MaxInt64) {
+	if !s.stackCores(s.spans, math.MaxInt64) {
 		s.suspect, s.second.cost = true, s.steps-before
 		return s.stopped()
 	}
+	s.record()
+	return true
+}
+
+// record keeps the packing of the bars that have just been stacked, which are whole pieces.
+func (s *search) record() {
 	for i, b := range s.second.bars {
 		o := &s.options[b.option]
 		row, col := int(s.second.rows[i]), int(s.cuts[b.from])
@@ -51,7 +57,6 @@ func (s *search) finish() bool {
 		}
 		s.places = append(s.places, place{o.item, o.size, row, col})
 	}
-	return true
 }
 
 // coresFail reports whether a short search shows that the cores have no rows. Then
@@ -59,16 +64,16 @@ func (s *search) finish() bool {
 // as those get their cores last.
 func (s *search) coresFail() bool {
 	deadline := s.steps + 4*s.second.cost + 10_000
-	return !s.stackCores(deadline) && s.steps <= deadline && !s.stopped()
+	return !s.stackCores(s.spans, deadline) && s.steps <= deadline && !s.stopped()
 }
 
 // stackCores reports whether it has found rows for all cores by the deadline.
-func (s *search) stackCores(deadline int64) bool {
+func (s *search) stackCores(spans []span, deadline int64) bool {
 	const begins, ends = 1, 2
 	t := &s.second
 	t.bars, t.deadline = t.bars[:0], deadline
 	t.sets = append(t.sets[:0], make([]int32, len(s.cuts))...)
-	for i, sp := range s.spans {
+	for i, sp := range spans {
 		if sp.coreEnd > sp.last {
 			t.bars = append(t.bars, bar{option: i, from: sp.last, to: sp.coreEnd, h: s.options[i].h})
 			t.sets[sp.last] |= begins
@@ -170,14 +175,14 @@ func (s *search) fitsBelow(queue []waiting) bool {
 }
 
 // next returns the bar to branch on. Of those that meet the bar which could end first,
-// it is one with the first row, and of those the largest.
+// it is one with the first row, and of those the widest.
 func (t *secondStage) next(queue []waiting) waiting {
 	end := func(w waiting) int { return int(w.row + t.bars[w.bar].h) }
 	chosen := slices.MinFunc(queue, func(a, b waiting) int { return end(a) - end(b) })
 	soonest := &t.bars[chosen.bar]
-	area := func(w waiting) int { return int(t.bars[w.bar].to-t.bars[w.bar].from) * int(t.bars[w.bar].h) }
+	size := func(w waiting) int { return int(t.bars[w.bar].to-t.bars[w.bar].from)<<32 + int(t.bars[w.bar].h) }
 	for _, w := range queue {
-		if w.row <= chosen.row && soonest.meets(&t.bars[w.bar]) && (w.row < chosen.row || area(w) > area(chosen)) {
+		if w.row <= chosen.row && soonest.meets(&t.bars[w.bar]) && (w.row < chosen.row || size(w) > size(chosen)) {
 			chosen = w
 		}
 	}
