@@ -12,6 +12,7 @@ import (
 	"github.com/packlab/packlab/exact/refute"
 	"github.com/packlab/packlab/exact/restart"
 	"github.com/packlab/packlab/heuristic/bestfit"
+	"github.com/packlab/packlab/heuristic/bestfit/stairs"
 	"github.com/packlab/packlab/heuristic/dive"
 	"github.com/packlab/packlab/heuristic/outline"
 	"github.com/packlab/packlab/heuristic/skyline"
@@ -81,6 +82,9 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	if p.Waste && s.waste.stairs {
+		return stairs.Solve(ctx, scheduled(s), p, options)
+	}
 	if p.Waste || p.Board.Vast() { // the methods for waste need no grid
 		return s.wasteSchedule(p).Solve(ctx, p, options)
 	}

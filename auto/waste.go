@@ -3,10 +3,14 @@ package auto
 // This file says which methods run on a puzzle with waste, and how minimize shares its time.
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"math"
 
+	"github.com/packlab/packlab/heuristic/bestfit/stairs"
 	"github.com/packlab/packlab/heuristic/skyline/waste"
+	"github.com/packlab/packlab/internal/bin"
+	"github.com/packlab/packlab/internal/bin/loads"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/internal/reduce"
 	"github.com/packlab/packlab/minimize"
@@ -16,12 +20,12 @@ import (
 
 // wasteSettings switch the methods for waste.
 type wasteSettings struct {
-	bestFit, cumulative, padding         bool
+	bestFit, cumulative, padding, stairs bool
 	cumulativeShare, proveFew, proveMany int64
 }
 
 var wasteDefaults = wasteSettings{
-	bestFit: true, cumulative: true, padding: true,
+	bestFit: true, cumulative: true, padding: true, stairs: true,
 	cumulativeShare: 32, proveFew: 24, proveMany: 4,
 }
 
@@ -34,6 +38,7 @@ func (w *wasteSettings) settings() []setting.Setting {
 	share := setting.Weight("cumulative_share", &w.cumulativeShare, 1, 256,
 		"with waste, that search's part of the time on up to 32 pieces")
 	return []setting.Setting{
+		setting.Switch("stairs", &w.stairs, "with waste, set aside the widest pieces with all that fit beside them"),
 		setting.Switch("bestfit", &w.bestFit, "with waste, run bestfit"),
 		setting.Switch("padding", &w.padding, "with waste, run the methods for tilings, given a 1x1 a spare cell"),
 		setting.Switch("cumulative", &w.cumulative, "with waste, run the exhaustive search of axis"),
@@ -53,6 +58,15 @@ func (s padded) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	return reduce.Padded(ctx, Solver(s), p, options)
 }
 
+// scheduled is auto on a puzzle with waste that has no stairs left.
+type scheduled Solver
+
+func (s scheduled) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+	return Solver(s).wasteSchedule(p).Solve(ctx, p, options)
+}
+
+func (scheduled) Takes() puzzle.Rules { return Solver{}.Takes() }
+
 // wasteSchedule reads a puzzle with waste and says which methods get how much of the time.
 func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	pieces, spare := int64(len(p.Pieces)), int64(p.Spare())
@@ -65,8 +79,12 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	// Padding starts late, by about what its pieces cost to set up.
 	padding := portfolio.Method{Name: "padding", Solver: padded(s), Share: 1, Lead: -spare, Memory: 8, Seeded: true}
 	beam := portfolio.Method{Name: "skyline", Solver: waste.Solver{}, Share: 24, Memory: 4, Seeded: true}
-	if pieces <= minimize.FewPieces {
-		beam.Share = 6
+	abreast := fewAbreast(p)
+	if abreast {
+		exact.Memory = 8
+	}
+	if pieces <= minimize.FewPieces || abreast {
+		beam.Share, beam.Fades, fit.Fades = 6, true, true
 		fit.Share, fit.Lead, exact.Share, exact.Lead = 1, pieces/2, s.waste.cumulativeShare, 1000
 	}
 	switch {
@@ -97,22 +115,29 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 func (s Solver) Minimize(
 	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, report func(puzzle.Improvement) bool,
 ) (puzzle.Stats, error) {
-	search := minimize.Search{Solver: s, Shares: s.minimizeShares(p), Aided: true, BestFit: s.bestFit}
-	return search.Minimize(ctx, p, options, report)
+	search := func(p *puzzle.Puzzle) puzzle.Minimizer {
+		return minimize.Search{Solver: s, Shares: s.minimizeShares(p), Aided: true, BestFit: s.bestFit}
+	}
+	if !s.waste.stairs || p.Width == 0 || len(p.Placed) > 0 {
+		return search(p).Minimize(ctx, p, options, report)
+	}
+	s.waste.stairs = false // all heights of a strip have the same
+	return stairs.Minimize(ctx, search, p, options, report)
 }
 
 func (s Solver) minimizeShares(p *puzzle.Puzzle) minimize.Shares {
 	shares := minimize.Shares{Prove: s.waste.proveMany, Attempt: 1, BestFit: 1, Beam: 11}
-	// Beside a wide piece some waste is certain, which the beam cannot foresee.
-	wide := func(s puzzle.Shape) bool { return 2*s.W > p.Width && (2*s.H > p.Width || !s.Turns) }
 	switch few := len(p.Pieces) <= minimize.FewPieces; {
 	case few && p.Width == 0: // the solver finds the better boxes
 		shares = minimize.Shares{Prove: s.waste.proveFew, Attempt: 3, BestFit: 1, Beam: 1}
 	case few:
 		shares = minimize.Shares{Prove: s.waste.proveFew, Attempt: 3, BestFit: 3, Beam: 5}
-	case len(p.Pieces) > beamPieces || p.Width > 0 && slices.ContainsFunc(p.Shapes(), wide):
+	case p.Width > 0 && fewAbreast(p):
+		shares.Prove = s.waste.proveFew * 2 / 3
+	case len(p.Pieces) > beamPieces:
 		shares.BestFit, shares.Beam = 6, 6
 	}
+	shares.Fade = len(p.Pieces) <= minimize.FewPieces
 	if !s.wasteBeam() || len(p.Placed) > 0 {
 		shares.BestFit, shares.Beam = shares.BestFit+shares.Beam, 0
 	}
@@ -123,3 +148,13 @@ func (s Solver) minimizeShares(p *puzzle.Puzzle) minimize.Shares {
 }
 
 func (s Solver) wasteBeam() bool { return s.on[bySkyline] && s.skyline.Beam }
+
+// fewAbreast reports whether the linear program of the exhaustive search suits an open board or a strip.
+func fewAbreast(p *puzzle.Puzzle) bool {
+	b := bin.Problem{H: cmp.Or(p.Board.Height(), math.MaxInt), W: cmp.Or(p.Board.Width(), p.Width)}
+	if len(p.Pieces) > loads.MostPieces || len(p.Placed) > 0 || p.Board.Area() < p.Board.Height()*p.Board.Width() {
+		return false
+	}
+	b.Shapes = p.Shapes()
+	return b.FewAbreast()
+}

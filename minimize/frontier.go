@@ -19,9 +19,10 @@ import (
 )
 
 type frontier struct {
-	width int // of the puzzle's strip, or 0 for a box
-	area  int // of the pieces
-	best  int // the height or area of the best packing
+	width int                         // of the puzzle's strip, or 0 for a box
+	area  int                         // of the pieces
+	value func(height, width int) int // that is to be least
+	best  int                         // the height or area of the best packing
 
 	strips []*strip
 	// complete says that every open box is in some strip. Until then, only the area bounds them.
@@ -103,14 +104,6 @@ func narrowest(p bin.Problem) int {
 		width = max(width, s.W)
 	}
 	return width
-}
-
-// value returns what is to be minimized, for a box.
-func (f *frontier) value(height, width int) int {
-	if f.width > 0 {
-		return height
-	}
-	return height * width
 }
 
 func (f *frontier) isOpen(s *strip, height int) bool {

@@ -44,6 +44,7 @@ type Search struct {
 type Shares struct {
 	Prove, Attempt int64 // the solver's, from below and from above
 	BestFit, Beam  int64 // for the heuristics, which carry what they have learnt from box to box
+	Fade           bool  // the longer a search lasts, the more goes to the proof of the best packing
 }
 
 // boundsShare is the part of the bounds, which soon end.
@@ -96,7 +97,7 @@ func (s Search) Minimize(
 	}
 	r := &run{Search: s, options: options, puzzle: p, problem: problem, report: report, earned: s.Aided}
 	r.problem.H, r.problem.W = extent(&puzzle.Puzzle{}, r.problem.Placed)
-	r.frontier = frontier{width: p.Width, area: -p.Spare(), best: math.MaxInt}
+	r.frontier = frontier{width: p.Width, area: -p.Spare(), value: p.Value, best: math.MaxInt}
 	r.proved = r.bound()
 
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
@@ -116,33 +117,39 @@ func (s Search) Minimize(
 
 // race runs the workers until the best packing is optimal, or all have ended.
 func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
-	// A core runs up to three workers, and each needs about what a pass does.
+	// A core runs several workers, and each needs about what a pass does.
 	memory := work.Budget(r.options.Memory)
 	cores := int(max(1, min(int64(r.options.Threads), memory/(8*bestfit.Bytes(r.problem)+16<<20))))
 	var members []portfolio.Member[error]
-	add := func(core int, share, lead int64, search func(*worker) error) {
+	add := func(core int, share, lead int64, fades bool, search func(*worker) error) {
 		budget := r.options
 		budget.Seed += memo.Mix(uint64(len(members)))
-		budget.Threads, budget.Memory = 1, max(1, memory/int64(2*cores+1))
+		budget.Threads, budget.Memory = 1, max(1, memory/int64(2*cores+2))
 		members = append(members, portfolio.Member[error]{
-			Share: share, Lead: lead * work.Unit, Extra: core > 0,
+			Share: share, Lead: lead * work.Unit, Extra: core > 0, Fades: fades,
 			Run: func(ctx context.Context) error { return search(r.worker(ctx, budget)) },
 		})
 	}
 	if r.Aided {
-		add(0, boundsShare, 500, (*worker).raiseBounds)
+		add(0, boundsShare, 500, false, (*worker).raiseBounds)
 	}
+	fade := r.Shares.Fade
 	for core := range cores {
-		add(core, r.Shares.Prove, 0, (*worker).prove)
+		if share := r.Shares.Prove; cores == 1 && r.width > 0 && share >= 3 { // one for each end of the strip
+			add(core, share/3, 0, fade, (*worker).prove)
+			add(core, share-share/3, -2000, false, (*worker).descend)
+		} else {
+			add(core, share, 0, false, (*worker).prove)
+		}
 		if r.Shares.Beam > 0 && waste.Suits(r.problem) {
-			add(core, r.Shares.Beam, 0, (*worker).beam)
+			add(core, r.Shares.Beam, 0, fade, (*worker).beam)
 		}
 		if r.Shares.BestFit == 0 {
-			add(core, r.Shares.Attempt, 0, (*worker).attempt)
+			add(core, r.Shares.Attempt, 0, fade, (*worker).attempt)
 			continue
 		}
-		add(core, r.Shares.Attempt, -200, (*worker).attempt)
-		add(core, r.Shares.BestFit, 500, func(w *worker) error {
+		add(core, r.Shares.Attempt, -200, fade, (*worker).attempt)
+		add(core, r.Shares.BestFit, 500, fade, func(w *worker) error {
 			if core == 0 {
 				return w.improve(w.bestFit(first))
 			}

@@ -17,12 +17,20 @@ import (
 
 // A trial is a box that some worker is trying. It is cancelled when the box is no longer open.
 type trial struct {
-	strip   *strip
-	height  int
-	effort  int64 // the limit on its work, or 0
-	proving bool
-	cancel  context.CancelFunc
+	strip  *strip
+	height int
+	effort int64 // the limit on its work, or 0
+	end    end   // from which a prover has come to it
+	cancel context.CancelFunc
 }
+
+// An end is that of a strip's open heights.
+type end int
+
+const (
+	bottom end = iota + 1
+	top
+)
 
 // A decider says whether the pieces fit a box, and if so where they all lie.
 type decider func(ctx context.Context, height, width int) ([]puzzle.Rect, puzzle.Result, error)
@@ -35,7 +43,7 @@ type outcome struct {
 
 func (o outcome) gaveUp() bool { return o.Status == puzzle.Unknown && o.Stop == nil }
 
-// try decides the box that pick returns. The trial is nil if no box is open.
+// try decides the box that pick returns. The trial is nil if no box is open, or pick has none.
 func (w *worker) try(decide decider, pick func() trial) (*trial, outcome, error) {
 	ctx, cancel := context.WithCancel(w.ctx)
 	defer cancel()
@@ -48,7 +56,7 @@ func (w *worker) try(decide decider, pick func() trial) (*trial, outcome, error)
 	if err == nil && o.Status == puzzle.Infeasible {
 		w.refute(t.strip, t.height+1)
 	}
-	w.end(t)
+	w.finish(t)
 	w.meter.Spend(2000 + 10*strips)
 	return t, o, cmp.Or(err, w.meter.Err(), context.Cause(w.ctx))
 }
@@ -61,11 +69,14 @@ func (w *worker) begin(pick func() trial, cancel context.CancelFunc) (*trial, in
 		return nil, 0
 	}
 	t := new(pick())
+	if t.strip == nil {
+		return nil, 0
+	}
 	t.cancel, w.trials, w.boxes = cancel, append(w.trials, t), w.boxes+1
 	return t, len(w.strips)
 }
 
-func (w *worker) end(t *trial) {
+func (w *worker) finish(t *trial) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.trials = slices.DeleteFunc(w.trials, func(other *trial) bool { return other == t })

@@ -128,6 +128,7 @@ func (w *worker) prove() error {
 		}
 		w.mu.Lock()
 		switch s := t.strip; {
+		case t.end == top:
 		case o.Status != puzzle.Infeasible:
 			s.stride /= 4
 		case o.work <= 2*s.cost+100:
@@ -139,19 +140,41 @@ func (w *worker) prove() error {
 	}
 }
 
+// nextToProve picks no box if the only one that is open has a prover already.
 func (w *worker) nextToProve() trial {
 	s := w.lowest(func(s *strip) bool {
-		return !slices.ContainsFunc(w.trials, func(t *trial) bool { return t.proving && t.strip == s })
+		return !slices.ContainsFunc(w.trials, func(t *trial) bool {
+			return t.strip == s && (t.end == bottom || t.end == top && t.height == s.low)
+		})
 	})
-	if s == nil { // the others work upwards, so start at the top
-		s = w.lowest(func(*strip) bool { return true })
-		return trial{strip: s, height: w.below(s, w.best)}
+	if s == nil {
+		return w.highest()
 	}
-	t := trial{strip: s, height: min(s.heights.atMost(s.low+s.stride), w.below(s, w.best)), proving: true}
+	t := trial{strip: s, height: min(s.heights.atMost(s.low+s.stride), w.below(s, w.best)), end: bottom}
 	if t.height > s.low {
 		t.effort = 4*s.cost + 1000
 	}
 	return t
+}
+
+// descend gives the solver the box just below the best packing, for as long as it takes. If
+// that packing is optimal, no other needs a refutation.
+func (w *worker) descend() error {
+	for {
+		t, o, err := w.try(w.solve, w.highest)
+		if t == nil || err != nil || o.gaveUp() {
+			return err
+		}
+	}
+}
+
+// highest picks the top of the lowest strip, unless that is also its bottom.
+func (w *worker) highest() trial {
+	s := w.lowest(func(*strip) bool { return true })
+	if height := w.below(s, w.best); height > s.low {
+		return trial{strip: s, height: height, end: top}
+	}
+	return trial{}
 }
 
 // attempt improves the packing with the solver.

@@ -22,9 +22,11 @@ func Bytes(p bin.Problem) int64 {
 var sortKeys = [...]func(h, w int) int{
 	func(h, w int) int { return h*(puzzle.MaxSide+1) + w },
 	func(h, w int) int { return h * w },
-	func(h, w int) int { return w*(puzzle.MaxSide+1) + h },
+	byWidth,
 	func(h, w int) int { return h + w },
 }
+
+func byWidth(h, w int) int { return w*(puzzle.MaxSide+1) + h }
 
 // A Search packs one set of pieces. It can go on from one bin to another, as an
 // order that suits a bin is a good start for a slightly smaller one.
@@ -118,4 +120,16 @@ func (s *Search) descend(f *filler) (packed bool) {
 		cost = min(cost, next)
 	}
 	return packed
+}
+
+// WidestFirst makes one pass with the pieces in that order, and returns their packing or nil.
+func WidestFirst(p bin.Problem, meter *work.Meter) []puzzle.Rect {
+	f := newFiller(p.Shapes)
+	f.enter(p, p.Solid.Transposed(), matchWidth, meter)
+	f.sort(byWidth)
+	f.steps += 1000 + 100*len(f.order) + len(f.byHeight)
+	if _, packed := f.pass(0); !packed {
+		return nil
+	}
+	return f.rects
 }
