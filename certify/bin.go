@@ -9,7 +9,10 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/packlab/packlab/heuristic/bestfit/stairs"
 	"github.com/packlab/packlab/internal/bin"
+	"github.com/packlab/packlab/internal/bin/loads"
+	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/internal/steps"
 	"github.com/packlab/packlab/internal/sums"
 	"github.com/packlab/packlab/puzzle"
@@ -60,6 +63,14 @@ func (v view) then(b *cases.Bin, rule string, numbers ...int64) view {
 
 func (v view) transposed() view { return v.then(v.Transposed(), "transpose") }
 
+// upright returns v, or its transpose if that is narrower.
+func (v view) upright() view {
+	if v.W > v.H {
+		return v.transposed()
+	}
+	return v
+}
+
 func (v view) end() steps.Lines { return v.then(nil, "end").lines }
 
 func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int64) (steps.Lines, error) {
@@ -74,7 +85,7 @@ func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int6
 		return proof, nil
 	}
 	if len(v.Blocks) == 0 {
-		v = v.tightened(meter)
+		v = v.withoutStairs(meter, memory).tightened(meter)
 	}
 	switch {
 	case v.Impossible():
@@ -90,8 +101,14 @@ func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int6
 		}
 		return transposed.outweigh(meter), meter.Err()
 	}
-	across, down := &searcher{view: v, memory: memory/2 + 1}, &searcher{view: transposed, memory: memory/2 + 1}
-	return first(ctx, across.against(down), down.against(across), member(weights, favour, 0))
+	memory = memory/3 + 1
+	across, down := &searcher{view: v, memory: memory}, &searcher{view: transposed, memory: memory}
+	members := []portfolio.Member[outcome]{across.against(down), down.against(across), member(weights, favour, 0)}
+	if suitsWeighing(v.Bin) {
+		weighing := &searcher{view: v.upright(), memory: memory, weighs: true}
+		members = append(members, member(weighing.run, favour*loads.Worth(v.Parts()), 0))
+	}
+	return first(ctx, members...)
 }
 
 // clash returns a proof that two blocks overlap, or nil.
@@ -121,6 +138,20 @@ func items(b *cases.Bin) []bin.Item {
 	return items
 }
 
+// shapeOf returns the shape of some equal pieces. If they have two sizes, it takes those as each other's transpose.
+func shapeOf(item bin.Item) puzzle.Shape {
+	return puzzle.Shape{H: item.Sizes[0].H, W: item.Sizes[0].W, Count: item.Count, Turns: len(item.Sizes) > 1}
+}
+
+// problem returns a bin without its blocks. Once that has been scaled, it is only a likeness.
+func problem(b *cases.Bin) bin.Problem {
+	p := bin.Problem{H: int(b.H), W: int(b.W)}
+	for _, item := range items(b) {
+		p.Shapes = append(p.Shapes, shapeOf(item))
+	}
+	return p
+}
+
 func byWidth(_ bin.Item, size puzzle.Piece) int { return size.W }
 
 // commonFactor returns the greatest that the items' weights have, or 1 if all are 0.
@@ -142,11 +173,16 @@ func (v view) scaled(items []bin.Item, weight bin.Weights, meter *work.Meter) (v
 			weights = append(weights, int64(weight(item, size)/unit))
 		}
 	}
-	b, err := v.Scaled(weights, func(pairs int) error {
+	b, err := v.Scaled(weights, forPairs(meter))
+	return v.then(b, "scale", weights...), err
+}
+
+// forPairs pays for the lists of a knapsack.
+func forPairs(meter *work.Meter) func(int) error {
+	return func(pairs int) error {
 		meter.Spend(20 + 8*pairs)
 		return meter.Err()
-	})
-	return v.then(b, "scale", weights...), err
+	}
 }
 
 // outweigh returns a proof that the pieces weigh more than the rows can hold, or nil.
@@ -166,6 +202,36 @@ func (v view) outweigh(meter *work.Meter) steps.Lines {
 		return v.end()
 	}
 	return nil
+}
+
+// withoutStairs drops the narrow pieces of the stairs, and peels the wide ones.
+func (v view) withoutStairs(meter *work.Meter, memory int64) view {
+	u := v.upright()
+	s := stairs.Build(problem(u.Bin), meter, memory)
+	if s.Height == 0 {
+		return v
+	}
+	rest := map[puzzle.Shape]bool{}
+	for _, shape := range s.Rest {
+		rest[shape] = true
+	}
+	scaled, err := u.scaled(items(u.Bin), func(item bin.Item, size puzzle.Piece) int {
+		switch {
+		case rest[shapeOf(item)]:
+			return size.W
+		case 2*int64(item.Sizes[len(item.Sizes)-1].W) > u.W:
+			return int(u.W)
+		}
+		return 0
+	}, meter)
+	if err != nil {
+		return v
+	}
+	if scaled.Impossible() {
+		return scaled
+	}
+	peeled, _ := scaled.Peeled()
+	return scaled.then(peeled, "peel")
 }
 
 // tightened lifts and peels along both axes for as long as that changes anything. The bin

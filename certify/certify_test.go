@@ -8,7 +8,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/packlab/packlab/exact/axis/cumulative"
 	"github.com/packlab/packlab/internal/brute"
+	"github.com/packlab/packlab/internal/steps"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/certificate"
 	"github.com/packlab/packlab/puzzle/certificate/cases"
@@ -247,4 +249,43 @@ func BenchmarkSquares(b *testing.B) {
 			}
 		}
 	})
+}
+
+// In a race, the other searches would end before the one that weighs had shown its faults.
+func TestWeighingAloneProvesTheLowestStrips(t *testing.T) {
+	t.Parallel()
+	used := rules{"normal": 0, "weigh": 0, "fold": 0, "turn": 0, "split": 0}
+	for seed := range uint64(250) {
+		p, rng := brute.Wide(seed, 6+int(seed%2), 20), rand.New(rand.NewPCG(seed, 0))
+		all, _ := cases.Of(p)
+		var last []byte
+		for height := byArea(p); ; height++ {
+			board, _ := p.In(height, p.Width)
+			b := all.Resized(cases.Largest(board))
+			if b.Impossible() {
+				continue
+			}
+			s := &searcher{view: view{b, steps.Lines{}.With("bin", b.H, b.W)}, weighs: true}
+			lines, err := s.run(t.Context())
+			if err == nil {
+				last = steps.Lines(lines).Certificate()
+				err = certificate.Check(t.Context(), board, last)
+			}
+			verdict, _ := cumulative.New().Solve(t.Context(), board, puzzle.Options{})
+			if fits := verdict.Status == puzzle.Solved; fits != errors.Is(err, ErrTiled) || !fits && err != nil {
+				t.Fatalf("seed %d, height %d: it is %v, and the proof ends with %v", seed, height, verdict.Status, err)
+			}
+			if err == nil {
+				continue
+			}
+			used.add(last)
+			for range 10 {
+				if text := mutant(last, rng); certificate.Check(t.Context(), board, text) == nil {
+					t.Fatalf("seed %d: %s passes for the height %d", seed, text, height)
+				}
+			}
+			break
+		}
+	}
+	used.require(t, 10)
 }

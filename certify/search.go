@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/packlab/packlab/internal/bin/loads"
 	"github.com/packlab/packlab/internal/portfolio"
 	"github.com/packlab/packlab/puzzle/certificate"
 	"github.com/packlab/packlab/puzzle/certificate/cases"
@@ -23,6 +24,9 @@ type searcher struct {
 	meter   *work.Meter
 	parts   int64
 	longest int64 // that the lines may grow, in bytes
+
+	weighs  bool
+	program *loads.Program // if it weighs
 
 	done  float64 // the part of the tree that is closed, if all splits were even
 	steps float64 // that this has taken
@@ -56,17 +60,29 @@ func (s *searcher) run(ctx context.Context) ([]byte, error) {
 	const shortestStep = 8 // bytes. The checker charges the square of the parts for each
 	s.meter, s.parts = work.NewMeter(ctx, 0), int64(s.Parts())
 	s.longest = min(certificate.MaxBytes, int64(len(s.lines))+certificate.MaxCost/(s.parts*s.parts)*shortestStep)
-	kind := mirrored(s.Bin)
-	root, err := s.Columns(kind)
+	root, err := s.root(mirrored(s.Bin))
 	if err != nil {
 		return nil, err
 	}
-	s.view = s.then(s.Bin, "columns", int64(kind))
+	if s.weighs {
+		s.program = s.newProgram(root)
+	}
 	s.columns(root, 0)
 	if err := s.meter.Err(); err != nil {
 		return nil, err
 	}
 	return s.lines, nil
+}
+
+// root writes the step that makes the first case of columns.
+func (s *searcher) root(kind int) (*cases.Columns, error) {
+	const widestNormal = 1 << 16
+	if s.weighs && s.W <= widestNormal {
+		s.view = s.then(s.Bin, "normal", int64(kind))
+		return s.Normal(kind, forPairs(s.meter))
+	}
+	s.view = s.then(s.Bin, "columns", int64(kind))
+	return s.Columns(kind)
 }
 
 // mirrored returns the kind that is to keep left: the largest that has room to move.
@@ -88,7 +104,11 @@ func (s *searcher) spend(depth, steps int) bool {
 		s.meter.Stop(errTooLong)
 	}
 	s.steps += float64(steps)
-	return s.meter.Afford(int64(depth)*s.parts*partBytes+2*int64(len(s.lines)), s.memory) && s.meter.Spend(steps)
+	levelBytes := s.parts * partBytes
+	if s.weighs {
+		levelBytes += int64(s.program.Bytes())
+	}
+	return s.meter.Afford(int64(depth)*levelBytes+2*int64(len(s.lines)), s.memory) && s.meter.Spend(steps)
 }
 
 // columns closes a case, unless the meter stops. A packing stops it too.
@@ -99,7 +119,12 @@ func (s *searcher) columns(c *cases.Columns, depth int) {
 	if !s.spend(depth, 200+(c.Rounds+1)*len(c.Pieces)*(15+len(c.Profile))) {
 		return
 	}
-	if c.Impossible() {
+	impossible := c.Impossible()
+	if s.weighs && !impossible {
+		c = s.weigh(c)
+		impossible = c.Impossible()
+	}
+	if impossible {
 		s.lines = s.lines.With("end")
 		return
 	}
@@ -111,10 +136,17 @@ func (s *searcher) columns(c *cases.Columns, depth int) {
 		return
 	}
 	var one, other *cases.Columns
-	if c.Pieces[i].Turning {
+	var saved loads.Node
+	if s.weighs {
+		one, other = s.follow(c)
+		s.program.Save(&saved)
+	}
+	switch {
+	case one != nil:
+	case c.Pieces[i].Turning:
 		one, other, _ = c.Turn(i)
 		s.lines = s.lines.With("turn", int64(i))
-	} else {
+	default:
 		col := border(c, &c.Pieces[i])
 		one, other, _ = c.Split(i, col)
 		s.lines = s.lines.With("split", int64(i), col)
@@ -122,6 +154,9 @@ func (s *searcher) columns(c *cases.Columns, depth int) {
 	s.columns(one, depth+1)
 	if s.stacked > 0 && s.stack(c, depth, mark, 4*s.stacked+20) {
 		return
+	}
+	if s.weighs {
+		s.program.Node = saved
 	}
 	s.columns(other, depth+1)
 }

@@ -1,4 +1,4 @@
-// Package steps writes certificates in the format of docs/certificates.md. It
+// Package steps writes certificates in the format of docs/certificate-format.md. It
 // judges nothing: package certificate does that, and shares no code with it.
 package steps
 

@@ -8,7 +8,7 @@
 //	{"version":1,"steps":[{"rule":"area"}]}
 //
 // Version 1 reasons by the cell, and suits exact tilings. Version 2 reasons in coordinates,
-// and suits packing with waste at any scale. docs/certificates.md specifies both.
+// and suits packing with waste at any scale. docs/certificate-format.md specifies both.
 package certificate
 
 import (

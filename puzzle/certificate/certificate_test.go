@@ -40,7 +40,7 @@ type example struct {
 const firstOfVersion1 = 3
 
 func examples(t testing.TB) (all []example) {
-	page, err := os.ReadFile("../../docs/certificates.md")
+	page, err := os.ReadFile("../../docs/certificate-format.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,11 +23,11 @@ type line struct {
 	numbers []int64
 }
 
-// arity says how many numbers each rule has. Those of scale depend on its case.
+// arity says how many numbers each rule has. Those of scale and weigh vary.
 var arity = map[string]int{
 	"bin": 2, "end": 0,
-	"clash": 2, "transpose": 0, "release": 0, "peel": 0, "scale": -1, "columns": 1,
-	"turn": 1, "split": 2, "rows": 0,
+	"clash": 2, "transpose": 0, "release": 0, "peel": 0, "scale": -1, "columns": 1, "normal": 1,
+	"turn": 1, "split": 2, "fold": 2, "weigh": -1, "rows": 0,
 	"lay": 1,
 }
 
@@ -145,6 +145,8 @@ func (r *replay) apply(now state, l line) (first, second state, err error) {
 			return one(now.Scaled(l.numbers, r.chargeList))
 		case "columns":
 			return one(now.Columns(l.index()))
+		case "normal":
+			return one(now.Normal(l.index(), r.chargeList))
 		}
 	case *cases.Columns:
 		switch l.rule {
@@ -152,6 +154,10 @@ func (r *replay) apply(now state, l line) (first, second state, err error) {
 			return now.Turn(l.index())
 		case "split":
 			return now.Split(l.index(), l.numbers[1])
+		case "fold":
+			return now.Fold(l.index(), l.numbers[1])
+		case "weigh":
+			return one(now.Weighed(l.numbers))
 		case "rows":
 			return one(now.Rows())
 		}
@@ -174,8 +180,11 @@ func (r *replay) charge(now state, l line) error {
 	if isBin {
 		r.parts = int64(bin.Parts())
 	}
-	if isBin && l.rule != "columns" {
+	if isBin && l.rule != "columns" && l.rule != "normal" {
 		return r.spend(100 * r.parts)
+	}
+	if l.rule == "weigh" {
+		return r.spend(r.parts * (r.parts + 50*int64(len(l.numbers))))
 	}
 	return r.spend(r.parts * r.parts)
 }

@@ -23,6 +23,7 @@ func TestEachLineHoldsJustWhenItShould(t *testing.T) {
 		crossed = `"height":3,"width":3,"pieces":[[1,3],[3,1]],"rotate":false`
 		stacked = `"height":3,"width":3,"pieces":[{"size":[2,2],"at":[0,0]},{"size":[2,2],"at":[1,1]}]`
 		turning = `"height":3,"width":3,"pieces":[[2,3],[2,2]]`
+		thirds  = `"height":7,"width":10,"pieces":[[1,4],[2,4],[3,4],[4,4],[5,4]],"rotate":false`
 		ledge   = `"board":["0",".","0","0","0"],"pieces":[[1,1],[3,1]]`
 	)
 	for _, c := range []struct{ puzzle, steps, fault string }{
@@ -43,6 +44,15 @@ func TestEachLineHoldsJustWhenItShould(t *testing.T) {
 		{squares, `["bin",3,3],["bin",3,3]`, "not for this kind of case"},
 		{squares, `["bin",3,3],["lay",0]`, "not for this kind of case"},
 		{squares, `["bin",3,3],["columns",0],["split",0,1],["end"]`, "a case is open"},
+		{squares, `["bin",3,3],["normal",0],["fold",2,1]`, "no piece 2"},
+		{squares, `["bin",3,3],["normal",0],["fold",1,0],["weigh"],["end"],["weigh",1,1],["end"]`, ""},
+		{thirds, `["bin",7,10],["columns",0],["weigh",3,1,6,1],["end"]`, ""},
+		{thirds, `["bin",7,10],["columns",0],["weigh",0,1,9,1],["end"]`, "not plainly impossible"},
+		{thirds, `["bin",8,10],["columns",0],["weigh",3,1,6,1],["end"]`, "not plainly impossible"},
+		{thirds, `["bin",7,10],["columns",0],["weigh",2,1,5]`, "has no weight"},
+		{thirds, `["bin",7,10],["columns",0],["weigh",2,1,2,1]`, "do not rise"},
+		{thirds, `["bin",7,10],["columns",0],["weigh",10,1]`, "do not rise"},
+		{placed, `["bin",3,3],["normal",0]`, "the bin has blocks"},
 		{squares, `["end"]`, "step 1: no case is open"},
 		{squares, ``, "does not rule out"},
 		{placed, `["bin",3,3],["scale",1],["end"]`, "the bin has blocks"},
@@ -147,6 +157,7 @@ func TestCostlyLinesAreRefused(t *testing.T) {
 		{dots(2000), bin + `["columns",0],` + strings.Repeat(`["split",0,0],["end"],`, 2000) + `["end"]`, "operations"},
 		{dots(2), bin + `["scale",10000000000000]`, "a row can weigh"},
 		{dots(2), `["bin",10000000000000,1000000],["columns",0]`, "cells"},
+		{dots(2), bin + `["columns",0],["weigh",0,10000000000000]`, "hold a weight"},
 		{rods, bin + doubling + doubling + `["end"]`, "pairs"},
 	} {
 		err := certificate.Check(t.Context(), parse(t, c.puzzle), lines(c.steps))

@@ -1,5 +1,5 @@
 // Package cases holds the rules of version 2 of the certificates, which
-// docs/certificates.md states and proves.
+// docs/certificate-format.md states and proves.
 //
 // A case is a claim that some pieces fit a rectangle. A rule turns it into other cases,
 // of which one is true if it is, or shows that it is false. A proof goes through up to

@@ -44,7 +44,11 @@ func (w wanderer) bin(b *Bin) (closed bool) {
 		next, err = b.Peeled()
 	case 2:
 		next, err = b.Scaled(randomWeights(b, w.Rand), free)
-	case 3, 4, 5:
+	case 3, 4:
+		if c, err := b.Normal(w.IntN(len(b.Kinds)), free); err == nil {
+			return w.columns(c)
+		}
+	case 5, 6:
 		c, _ := b.Columns(w.IntN(len(b.Kinds)))
 		return w.columns(c)
 	}
@@ -57,6 +61,16 @@ func (w wanderer) bin(b *Bin) (closed bool) {
 func (w wanderer) columns(c *Columns) (closed bool) {
 	if c.Impossible() {
 		return true
+	}
+	switch w.IntN(6) {
+	case 0, 1:
+		next, _ := c.Weighed(someColumns(c, w.Rand))
+		return w.columns(next)
+	case 2:
+		near, rest, _ := c.Fold(w.IntN(len(c.Pieces)), w.Int64N(3))
+		near, _ = near.Weighed(nil)
+		rest, _ = rest.Weighed(nil)
+		return w.columns(near) && w.columns(rest)
 	}
 	for _, i := range w.Perm(len(c.Pieces)) {
 		p := c.Pieces[i]

@@ -21,6 +21,7 @@ const maxNarrowed = 2048
 type Piece struct {
 	Size        // its least height and its least width, which it covers however it lies
 	First, Last int64
+	Near, Far   int64 // the least and the most columns between it and the nearer wall
 	Kind        int
 	Turning     bool // it still has both sizes of its kind
 }
@@ -37,7 +38,9 @@ type Stretch struct{ Col, Free int64 }
 type Columns struct {
 	Pieces  []Piece   // by kind
 	Profile []Stretch // the last is past the bin, and has nothing free
-	Rounds  int       // that the narrowing took, as a measure of work
+	// Distances, unless it is nil, has all that a piece may keep from the nearer wall, rising.
+	Distances []int64
+	Rounds    int // that the narrowing took, as a measure of work
 
 	bin   *Bin
 	empty bool // some piece has no start left
@@ -61,7 +64,7 @@ func (b *Bin) Columns(kind int) (*Columns, error) {
 		one, other := k.Sizes[0], k.Sizes[len(k.Sizes)-1]
 		least := Size{min(one.H, other.H), min(one.W, other.W)}
 		for nth := range k.Count {
-			piece := Piece{Size: least, Last: b.W - least.W, Kind: i, Turning: one != other}
+			piece := Piece{Size: least, Last: b.W - least.W, Far: b.W, Kind: i, Turning: one != other}
 			if i == kind && 2*nth < k.Count && len(b.Blocks) == 0 {
 				piece.Last /= 2
 			}
@@ -98,11 +101,17 @@ func (c *Columns) Split(piece int, col int64) (before, rest *Columns, err error)
 
 // with returns c with one piece changed, and narrowed.
 func (c *Columns) with(i int, piece Piece) *Columns {
-	next := &Columns{Pieces: slices.Clone(c.Pieces), bin: c.bin, empty: c.empty}
+	next := c.clone()
 	next.Pieces[i] = piece
-	next.Profile = make([]Stretch, 0, len(c.Profile)+4)
 	next.narrow()
 	return next
+}
+
+// clone returns a copy of c that is yet to be narrowed.
+func (c *Columns) clone() *Columns {
+	next := *c
+	next.Pieces, next.Profile, next.Rounds = slices.Clone(c.Pieces), make([]Stretch, 0, len(c.Profile)+4), 0
+	return &next
 }
 
 // narrow takes from both ends of each range the starts that are not possible, until there
