@@ -37,8 +37,8 @@ func TestEverySettingChangesASearch(t *testing.T) {
 	withWaste := slices.Concat(generated(t, gen.Spec{Family: "crowded", Size: 100, Count: 8, Seed: 1}),
 		generated(t, gen.Spec{Family: "gappy", Fill: 0.99, Count: 4, Seed: 1}),
 		generated(t, gen.Spec{Family: "crowded", Size: 100, Pieces: 22, Fill: 0.985, Count: 4, Seed: 1}))
-	for _, wide := range generated(t, gen.Spec{Family: "class5", Pieces: 16, Count: 4, Seed: 1}) {
-		p, _ := wide.In(-wide.Spare()/88, wide.Width)
+	for _, wide := range generated(t, gen.Spec{Family: "class5", Pieces: 30, Count: 4, Seed: 1}) {
+		p, _ := wide.In(-wide.Spare()/94, wide.Width)
 		withWaste = append(withWaste, p)
 	}
 	strips := slices.Concat(generated(t, gen.Spec{Family: "strip", Size: 100, Pieces: 25, Seed: 1}),
