@@ -8,7 +8,6 @@ import (
 	"math"
 
 	"github.com/packlab/packlab/heuristic/bestfit/stairs"
-	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/internal/bin/loads"
 	"github.com/packlab/packlab/internal/portfolio"
@@ -78,7 +77,7 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	exact := portfolio.Method{Name: "cumulative", Solver: search, Share: 4, Memory: 1}
 	// Padding starts late, by about what its pieces cost to set up.
 	padding := portfolio.Method{Name: "padding", Solver: padded(s), Share: 1, Lead: -spare, Memory: 8, Seeded: true}
-	beam := portfolio.Method{Name: "skyline", Solver: waste.Solver{}, Share: 24, Memory: 4, Seeded: true}
+	beam := portfolio.Method{Name: "skyline", Solver: s.skyline.Waste, Share: 24, Memory: 4, Seeded: true}
 	abreast := fewAbreast(p)
 	if abreast {
 		exact.Memory = 8
@@ -116,7 +115,8 @@ func (s Solver) Minimize(
 	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, report func(puzzle.Improvement) bool,
 ) (puzzle.Stats, error) {
 	search := func(p *puzzle.Puzzle) puzzle.Minimizer {
-		return minimize.Search{Solver: s, Shares: s.minimizeShares(p), Aided: true, BestFit: s.bestFit}
+		shares := s.minimizeShares(p)
+		return minimize.Search{Solver: s, Shares: shares, Aided: true, BestFit: s.bestFit, Beam: s.skyline.Waste}
 	}
 	if !s.waste.stairs || p.Width == 0 || len(p.Placed) > 0 {
 		return search(p).Minimize(ctx, p, options, report)

@@ -38,6 +38,7 @@ type Search struct {
 	// solver has refuted a box, or packed the smallest that the pieces' sizes allow.
 	Aided   bool
 	BestFit bestfit.Solver
+	Beam    waste.Solver
 }
 
 // Shares are the searches' parts of the time on each core.

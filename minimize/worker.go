@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/packlab/packlab/heuristic/bestfit"
-	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/internal/bin"
 	"github.com/packlab/packlab/puzzle"
 	"github.com/packlab/packlab/puzzle/work"
@@ -212,7 +211,7 @@ func (w *worker) improve(decide decider) error {
 // short, and each failure makes the next dearer. So the step below the best is halved only
 // down to a small part of the gap, and then drawn at random.
 func (w *worker) beam() error {
-	decide, rng := w.oneRun(waste.NewSearch(w.budget)), rand.New(rand.NewPCG(w.budget.Seed, 0))
+	decide, rng := w.oneRun(w.Beam.Search(w.budget)), rand.New(rand.NewPCG(w.budget.Seed, 0))
 	for step := math.MaxInt / 2; ; {
 		t, o, err := w.try(decide, func() trial {
 			s, gap := w.strips[rng.IntN(len(w.strips))], w.best-w.proved

@@ -3,13 +3,14 @@ package skyline
 import (
 	"slices"
 
+	"github.com/packlab/packlab/heuristic/skyline/waste"
 	"github.com/packlab/packlab/puzzle/setting"
 )
 
 // New returns the strategy with its default settings.
 func New() Solver {
 	return Solver{
-		Beam: true, Glue: true, Exact: true,
+		Beam: true, Glue: true, Exact: true, Waste: waste.New(),
 		beam: beamSolver{repairs: true, factors: factors{
 			load: 3.5, variety: 0.55, open: 1.4, room: 0.33, low: 0.22, flat: 0.06, unmatched: 2,
 			tall: 0.08, slight: 0.19, narrow: 0.17, deep: 0.08, unfilled: 0.2,
@@ -39,6 +40,7 @@ func (s *Solver) Settings() []setting.Setting {
 		setting.Weight("narrow", &f.narrow, 0, 1, "for a narrow valley"),
 		setting.Weight("deep", &f.deep, 0, 0.5, "for the depth of such a valley"),
 		setting.Weight("unfilled", &f.unfilled, 0, 1, "for a valley whose width few pieces have as a side"),
+		setting.Switch("scarcity", &s.Waste.Scarcity, "with waste, have the beam save widths of gap that get scarce"),
 	)
 	ofGlue := setting.When("glue=on",
 		setting.Weight("temperature", &e.temperature, 0.5, 4, "how readily the glue undoes a good join"),

@@ -21,7 +21,8 @@ import (
 
 // Solver is the skyline strategy.
 type Solver struct {
-	Beam, Glue, Exact bool // which searches run
+	Beam, Glue, Exact bool         // which searches run
+	Waste             waste.Solver // the beam for puzzles with waste
 	beam              beamSolver
 	energies          energies
 }
@@ -53,7 +54,7 @@ func isRectangle(b puzzle.Board) bool {
 // wasteMethods returns the searches for a puzzle with waste.
 func (s Solver) wasteMethods() (methods portfolio.Solver) {
 	if s.Beam {
-		beam := portfolio.Method{Name: "beam", Solver: waste.Solver{}, Share: 7, Memory: 1, Seeded: true}
+		beam := portfolio.Method{Name: "beam", Solver: s.Waste, Share: 7, Memory: 1, Seeded: true}
 		methods = append(methods, beam)
 	}
 	if s.Exact {

@@ -57,7 +57,7 @@ func lessons(t *testing.T, rng *rand.Rand) (all []*lesson) {
 // loss runs the beam, and grows with the area that it leaves out. It also moves the height
 // for the next run, up after a failure and down after a success.
 func (l *lesson) loss(w weights, seed uint64) float64 {
-	s := NewSearch(puzzle.Options{Seed: seed})
+	s := New().Search(puzzle.Options{Seed: seed})
 	s.weights, s.width = w, *fitWidth
 	left := l.Area()
 	for _, r := range s.run(l.Problem, 0, work.NewMeter(context.Background(), 0)) {

@@ -18,6 +18,7 @@ const mostMarks = 128
 type measure []float32
 
 type scarcity struct {
+	foresees bool
 	measures []measure // by which a row weighs 1; the first is by area. Without wide pieces there are none
 	marks    int64     // of a measure for each column, in units of 2^-32
 
@@ -39,7 +40,7 @@ func (s *scheme) remeasure() (steps int) {
 		widths = append(widths, int(int64(w.w)*s.marks>>32))
 	}
 	s.measures, s.blend, s.burdens = s.measures[:0], make(measure, marks+1), make([]float32, len(s.ways))
-	if 2*slices.Max(widths) <= marks {
+	if !s.foresees || 2*slices.Max(widths) <= marks {
 		return 10 * len(widths)
 	}
 	for _, f := range bin.DualFeasible(widths, marks) {

@@ -26,16 +26,21 @@ func Suits(p bin.Problem) bool {
 }
 
 // Solver is the beam as a solver. It never answers Infeasible.
-type Solver struct{}
+type Solver struct {
+	Scarcity bool // it saves the widths of gap that get scarce
+}
+
+// New returns the beam with its default settings.
+func New() Solver { return Solver{Scarcity: true} }
 
 // Solve implements puzzle.Solver.
-func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
+func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	return bin.Solve(p, options.Memory, func(b bin.Problem) ([]puzzle.Rect, puzzle.Result) {
 		if !Suits(b) {
 			const reason = "gave up: with waste, the beam takes only open rectangles with up to 2,000 pieces"
 			return nil, puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0}}
 		}
-		meter, search := work.NewMeter(ctx, options.MaxWork), NewSearch(options)
+		meter, search := work.NewMeter(ctx, options.MaxWork), s.Search(options)
 		for meter.Err() == nil {
 			if rects := search.Try(b, meter); rects != nil {
 				return rects, puzzle.Result{Status: puzzle.Solved, Stats: puzzle.Stats{"work": meter.Work()}}
@@ -52,6 +57,7 @@ func (Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Option
 // A Search packs one set of pieces. It can go on from one bin to another, as a beam that is
 // too narrow for a bin is too narrow for a smaller one.
 type Search struct {
+	config  Solver
 	weights weights
 	rng     *rand.Rand
 	memory  int64
@@ -63,10 +69,10 @@ type Search struct {
 	tries   int
 }
 
-// NewSearch returns a search that has not yet seen a bin.
-func NewSearch(options puzzle.Options) *Search {
+// Search returns a search that has not yet seen a bin.
+func (s Solver) Search(options puzzle.Options) *Search {
 	rng := rand.New(rand.NewPCG(options.Seed, 5))
-	return &Search{weights: fitted, rng: rng, memory: options.Memory, width: 4}
+	return &Search{config: s, weights: fitted, rng: rng, memory: options.Memory, width: 4}
 }
 
 // Try makes one run on a problem that suits the beam, and returns a packing or nil. After
@@ -119,6 +125,7 @@ func (s *Search) prepare(side int, p bin.Problem, meter *work.Meter) bool {
 	}
 	if s.schemes[side] == nil {
 		s.schemes[side] = newScheme(p.Shapes)
+		s.schemes[side].foresees = s.config.Scarcity
 		meter.Spend(int(500*pieces + 4*longest))
 	}
 	s.driver.Scheme, s.driver.Meter = s.schemes[side], meter

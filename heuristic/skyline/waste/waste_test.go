@@ -33,7 +33,7 @@ func TestTheBeamPacksTightStrips(t *testing.T) {
 		if seed%4 == 3 && !p.NoRotate && p.Upright == nil { // the board lies the other way
 			p.Board, _ = puzzle.NewBoard(p.Board.Width(), p.Board.Height(), nil)
 		}
-		result, err := Solver{}.Solve(t.Context(), p, puzzle.Options{Seed: seed, MaxWork: 500_000})
+		result, err := New().Solve(t.Context(), p, puzzle.Options{Seed: seed, MaxWork: 500_000})
 		if err := errors.Join(err, result.Stop, puzzle.Verify(p, result.Solution)); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 		}
@@ -46,7 +46,7 @@ func TestTheBeamKeepsToItsBudgets(t *testing.T) {
 		puzzle.ErrWork:   {MaxWork: 5000, Memory: 300_000},
 		puzzle.ErrMemory: {Memory: 1000},
 	} {
-		if result, err := (Solver{}).Solve(t.Context(), p, options); err != nil || !errors.Is(result.Stop, want) {
+		if result, err := New().Solve(t.Context(), p, options); err != nil || !errors.Is(result.Stop, want) {
 			t.Errorf("%v (%s), error %v; want %v", result.Status, result.Reason, err, want)
 		}
 	}
