@@ -24,6 +24,7 @@ func varied(t *testing.T) (puzzles []*puzzle.Puzzle) {
 		{Family: "near-blocks", Count: 6}, {Family: "full", Size: 70, Pieces: 21, Count: 4},
 		{Family: "guillotine", Size: 1000, Pieces: 24, Count: 3}, {Family: "full", Size: 40, Pieces: 90, Count: 6},
 		{Family: "guillotine", Size: 300, Pieces: 30}, {Family: "guillotine", Size: 300, Pieces: 40},
+		{Family: "near-cuts", Size: 16, Pieces: 16, Count: 4},
 	} {
 		spec.Seed = 1
 		puzzles = append(puzzles, generated(t, spec)...)
