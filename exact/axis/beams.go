@@ -38,14 +38,15 @@ func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	}
 	search := newBeam(pieces, meter)
 	search.MaxWidth = (work.Budget(options.Memory) - tableBytes) / int64(1100+60*pieces)
-	var schemes [2]*scheme
+	const plain, withStacks = 0, 1
+	var schemes [2][2]*scheme // by kind and axis
 	var stored store
-	return search.Solve(p, &b.tries, func(number, width int) []puzzle.Rect {
+	run := func(kind, number, width int) []puzzle.Rect {
 		axis := number % len(projections)
-		if schemes[axis] == nil {
-			schemes[axis] = newScheme(projections[axis], &stored, b.stacks && Stackable(p), meter)
+		if schemes[kind][axis] == nil {
+			schemes[kind][axis] = newScheme(projections[axis], &stored, kind == withStacks, meter)
 		}
-		s := schemes[axis]
+		s := schemes[kind][axis]
 		s.vary(rng)
 		search.Scheme = s
 		if len(search.Run(s.root(), pieces, width, 0)) < pieces {
@@ -57,6 +58,15 @@ func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 			}
 		}
 		return nil
+	}
+	stacked := b.stacks && Stackable(p)
+	return search.Solve(p, &b.tries, func(number, width int) []puzzle.Rect {
+		if stacked {
+			if rects := run(withStacks, number, width); rects != nil {
+				return rects
+			}
+		}
+		return run(plain, number, width) // which is cheaper, and misjudges other puzzles
 	})
 }
 
