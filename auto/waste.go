@@ -114,15 +114,16 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 func (s Solver) Minimize(
 	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, report func(puzzle.Improvement) bool,
 ) (puzzle.Stats, error) {
-	search := func(p *puzzle.Puzzle) puzzle.Minimizer {
-		shares := s.minimizeShares(p)
-		return minimize.Search{Solver: s, Shares: shares, Aided: true, BestFit: s.bestFit, Beam: s.skyline.Waste}
-	}
 	if !s.waste.stairs || p.Width == 0 || len(p.Placed) > 0 {
-		return search(p).Minimize(ctx, p, options, report)
+		return s.minimizer(p).Minimize(ctx, p, options, report)
 	}
-	s.waste.stairs = false // all heights of a strip have the same
-	return stairs.Minimize(ctx, search, p, options, report)
+	s.waste.stairs = false // they are built once here, and not again for each height
+	return stairs.Minimize(ctx, s.minimizer, p, options, report)
+}
+
+func (s Solver) minimizer(p *puzzle.Puzzle) puzzle.Minimizer {
+	shares := s.minimizeShares(p)
+	return minimize.Search{Solver: s, Shares: shares, Aided: true, BestFit: s.bestFit, Beam: s.skyline.Waste}
 }
 
 func (s Solver) minimizeShares(p *puzzle.Puzzle) minimize.Shares {

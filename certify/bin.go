@@ -106,7 +106,7 @@ func refuteBin(ctx context.Context, b *cases.Bin, meter *work.Meter, memory int6
 	members := []portfolio.Member[outcome]{across.against(down), down.against(across), member(weights, favour, 0)}
 	if suitsWeighing(v.Bin) {
 		weighing := &searcher{view: v.upright(), memory: memory, weighs: true}
-		members = append(members, member(weighing.run, favour*loads.Worth(v.Parts()), 0))
+		members = append(members, member(weighing.run, favour*loads.Worth(len(v.Kinds)), 0))
 	}
 	return first(ctx, members...)
 }

@@ -68,9 +68,9 @@ func (s *searcher) weigh(c *cases.Columns) *cases.Columns {
 	for col, weight := range lp.Weights {
 		numbers = append(numbers, int64(col), weight)
 	}
-	next, _ := c.Weighed(numbers)
+	next, err := c.Weighed(numbers)
 	s.meter.Spend(len(lp.Options) * (200 + 40*len(numbers)))
-	if !next.Impossible() && slices.Equal(next.Pieces, c.Pieces) {
+	if err != nil || !next.Impossible() && slices.Equal(next.Pieces, c.Pieces) {
 		return c
 	}
 	s.lines = s.lines.With("weigh", numbers...)

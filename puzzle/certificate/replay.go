@@ -34,7 +34,11 @@ var arity = map[string]int{
 func (r *reader) line() (l line) {
 	r.need('[')
 	l.rule = r.word()
-	for len(l.numbers) <= 2*cases.MaxParts && r.take(',') {
+	for r.take(',') {
+		if len(l.numbers) == 2*cases.MaxParts {
+			r.fail(fmt.Errorf("%w: it has more than %d numbers", ErrLimit, len(l.numbers)))
+			return l
+		}
 		l.numbers = append(l.numbers, r.number(0, cases.MaxLength))
 	}
 	r.need(']')

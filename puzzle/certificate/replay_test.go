@@ -158,6 +158,7 @@ func TestCostlyLinesAreRefused(t *testing.T) {
 		{dots(2), bin + `["scale",10000000000000]`, "a row can weigh"},
 		{dots(2), `["bin",10000000000000,1000000],["columns",0]`, "cells"},
 		{dots(2), bin + `["columns",0],["weigh",0,10000000000000]`, "hold a weight"},
+		{dots(2), bin + `["columns",0],["weigh"` + strings.Repeat(",0", 400_002) + `]`, "numbers"},
 		{rods, bin + doubling + doubling + `["end"]`, "pairs"},
 	} {
 		err := certificate.Check(t.Context(), parse(t, c.puzzle), lines(c.steps))

@@ -18,7 +18,7 @@ import (
 type search struct {
 	*decider
 	turned bool // it takes the transpose of the model
-	weighs bool // it has a weigher
+	weighs bool // it follows a linear program, by its weigher
 	meter  *work.Meter
 	state
 	second  secondStage
@@ -167,7 +167,8 @@ func (s *search) save(depth int) {
 
 func (s *search) backUp(depth int) {
 	s.node, s.saved[depth], s.lost = s.saved[depth], s.node, noLoss
-	if w := s.weigher; s.weighs {
+	if s.weighs {
+		w := s.weigher
 		w.Node, w.saved[depth] = w.saved[depth], w.Node
 	}
 }

@@ -43,7 +43,7 @@ func (s *search) newWeigher() *weigher {
 		}
 	}
 	program := loads.New(int(s.height), width, pieces, options, s.spend)
-	s.afford(program.Bytes())
+	s.afford(program.Bytes()) // if not, the next step stops the search
 	return &weigher{Program: program, guess: make([]span, len(options)), guessed: -1}
 }
 
@@ -53,12 +53,12 @@ func (a *axis) columnFrom(cell int) int32 {
 	return int32(column)
 }
 
-// weigh takes from each piece the starts at which it is too heavy, if the search has a weigher.
+// weigh takes from each piece the starts at which it is too heavy, if the search weighs.
 func (s *search) weigh() bool {
-	w := s.weigher
-	if w == nil {
+	if !s.weighs {
 		return true
 	}
+	w := s.weigher
 	for i, sp := range s.spans {
 		o := &w.Options[i]
 		o.First, o.Last = int(s.cuts[sp.first]), int(s.cuts[sp.last])

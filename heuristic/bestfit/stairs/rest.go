@@ -14,6 +14,11 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
+// buildWithin leaves most of the work to the search that follows.
+func buildWithin(ctx context.Context, p bin.Problem, options puzzle.Options) Stairs {
+	return Build(p, work.NewMeter(ctx, (options.MaxWork+3)/4), options.Memory)
+}
+
 // rest returns the strip of the pieces that are left.
 func (s Stairs) rest(width int) *puzzle.Puzzle {
 	rest := &puzzle.Puzzle{Width: width, Waste: true, Upright: map[int]bool{}}
@@ -37,7 +42,7 @@ func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options 
 		b, lines = b.Transposed(), "columns"
 	}
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
-	s := Build(b, work.NewMeter(ctx, 0), options.Memory)
+	s := buildWithin(ctx, b, options)
 	if s.Height == 0 {
 		result, err := solver.Solve(ctx, p, options)
 		result.Stats = counted(result.Stats, pool)
@@ -48,8 +53,11 @@ func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options 
 	case err != nil || result.Status == puzzle.Unknown:
 		return puzzle.Result{Reason: result.Reason, Stop: result.Stop, Stats: stats}, err
 	case result.Status == puzzle.Infeasible:
-		const reason = "the pieces that reach past the middle take %d of the %d %s, and the others do not fit"
-		return puzzle.Refuted(fmt.Sprintf(reason, s.Height, b.H, lines), stats), nil
+		reason := fmt.Sprintf("pieces that cannot lie side by side need %d %s, and there are %d", s.Height, lines, b.H)
+		if s.Height <= b.H {
+			reason += "; those that fit beside none of them do not fit the rest"
+		}
+		return puzzle.Refuted(reason, stats), nil
 	case transposed:
 		return puzzle.Tiled(p, bin.Transpose(rects), stats)
 	default:
@@ -90,7 +98,7 @@ func Minimize(
 ) (stats puzzle.Stats, err error) {
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	b := bin.Problem{H: math.MaxInt, W: p.Width, Shapes: p.Shapes()}
-	s := Build(b, work.NewMeter(ctx, 0), options.Memory)
+	s := buildWithin(ctx, b, options)
 	s.Rects = slices.Clip(s.Rects)
 	rest := s.rest(b.W)
 	onStairs := func(next puzzle.Improvement) bool {

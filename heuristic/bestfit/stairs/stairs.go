@@ -70,7 +70,7 @@ func Build(p bin.Problem, meter *work.Meter, memory int64) (s Stairs) {
 	meter.Spend(200 * len(steps))
 	// The stairs grow by flights, each of which holds its narrow pieces by itself.
 	flight, over := bin.Problem{W: p.W}, 0 // over is the area for which it plainly has no room
-	patience := int64(10_000 * p.Pieces()) // in steps, for the flights that fail
+	patience := int64(2000 * work.Unit)    // for the flights that fail
 	for _, next := range steps {
 		flight.Shapes, s.Rest = append(flight.Shapes, next.Shape), append(s.Rest, next.whole)
 		if !next.wide {

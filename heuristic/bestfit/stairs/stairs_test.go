@@ -68,13 +68,21 @@ func TestStairsEndWhereANarrowPieceIsLeftOver(t *testing.T) {
 }
 
 // No flight of these holds the tall piece, although each has the area.
-func TestFailedFlightsTakeLinearWork(t *testing.T) {
+func TestFailedFlightsSoonEnd(t *testing.T) {
 	const pieces = 20_000
 	p := &puzzle.Puzzle{Width: 4 * pieces, NoRotate: true, Pieces: []puzzle.Piece{{H: 2 * pieces, W: 1}}}
 	for i := range pieces {
 		p.Pieces = append(p.Pieces, puzzle.Piece{H: 1, W: 3*pieces + i})
 	}
-	if s, meter := stairsOf(t.Context(), p); s.Height != 0 || meter.Work() > 20*pieces {
+	if s, meter := stairsOf(t.Context(), p); s.Height != 0 || meter.Work() > pieces/2 {
 		t.Errorf("stairs of %d rows take %d units of work", s.Height, meter.Work())
+	}
+}
+
+func TestStairsLeaveWorkForAPacking(t *testing.T) {
+	p, options := brute.Wide(1, 3000, 10_000), puzzle.Options{MaxWork: 2400}
+	ctx, pool := work.NewPool(t.Context(), 0)
+	if buildWithin(ctx, bin.Problem{H: math.MaxInt, W: p.Width, Shapes: p.Shapes()}, options); pool.Work() > options.MaxWork/3 {
+		t.Errorf("they take %d of %d units", pool.Work(), options.MaxWork)
 	}
 }

@@ -23,8 +23,8 @@ const (
 )
 
 // Worth is the part of the time for a search by the program, beside one without it. The more
-// pieces there are, the less hope that other has.
-func Worth(pieces int) int64 { return int64(1 + pieces*pieces/400) }
+// different pieces there are, the less hope that other has.
+func Worth(shapes int) int64 { return int64(1 + shapes*shapes/400) }
 
 // An Option is one size of a piece. It starts in a column from First to Last, if there is any.
 type Option struct {

@@ -198,11 +198,11 @@ func (p *Program) fullest() (column int, most float64) {
 }
 
 // tighten gives an equation to the fullest column, if that overflows. It returns the row
-// of its slack, which is basic and negative, or 0.
+// of its slack, which is basic and negative, or 0. By rounding, a tight column may seem to overflow.
 func (p *Program) tighten() int {
 	column, load := p.fullest()
 	slack := p.values[0] - float64((load-float64(p.height))*p.unit)
-	if slack > -tolerance || len(p.tight) == mostTight {
+	if slack > -tolerance || len(p.tight) == mostTight || slices.Contains(p.tight, column) {
 		return 0
 	}
 	m := len(p.basic)
