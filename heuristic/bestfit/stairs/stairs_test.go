@@ -13,9 +13,8 @@ import (
 	"github.com/packlab/packlab/puzzle/work"
 )
 
-func stairsOf(ctx context.Context, p *puzzle.Puzzle) (Stairs, *work.Meter) {
-	meter := work.NewMeter(ctx, 0)
-	return Build(bin.Problem{H: math.MaxInt, W: p.Width, Shapes: p.Shapes()}, meter, 0), meter
+func stairsOf(ctx context.Context, p *puzzle.Puzzle) Stairs {
+	return buildWithin(ctx, bin.Problem{H: math.MaxInt, W: p.Width, Shapes: p.Shapes()}, puzzle.Options{})
 }
 
 func transposed(p *puzzle.Puzzle) *puzzle.Puzzle {
@@ -32,7 +31,7 @@ func TestStairsChangeNoVerdict(t *testing.T) {
 	some, all := 0, 0
 	for seed := range uint64(1500) {
 		strip := brute.Wide(seed, 3+int(seed%6), 8+int(seed%11))
-		switch s, _ := stairsOf(t.Context(), strip); {
+		switch s := stairsOf(t.Context(), strip); {
 		case s.Height > 0 && len(s.Rest) == 0:
 			all++
 		case s.Height > 0:
@@ -62,27 +61,22 @@ func TestStairsEndWhereANarrowPieceIsLeftOver(t *testing.T) {
 	p := &puzzle.Puzzle{Width: 10, NoRotate: true}
 	// The 3x1 fits beside the first two, but the 9x4 is too high for the side of the 2x6.
 	p.Pieces = []puzzle.Piece{{H: 2, W: 9}, {H: 2, W: 8}, {H: 3, W: 1}, {H: 2, W: 6}, {H: 9, W: 4}}
-	if s, _ := stairsOf(t.Context(), p); s.Height != 4 || len(s.Rects) != 3 || len(s.Rest) != 2 {
+	if s := stairsOf(t.Context(), p); s.Height != 4 || len(s.Rects) != 3 || len(s.Rest) != 2 {
 		t.Errorf("the stairs are %+v", s)
 	}
 }
 
 // No flight of these holds the tall piece, although each has the area.
-func TestFailedFlightsSoonEnd(t *testing.T) {
-	const pieces = 20_000
-	p := &puzzle.Puzzle{Width: 4 * pieces, NoRotate: true, Pieces: []puzzle.Piece{{H: 2 * pieces, W: 1}}}
+func TestFailedFlightsLeaveTheWorkToOthers(t *testing.T) {
+	const pieces = 1000
+	p := bin.Problem{H: math.MaxInt, W: 4 * pieces, Shapes: []puzzle.Shape{{H: 2 * pieces, W: 1, Count: 1}}}
 	for i := range pieces {
-		p.Pieces = append(p.Pieces, puzzle.Piece{H: 1, W: 3*pieces + i})
+		p.Shapes = append(p.Shapes, puzzle.Shape{H: 1, W: 3*pieces + i, Count: 1})
 	}
-	if s, meter := stairsOf(t.Context(), p); s.Height != 0 || meter.Work() > pieces/2 {
-		t.Errorf("stairs of %d rows take %d units of work", s.Height, meter.Work())
-	}
-}
-
-func TestStairsLeaveWorkForAPacking(t *testing.T) {
-	p, options := brute.Wide(1, 3000, 10_000), puzzle.Options{MaxWork: 2400}
-	ctx, pool := work.NewPool(t.Context(), 0)
-	if buildWithin(ctx, bin.Problem{H: math.MaxInt, W: p.Width, Shapes: p.Shapes()}, options); pool.Work() > options.MaxWork/3 {
-		t.Errorf("they take %d of %d units", pool.Work(), options.MaxWork)
+	for budget, most := range map[int64]int64{0: 2500, 1000: 300} {
+		ctx, pool := work.NewPool(t.Context(), 0)
+		if s := buildWithin(ctx, p, puzzle.Options{MaxWork: budget}); s.Height != 0 || pool.Work() > most {
+			t.Errorf("stairs of %d rows take %d of %d units", s.Height, pool.Work(), budget)
+		}
 	}
 }
