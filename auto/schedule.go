@@ -159,7 +159,7 @@ func (r *scheduleRule) scheduleOf(p *puzzle.Puzzle) schedule {
 	}
 	switch plain, small := isPlainRectangle(p), hasSmallPieces(p); {
 	case plain && axis.Stackable(p):
-		// With stacks, the beam of axis loses ground only half as fast.
+		// Where pieces cannot turn, the beam of axis loses ground only half as fast.
 		return byWidth(narrowStacked, r.blend(min(len(p.Pieces), (len(p.Pieces)+r.fewPieces)/2)))
 	case plain && small:
 		return byWidth(narrowPlainSmall, r.byKind[widePlainSmall])

@@ -9,7 +9,6 @@ import (
 )
 
 // Stackable reports whether the beam judges the states of an open rectangle by their stacks.
-// It is then far stronger than otherwise.
 func Stackable(p *puzzle.Puzzle) bool {
 	height, width := p.Board.Height(), p.Board.Width()
 	tooLarge := func(piece puzzle.Piece) bool { return piece.H > height || piece.W > width }
