@@ -45,7 +45,7 @@ type Search struct {
 type Shares struct {
 	Prove, Attempt int64 // the solver's, from below and from above
 	BestFit, Beam  int64 // for the heuristics, which carry what they have learnt from box to box
-	Fade           bool  // the longer a search lasts, the more goes to the proof of the best packing
+	Fade           bool  // the longer a search lasts, the more goes to proofs
 }
 
 // boundsShare is the part of the bounds, which soon end.
@@ -122,35 +122,40 @@ func (r *run) race(ctx context.Context, first *bestfit.Search) (err error) {
 	memory := work.Budget(r.options.Memory)
 	cores := int(max(1, min(int64(r.options.Threads), memory/(8*bestfit.Bytes(r.problem)+16<<20))))
 	var members []portfolio.Member[error]
-	add := func(core int, share, lead int64, fades bool, search func(*worker) error) {
+	add := func(core int, m portfolio.Member[error], search func(*worker) error) {
 		budget := r.options
 		budget.Seed += memo.Mix(uint64(len(members)))
 		budget.Threads, budget.Memory = 1, max(1, memory/int64(2*cores+2))
-		members = append(members, portfolio.Member[error]{
-			Share: share, Lead: lead * work.Unit, Extra: core > 0, Fades: fades,
-			Run: func(ctx context.Context) error { return search(r.worker(ctx, budget)) },
-		})
+		m.Extra, m.Lead = core > 0, m.Lead*work.Unit
+		m.Run = func(ctx context.Context) error { return search(r.worker(ctx, budget)) }
+		members = append(members, m)
+	}
+	heuristic := func(share, lead int64) portfolio.Member[error] {
+		return portfolio.Member[error]{Share: share, Lead: lead, Fades: r.Shares.Fade}
 	}
 	if r.Aided {
-		add(0, boundsShare, 500, false, (*worker).raiseBounds)
+		add(0, portfolio.Member[error]{Share: boundsShare, Lead: 500}, (*worker).raiseBounds)
 	}
-	fade := r.Shares.Fade
 	for core := range cores {
-		if share := r.Shares.Prove; cores == 1 && r.width > 0 && share >= 3 { // one for each end of the strip
-			add(core, share/3, 0, fade, (*worker).prove)
-			add(core, share-share/3, -2000, false, (*worker).descend)
-		} else {
-			add(core, share, 0, false, (*worker).prove)
+		prover := portfolio.Member[error]{Share: r.Shares.Prove}
+		if cores == 1 && r.width > 0 { // on more cores, the second prover starts at the top
+			lent := 3 * r.Shares.Prove / 4
+			prover.Reshare = func() int64 { return r.Shares.Prove - lent }
+			add(core, portfolio.Member[error]{Share: max(1, lent), Lead: -2000}, func(w *worker) error {
+				defer func() { lent = 0 }()
+				return w.descend()
+			})
 		}
+		add(core, prover, (*worker).prove)
 		if r.Shares.Beam > 0 && waste.Suits(r.problem) {
-			add(core, r.Shares.Beam, 0, fade, (*worker).beam)
+			add(core, heuristic(r.Shares.Beam, 0), (*worker).beam)
 		}
 		if r.Shares.BestFit == 0 {
-			add(core, r.Shares.Attempt, 0, fade, (*worker).attempt)
+			add(core, heuristic(r.Shares.Attempt, 0), (*worker).attempt)
 			continue
 		}
-		add(core, r.Shares.Attempt, -200, fade, (*worker).attempt)
-		add(core, r.Shares.BestFit, 500, fade, func(w *worker) error {
+		add(core, heuristic(r.Shares.Attempt, -200), (*worker).attempt)
+		add(core, heuristic(r.Shares.BestFit, 500), func(w *worker) error {
 			if core == 0 {
 				return w.improve(w.bestFit(first))
 			}
