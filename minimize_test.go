@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/packlab/packlab"
+	"github.com/packlab/packlab/bench/gen"
 	"github.com/packlab/packlab/internal/brute"
 	"github.com/packlab/packlab/puzzle"
 )
@@ -231,5 +232,18 @@ func TestMinimizeChargesTheWorkThatASolverReports(t *testing.T) {
 	r := minimized(t, p, packlab.MinimizeOptions{Options: packlab.Options{Solver: solver, Threads: 1, MaxWork: 1e6}})
 	if r.Optimal || !errors.Is(r.Stop, puzzle.ErrWork) || *solver.told != 1e6 {
 		t.Errorf("%+v, and the solver was told of a limit of %d", r, *solver.told)
+	}
+}
+
+func TestMinimizeTakesTheLeastShares(t *testing.T) {
+	for _, spec := range []gen.Spec{
+		{Family: "class10", Pieces: 20}, {Family: "class10", Pieces: 60}, {Family: "class9", Pieces: 60},
+	} {
+		p := generated(t, spec)[0]
+		p.NoRotate = false
+		options := packlab.Options{Strategy: "auto:prove_few=1,prove_many=1", Threads: 1, MaxWork: 10_000}
+		if r := minimized(t, p, packlab.MinimizeOptions{Options: options}); r.Status != puzzle.Solved {
+			t.Errorf("%s is %v: %s", p.Name, r.Status, r.Reason)
+		}
 	}
 }

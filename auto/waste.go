@@ -35,15 +35,15 @@ const (
 
 func (w *wasteSettings) settings() []setting.Setting {
 	share := setting.Weight("cumulative_share", &w.cumulativeShare, 1, 256,
-		"with waste, that search's part of the time on up to 32 pieces")
+		"with waste, that search's part of the time on few or wide pieces")
 	return []setting.Setting{
 		setting.Switch("stairs", &w.stairs, "with waste, set aside the widest pieces with all that fit beside them"),
 		setting.Switch("bestfit", &w.bestFit, "with waste, run bestfit"),
 		setting.Switch("padding", &w.padding, "with waste, run the methods for tilings, given a 1x1 a spare cell"),
 		setting.Switch("cumulative", &w.cumulative, "with waste, run the exhaustive search of axis"),
 		setting.When("cumulative=on", share)[0],
-		setting.Number("prove_few", &w.proveFew, 1, 256, "in minimize, the bound's share on up to 32 pieces"),
-		setting.Number("prove_many", &w.proveMany, 1, 256, "in minimize, that share on more pieces"),
+		setting.Number("prove_few", &w.proveFew, 1, 256, "in minimize, the bound's share on few or wide pieces"),
+		setting.Number("prove_many", &w.proveMany, 1, 256, "in minimize, that share on other pieces"),
 	}
 }
 
@@ -110,7 +110,7 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 }
 
 // Minimize implements puzzle.Minimizer. It favours proofs as long as the pieces are
-// few enough to hope for one.
+// few enough, or wide enough, to hope for one.
 func (s Solver) Minimize(
 	ctx context.Context, p *puzzle.Puzzle, options puzzle.Options, report func(puzzle.Improvement) bool,
 ) (puzzle.Stats, error) {
@@ -134,7 +134,7 @@ func (s Solver) minimizeShares(p *puzzle.Puzzle) minimize.Shares {
 	case few:
 		shares = minimize.Shares{Prove: s.waste.proveFew, Attempt: 3, BestFit: 3, Beam: 5}
 	case p.Width > 0 && fewAbreast(p):
-		shares.Prove = s.waste.proveFew * 2 / 3
+		shares.Prove = s.waste.proveFew - s.waste.proveFew/3
 	case len(p.Pieces) > beamPieces:
 		shares.BestFit, shares.Beam = 6, 6
 	}

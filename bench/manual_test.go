@@ -27,7 +27,8 @@ func TestManual(t *testing.T) {
 				}
 				l.write(file, text)
 				l.launch("mybench", file, "--dry-run").ends(0)
-			case !strings.Contains(text, "experiments/") && !strings.HasPrefix(text, "go test"): // refitting takes hours
+			case strings.Contains(text, "experiments/"), strings.HasPrefix(text, "go test"): // refitting takes hours
+			default:
 				script := `packlab() { mybench "$@"; }` + "\n" + budget.ReplaceAllString(text, "--runs 12")
 				l.launch("sh", "-ec", script).ends(0)
 			}

@@ -5,7 +5,8 @@ package minimize
 //
 //   - from below, bounds and the solver refute the smallest boxes that are still open
 //     (Korf, "Optimal rectangle packing: initial results", 2003);
-//   - from above, short searches try boxes a little smaller than the best so far.
+//   - from above, short searches try boxes a little smaller than the best so far, and
+//     for a strip one long search tries the height just below it.
 //
 // The searches take turns in a portfolio, so on one thread a run is repeatable.
 
