@@ -289,3 +289,28 @@ func TestWeighingAloneProvesTheLowestStrips(t *testing.T) {
 	}
 	used.require(t, 10)
 }
+
+// With heights so far apart, rounding makes a column seem to overflow that is tight already.
+func TestWeighingSurvivesRounding(t *testing.T) {
+	b := &cases.Bin{Size: cases.Size{H: 1_519_648, W: 64}}
+	for _, k := range []struct {
+		h, w  int64
+		count int
+		turns bool
+	}{
+		{670962, 12, 4, false}, {296235, 11, 1, false}, {750961, 14, 4, false}, {636622, 21, 1, false},
+		{3, 42, 2, false}, {27, 32, 1, false},
+		{45, 37, 1, true}, {3, 40, 4, true}, {57, 41, 1, true}, {56, 28, 1, true},
+	} {
+		sizes := []cases.Size{{H: k.h, W: k.w}}
+		if k.turns {
+			sizes = append(sizes, cases.Size{H: k.w, W: k.h})
+		}
+		b.Kinds = append(b.Kinds, cases.Kind{Sizes: sizes, Count: k.count})
+	}
+	ctx, _ := work.NewPool(t.Context(), 200_000)
+	s := &searcher{view: view{Bin: b.Resized(b.Size)}, weighs: true}
+	if _, err := s.run(ctx); err != nil && !errors.Is(err, work.ErrWork) {
+		t.Errorf("the search ends with %v", err)
+	}
+}
