@@ -83,7 +83,8 @@ func (Solver) Takes() puzzle.Rules { return puzzle.Rules{Waste: true, Upright: t
 // Solve implements puzzle.Solver.
 func (s Solver) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	if p.Waste && s.waste.stairs {
-		return stairs.Solve(ctx, scheduled(s), p, options)
+		s.waste.stairs = false // the pieces that they leave have none
+		return stairs.Solve(ctx, s, p, options)
 	}
 	if p.Waste || p.Board.Vast() { // the methods for waste need no grid
 		return s.wasteSchedule(p).Solve(ctx, p, options)

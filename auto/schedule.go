@@ -91,7 +91,7 @@ func hasSmallPieces(p *puzzle.Puzzle) bool { return p.Board.Area() <= 20*len(p.P
 
 // isPlainRectangle reports whether p has no solid cell, and one rule of turning for all its pieces.
 func isPlainRectangle(p *puzzle.Puzzle) bool {
-	return p.Board.Area() == p.Board.Height()*p.Board.Width() && len(p.Upright) == 0
+	return p.Board.Solid() == 0 && len(p.Upright) == 0
 }
 
 // A schedule gives the methods their parts of the time. The likeliest has a lead, in units of

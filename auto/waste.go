@@ -57,15 +57,6 @@ func (s padded) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Opti
 	return reduce.Padded(ctx, Solver(s), p, options)
 }
 
-// scheduled is auto on a puzzle with waste that has no stairs left.
-type scheduled Solver
-
-func (s scheduled) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	return Solver(s).wasteSchedule(p).Solve(ctx, p, options)
-}
-
-func (scheduled) Takes() puzzle.Rules { return Solver{}.Takes() }
-
 // wasteSchedule reads a puzzle with waste and says which methods get how much of the time.
 func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 	pieces, spare := int64(len(p.Pieces)), int64(p.Spare())
@@ -91,7 +82,7 @@ func (s Solver) wasteSchedule(p *puzzle.Puzzle) (chosen portfolio.Solver) {
 		padding.Share = 0
 	case spare == 0:
 		padding.Share = 64
-	case p.Board.Area() < p.Board.Height()*p.Board.Width():
+	case p.Board.Solid() > 0:
 		// An outline tells the methods for tilings much about where the pieces go.
 		padding.Share, exact.Lead = 32, exact.Lead/10
 	case spare <= 2*pieces:
@@ -153,7 +144,7 @@ func (s Solver) wasteBeam() bool { return s.on[bySkyline] && s.skyline.Beam }
 // fewAbreast reports whether the linear program of the exhaustive search suits an open board or a strip.
 func fewAbreast(p *puzzle.Puzzle) bool {
 	b := bin.Problem{H: cmp.Or(p.Board.Height(), math.MaxInt), W: cmp.Or(p.Board.Width(), p.Width)}
-	if len(p.Pieces) > loads.MostPieces || len(p.Placed) > 0 || p.Board.Area() < p.Board.Height()*p.Board.Width() {
+	if len(p.Pieces) > loads.MostPieces || len(p.Placed) > 0 || p.Board.Solid() > 0 {
 		return false
 	}
 	b.Shapes = p.Shapes()

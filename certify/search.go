@@ -144,12 +144,9 @@ func (s *searcher) columns(c *cases.Columns, depth int) {
 	switch {
 	case one != nil:
 	case c.Pieces[i].Turning:
-		one, other, _ = c.Turn(i)
-		s.lines = s.lines.With("turn", int64(i))
+		one, other = s.branch(c, loads.Turn, i, 0)
 	default:
-		col := border(c, &c.Pieces[i])
-		one, other, _ = c.Split(i, col)
-		s.lines = s.lines.With("split", int64(i), col)
+		one, other = s.branch(c, loads.Split, i, border(c, &c.Pieces[i]))
 	}
 	s.columns(one, depth+1)
 	if s.stacked > 0 && s.stack(c, depth, mark, 4*s.stacked+20) {
@@ -159,6 +156,22 @@ func (s *searcher) columns(c *cases.Columns, depth int) {
 		s.program.Node = saved
 	}
 	s.columns(other, depth+1)
+}
+
+// branch writes the step that makes two cases of a piece, and returns them. A turn has no use for at.
+func (s *searcher) branch(c *cases.Columns, kind loads.Kind, piece int, at int64) (one, other *cases.Columns) {
+	switch kind {
+	case loads.Turn:
+		one, other, _ = c.Turn(piece)
+		s.lines = s.lines.With("turn", int64(piece))
+	case loads.Fold:
+		one, other, _ = c.Fold(piece, at)
+		s.lines = s.lines.With("fold", int64(piece), at)
+	case loads.Split:
+		one, other, _ = c.Split(piece, at)
+		s.lines = s.lines.With("split", int64(piece), at)
+	}
+	return one, other
 }
 
 // widestPlay returns the piece to branch on, or -1 if all is decided. That is the largest,

@@ -77,21 +77,12 @@ func (s *searcher) weigh(c *cases.Columns) *cases.Columns {
 	return next
 }
 
-// follow writes the branch that the program calls for, and returns its cases, or nil.
+// follow takes the branch that the program calls for, and returns its cases, or nil.
 func (s *searcher) follow(c *cases.Columns) (one, other *cases.Columns) {
 	b, found := s.program.Choose()
-	i, at := s.program.Options[b.Option].Piece, int64(b.At)
-	switch {
-	case !found:
-	case b.Kind == loads.Fold:
-		one, other, _ = c.Fold(i, at)
-		s.lines = s.lines.With("fold", int64(i), at)
-	case b.Kind == loads.Split:
-		one, other, _ = c.Split(i, at)
-		s.lines = s.lines.With("split", int64(i), at)
-	case c.Pieces[i].Turning:
-		one, other, _ = c.Turn(i)
-		s.lines = s.lines.With("turn", int64(i))
+	piece := s.program.Options[b.Option].Piece
+	if !found || b.Kind == loads.Turn && !c.Pieces[piece].Turning {
+		return nil, nil
 	}
-	return one, other
+	return s.branch(c, b.Kind, piece, int64(b.At))
 }

@@ -173,7 +173,7 @@ func newLengths(p bin.Problem, limit int, meter *work.Meter) lengths {
 
 func (l lengths) atLeast(length int) int {
 	units := (length + l.unit - 1) / l.unit
-	for sum := range l.sums.Between(units, l.limit) {
+	if sum := l.sums.Ceiling(units); sum <= l.limit {
 		return sum * l.unit
 	}
 	return max(units, l.limit+1) * l.unit

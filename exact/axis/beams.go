@@ -25,7 +25,7 @@ type beams struct {
 // Solve implements puzzle.Solver.
 func (b *beams) Solve(ctx context.Context, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
 	pieces := len(p.Pieces)
-	if pieces > maxBeamPieces || p.Board.Area() < p.Board.Height()*p.Board.Width() {
+	if pieces > maxBeamPieces || p.Board.Solid() > 0 {
 		const reason = "gave up: the beam takes only open rectangles with up to 64 pieces"
 		return puzzle.Result{Reason: reason, Stats: puzzle.Stats{"work": 0}}, nil
 	}

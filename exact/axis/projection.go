@@ -71,7 +71,7 @@ func project(board puzzle.Board, shapes []puzzle.Shape, transposed bool) *projec
 	}
 	p.orient()
 	corners := p.measure(board)
-	p.solid = board.Area() < p.length*p.breadth
+	p.solid = board.Solid() > 0
 	for at, side := range p.onOutline {
 		if side {
 			p.sides = append(p.sides, at)

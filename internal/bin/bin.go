@@ -35,7 +35,7 @@ func From(p *puzzle.Puzzle, memory int64) (Problem, error) {
 		rest.Pieces = append(rest.Pieces, piece)
 	}
 	b.Shapes = rest.Shapes()
-	if p.Board.Area() < b.H*b.W {
+	if p.Board.Solid() > 0 {
 		b.Solid = solidOf(p.Board)
 	} else if b.Placed != nil {
 		b.Solid.Rows, b.Solid.Cols = cutsAround(b.Placed)

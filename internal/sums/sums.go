@@ -87,14 +87,8 @@ func All(limit int) Set { return slices.Repeat(Set{math.MaxUint64}, Words(limit)
 // Between yields the sums from least to most, which is within the limit, in rising order.
 func (s Set) Between(least, most int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for total := least; total <= most; total++ {
-			word := s[total>>6] >> (total & 63)
-			if word == 0 {
-				total |= 63
-				continue
-			}
-			total += bits.TrailingZeros64(word)
-			if total > most || !yield(total) {
+		for total := s.Ceiling(least); total <= most; total = s.Ceiling(total + 1) {
+			if !yield(total) {
 				return
 			}
 		}

@@ -63,7 +63,7 @@ func New(p *puzzle.Puzzle, meter *work.Meter) *Counter {
 	}
 	c.shapes, c.obstacles, c.binomials = free.Shapes(), c.placed, binomials{}
 	byCells := math.Inf(1)
-	if p.Board.Area() < c.height*c.width {
+	if p.Board.Solid() > 0 {
 		c.open = grid.From(p.Board)
 		c.obstacles = solidBlocks(c.open, meter)
 		byCells = stepsByCells(c.open, pieces)

@@ -33,7 +33,7 @@ func (s Stairs) rest(width int) *puzzle.Puzzle {
 
 // Solve decides a puzzle with waste by a solver that takes such puzzles. The stairs climb the longer side.
 func Solve(ctx context.Context, solver puzzle.Solver, p *puzzle.Puzzle, options puzzle.Options) (puzzle.Result, error) {
-	if p.Board.Area() < p.Board.Height()*p.Board.Width() || len(p.Placed) > 0 {
+	if p.Board.Solid() > 0 || len(p.Placed) > 0 {
 		return solver.Solve(ctx, p, options)
 	}
 	b := bin.Problem{H: p.Board.Height(), W: p.Board.Width(), Shapes: p.Shapes()}
@@ -99,6 +99,10 @@ func Minimize(
 	ctx, pool := work.NewPool(ctx, options.MaxWork)
 	b := bin.Problem{H: math.MaxInt, W: p.Width, Shapes: p.Shapes()}
 	s := buildWithin(ctx, b, options)
+	if s.Height == 0 {
+		stats, err = choose(p).Minimize(ctx, p, options, report)
+		return counted(stats, pool), err
+	}
 	s.Rects = slices.Clip(s.Rects)
 	rest := s.rest(b.W)
 	onStairs := func(next puzzle.Improvement) bool {
@@ -109,12 +113,9 @@ func Minimize(
 		}
 		return report(whole)
 	}
-	switch {
-	case s.Height == 0:
-		stats, err = choose(p).Minimize(ctx, p, options, report)
-	case len(s.Rest) == 0:
+	if len(s.Rest) == 0 {
 		onStairs(puzzle.Improvement{Solution: puzzle.Solution{}})
-	default:
+	} else {
 		stats, err = choose(rest).Minimize(ctx, rest, options, onStairs)
 	}
 	return counted(stats, pool), err

@@ -66,10 +66,12 @@ func (p *Program) Choose() (best Branch, found bool) {
 			continue
 		}
 		b, area := p.parting(rows[:n])
-		if isSplit := b.Kind == Split; !found || isSplit == (best.Kind == Split) && area > most {
+		better := area > most
+		if (b.Kind == Split) != (best.Kind == Split) {
+			better = best.Kind == Split // any other kind comes first
+		}
+		if better || !found {
 			best, found, most = b, true, area
-		} else if best.Kind == Split && !isSplit {
-			best, most = b, area
 		}
 	}
 	return best, found

@@ -72,7 +72,7 @@ func Of(p *puzzle.Puzzle) (*Bin, error) {
 		}
 	}
 	height, width := p.Board.Height(), p.Board.Width()
-	for row := 0; row < height && p.Board.Area() < height*width && len(b.Blocks) <= MaxParts; row++ {
+	for row := 0; row < height && p.Board.Solid() > 0 && len(b.Blocks) <= MaxParts; row++ {
 		for col := range width {
 			switch {
 			case p.Board.Open(row, col):
